@@ -31,5 +31,10 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,61 @@
+package dev.jdbcgovernor.internal.parser;
+
+import dev.jdbcgovernor.internal.parser.Dialect.Family;
+import dev.jdbcgovernor.internal.parser.command.Command;
+import dev.jdbcgovernor.internal.parser.command.Commands;
+import dev.jdbcgovernor.internal.parser.command.Digest;
+import dev.jdbcgovernor.internal.parser.command.MaskedStatement;
+import dev.jdbcgovernor.internal.parser.command.NormalizedText;
+import dev.jdbcgovernor.internal.parser.lexer.StatementSplitter;
+import dev.jdbcgovernor.internal.parser.lexer.Tokens;
+import dev.jdbcgovernor.internal.parser.walk.QueryParser;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns one shape into facts. Used once: all statements of a text share one parsing budget. */
+final class Analyzer {
+  private final Family family;
+  private final QueryParser parser;
+  private final NormalizedText normalized;
+
+  Analyzer(Family family) {
+    this.family = family;
+    this.parser = new QueryParser(family);
+    this.normalized = new NormalizedText(family);
+  }
+
+  SqlFacts analyze(String shape) {
+    List<StatementFacts> statements = new ArrayList<>();
+    Map<Tokens, StatementFacts> seen = new HashMap<>();
+    StatementSplitter splitter = new StatementSplitter(shape, family);
+    for (Tokens tokens = splitter.next(); tokens != null; tokens = splitter.next()) {
+      StatementFacts facts = seen.computeIfAbsent(tokens, this::analyzeStatement);
+      statements.add(facts);
+      if (!normalized.isFull()) {
+        normalized.append(new MaskedStatement(tokens, facts.commandTag()));
+      }
+    }
+    String digest = Digest.ofScript(statements.stream().map(StatementFacts::digest).toList());
+    return new SqlFacts(statements, digest, normalized.toString());
+  }
+
+  /** False if time or stack ran out, which may be the machine's fault and not the text's. */
+  boolean isRepeatable() {
+    return !parser.wasCutShort();
+  }
+
+  private StatementFacts analyzeStatement(Tokens tokens) {
+    Command command = Commands.read(tokens, family);
+    String digest = Digest.of(new MaskedStatement(tokens, command.tag()));
+    Command wrapped = command.wrapped();
+    Set<String> digests =
+        wrapped == null
+            ? Set.of(digest)
+            : Set.copyOf(
+                List.of(digest, Digest.of(new MaskedStatement(wrapped.tokens(), wrapped.tag()))));
+    return new StatementFacts(command, digest, digests, References.of(command, parser));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.jdbcgovernor.internal.parser;
+
+import java.util.List;
+
+/**
+ * What is known of one string of SQL. Immutable. Texts of the same shape share an instance while it
+ * is cached, so equality is identity.
+ */
+public final class SqlFacts {
+  private final List<StatementFacts> statements;
+  private final String digest;
+  private final String normalized;
+
+  SqlFacts(List<StatementFacts> statements, String digest, String normalized) {
+    this.statements = List.copyOf(statements);
+    this.digest = digest;
+    this.normalized = normalized;
+  }
+
+  /** Every statement, in order; none for blank text. Those of one shape share an instance. */
+  public List<StatementFacts> statements() {
+    return statements;
+  }
+
+  /** 32 hexadecimal digits, stable across releases. Of a single statement, its own digest. */
+  public String digest() {
+    return digest;
+  }
+
+  /** The text without literals, comments or passwords, and cut if long: safe to show. */
+  public String normalized() {
+    return normalized;
+  }
+
+  @Override
+  public String toString() {
+    return normalized;
+  }
+}
