@@ -1,0 +1,144 @@
+package dev.jdbcgovernor.internal.rules;
+
+import static java.util.Collections.disjoint;
+import static java.util.Comparator.comparingInt;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.rules.ClassifierRules;
+import dev.jdbcgovernor.rules.Condition;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The classifiers of one warehouse, compiled and in their order of trial. Immutable. */
+public final class Classifiers {
+  private static final Match FALLBACK = new Match(Rules.DEFAULT_QUEUE, null, Integer.MAX_VALUE);
+  private static final Set<Condition> ON_TABLES =
+      Set.of(
+          Condition.READ_TABLE,
+          Condition.WRITE_TABLE,
+          Condition.ENGINE_TYPE,
+          Condition.STORAGE_MODE);
+
+  private record Declared(String queue, ClassifierRules rules) {}
+
+  private record Compiled(Match match, Predicate<Labelled> conditions) {}
+
+  /** A statement with its labels, worked out once for all classifiers. */
+  private record Labelled(Subject subject, Set<String> storageModes, Set<String> engineTypes) {}
+
+  private final List<Compiled> inOrderOfTrial = new ArrayList<>();
+  private final TableLabels storageModes;
+  private final TableLabels engineTypes;
+  private final boolean needsTables;
+
+  /**
+   * Compiles a warehouse's classifiers.
+   *
+   * @throws IllegalArgumentException if the rules have no such warehouse; it names the nearest
+   */
+  public Classifiers(Rules rules, String warehouse) {
+    List<Declared> declared = byPriority(find(rules, warehouse));
+    for (Declared each : declared) {
+      var match = new Match(each.queue(), each.rules().name(), inOrderOfTrial.size());
+      inOrderOfTrial.add(new Compiled(match, compile(each.rules())));
+    }
+    storageModes = TableLabels.storageModes(rules);
+    engineTypes = TableLabels.engineTypes(rules);
+    needsTables =
+        declared.stream()
+            .anyMatch(each -> !disjoint(ON_TABLES, each.rules().conditions().keySet()));
+  }
+
+  /** Returns the first classifier that any one of the parts matches, or else the fallback. */
+  public Match classify(List<Subject> parts) {
+    List<Labelled> labelled =
+        parts.stream()
+            .map(part -> new Labelled(part, storageModes.of(part), engineTypes.of(part)))
+            .toList();
+    for (Compiled classifier : inOrderOfTrial) {
+      if (any(labelled, classifier.conditions())) {
+        return classifier.match();
+      }
+    }
+    return FALLBACK;
+  }
+
+  /** Returns whether any classifier looks at tables. If none does, they need not be resolved. */
+  public boolean needsTables() {
+    return needsTables;
+  }
+
+  /** Returns the match of a statement that no classifier takes. */
+  public Match fallback() {
+    return FALLBACK;
+  }
+
+  private static WarehouseRules find(Rules rules, String name) {
+    WarehouseRules warehouse = rules.warehouses().get(name);
+    if (warehouse == null) {
+      throw Vocabulary.of("warehouse", rules.warehouses().keySet(), known -> known)
+          .unknown(name, "governor.warehouse");
+    }
+    return warehouse;
+  }
+
+  private static List<Declared> byPriority(WarehouseRules warehouse) {
+    List<Declared> all = new ArrayList<>();
+    for (QueueRules queue : warehouse.queues().values()) {
+      queue.classifiers().values().forEach(each -> all.add(new Declared(queue.name(), each)));
+    }
+    // The sort is stable and both maps go by name, which settles the ties.
+    all.sort(comparingInt((Declared each) -> each.rules().priority()).reversed());
+    return all;
+  }
+
+  private static Predicate<Labelled> compile(ClassifierRules classifier) {
+    return classifier.conditions().entrySet().stream()
+        .map(condition -> compile(condition.getKey(), Set.copyOf(condition.getValue())))
+        .reduce(Predicate::and)
+        .orElse(part -> false);
+  }
+
+  private static Predicate<Labelled> compile(Condition condition, Set<String> values) {
+    return switch (condition) {
+      case USER_NAME -> nameAmong(values, Subject::userName);
+      case DB_NAME -> nameAmong(values, Subject::dbName);
+      case APPLICATION_NAME -> nameAmong(values, Subject::applicationName);
+      case COMMAND_TAG -> part -> !disjoint(values, part.subject().commandTags());
+      case DIGEST -> part -> !disjoint(values, part.subject().digests());
+      case READ_TABLE -> tableAmong(values, Subject::readTables);
+      case WRITE_TABLE -> tableAmong(values, Subject::writeTables);
+      case ENGINE_TYPE -> part -> !disjoint(values, part.engineTypes());
+      case STORAGE_MODE -> part -> values.equals(part.storageModes());
+    };
+  }
+
+  private static Predicate<Labelled> nameAmong(
+      Set<String> values, Function<Subject, String> nameOf) {
+    List<NamePattern> names = values.stream().map(NamePattern::of).toList();
+    return part -> any(names, name -> name.matches(nameOf.apply(part.subject())));
+  }
+
+  private static Predicate<Labelled> tableAmong(
+      Set<String> values, Function<Subject, Set<QualifiedName>> tablesOf) {
+    List<TablePattern> patterns =
+        values.stream().map(value -> TablePattern.parse(value, "a classifier")).toList();
+    return part -> any(patterns, pattern -> any(tablesOf.apply(part.subject()), pattern::matches));
+  }
+
+  /** Runs once per classifier and value, where a stream would cost more than the test itself. */
+  private static <T> boolean any(Iterable<T> items, Predicate<T> test) {
+    for (T item : items) {
+      if (test.test(item)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

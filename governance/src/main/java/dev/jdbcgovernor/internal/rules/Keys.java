@@ -1,0 +1,48 @@
+package dev.jdbcgovernor.internal.rules;
+
+import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
+
+import dev.jdbcgovernor.rules.EngineType;
+import dev.jdbcgovernor.rules.StorageMode;
+import java.util.List;
+
+/** Every property of the rules, with its range and default, and the section that takes it. */
+public final class Keys {
+  private static final int MAX_LIMIT = Integer.MAX_VALUE - 1;
+
+  public static final Key<Integer> MAX_CONCURRENCY =
+      integer("max_concurrency", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
+  public static final Key<Integer> MAX_QUEUE_SIZE =
+      integer("max_queue_size", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
+  public static final Key<Integer> QUEUE_TIMEOUT_MS =
+      integer("queue_timeout_ms", 30_000, NO_LIMIT, MAX_LIMIT);
+  public static final List<Key<?>> QUEUE =
+      List.of(MAX_CONCURRENCY, MAX_QUEUE_SIZE, QUEUE_TIMEOUT_MS);
+
+  public static final Key<Integer> PRIORITY = integer("priority", 50, 1, 100);
+  public static final List<Key<?>> CLASSIFIER = List.of(PRIORITY);
+
+  public static final Key<StorageMode> STORAGE_MODE =
+      new Key<>("storage_mode", null, value -> value.oneOf(ConditionValues.STORAGE_MODES));
+  public static final Key<EngineType> ENGINE_TYPE =
+      new Key<>("engine_type", null, value -> value.oneOf(ConditionValues.ENGINE_TYPES));
+  public static final List<Key<?>> TABLE = List.of(STORAGE_MODE, ENGINE_TYPE);
+
+  public static final Key<Integer> ANALYZE_PREDICATE_COLUMN_THRESHOLD =
+      integer("analyze_predicate_column_threshold", 10, 0, 10_000);
+  public static final Key<Long> ANALYZE_THRESHOLD = rows("analyze_threshold", 50, 0);
+  public static final Key<Double> ANALYZE_SCALE_FACTOR =
+      new Key<>("analyze_scale_factor", 0.1, value -> value.decimal(0, 100));
+  public static final List<Key<?>> STATISTICS =
+      List.of(ANALYZE_PREDICATE_COLUMN_THRESHOLD, ANALYZE_THRESHOLD, ANALYZE_SCALE_FACTOR);
+
+  private Keys() {}
+
+  private static Key<Integer> integer(String name, int defaultValue, int min, int max) {
+    return new Key<>(name, defaultValue, value -> (int) value.wholeNumber(min, max));
+  }
+
+  private static Key<Long> rows(String name, long defaultValue, long min) {
+    return new Key<>(name, defaultValue, value -> value.wholeNumber(min, Long.MAX_VALUE));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.jdbcgovernor.internal.rules;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.jdbcgovernor.internal.rules.YamlNode.Entry;
+import dev.jdbcgovernor.rules.ClassifierRules;
+import dev.jdbcgovernor.rules.Condition;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.TableRules;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Walks a YAML document into the public builders. It knows the shape; they check the content. */
+final class RulesReader {
+  private static final String QUEUES = "queues";
+  private static final String WAREHOUSES = "warehouses";
+  private static final String TABLES = "tables";
+  private static final String STATISTICS = "statistics";
+  private static final String CLASSIFIERS = "classifiers";
+
+  private static final Map<String, Condition> CONDITIONS =
+      Arrays.stream(Condition.values()).collect(toMap(Condition::key, condition -> condition));
+
+  private static final Vocabulary<String> FILE_KEYS =
+      keys(List.of(), Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS));
+  private static final Vocabulary<String> WAREHOUSE_KEYS = keys(List.of(), Stream.of(QUEUES));
+  private static final Vocabulary<String> QUEUE_KEYS = keys(Keys.QUEUE, Stream.of(CLASSIFIERS));
+  private static final Vocabulary<String> CLASSIFIER_KEYS =
+      keys(Keys.CLASSIFIER, CONDITIONS.keySet().stream().sorted());
+  private static final Vocabulary<String> TABLE_KEYS = keys(Keys.TABLE, Stream.empty());
+  private static final Vocabulary<String> STATISTICS_KEYS = keys(Keys.STATISTICS, Stream.empty());
+
+  private RulesReader() {}
+
+  /** Returns the document's rules, or throws {@link ProblemAtLine}. */
+  static Rules read(Optional<YamlNode> document) {
+    Collection<Entry> sections =
+        document.map(root -> fields(root, "the rules file", FILE_KEYS)).orElse(List.of());
+    // Bare headings are what is left of a file that was cut short or commented out.
+    if (sections.stream().allMatch(section -> section.value().isNull())) {
+      throw new ProblemAtLine(1, "the file is empty; to have no rules, write \"queues: {}\"");
+    }
+    Rules.Builder rules = Rules.builder();
+    for (Entry section : sections) {
+      switch (section.name()) {
+        case QUEUES -> define(section, rules::queue, RulesReader::queue);
+        case WAREHOUSES -> define(section, rules::warehouse, RulesReader::warehouse);
+        case TABLES -> define(section, rules::table, RulesReader::table);
+        default ->
+            rules.statistics(
+                statistics -> setAll(section, STATISTICS, STATISTICS_KEYS, statistics::set));
+      }
+    }
+    return rules.build();
+  }
+
+  private static void warehouse(Entry entry, WarehouseRules.Builder warehouse) {
+    for (Entry queues : fields(entry.value(), place("warehouse", entry), WAREHOUSE_KEYS)) {
+      define(queues, warehouse::queue, RulesReader::queue);
+    }
+  }
+
+  private static void queue(Entry entry, QueueRules.Builder queue) {
+    String place = place("queue", entry);
+    for (Entry field : fields(entry.value(), place, QUEUE_KEYS)) {
+      if (field.name().equals(CLASSIFIERS)) {
+        define(field, queue::classifier, RulesReader::classifier);
+      } else {
+        set(field, place, queue::set);
+      }
+    }
+  }
+
+  private static void classifier(Entry entry, ClassifierRules.Builder classifier) {
+    String place = place("classifier", entry);
+    for (Entry field : fields(entry.value(), place, CLASSIFIER_KEYS)) {
+      Condition condition = CONDITIONS.get(field.name());
+      if (condition == null) {
+        set(field, place, classifier::set);
+      } else if (field.value().isNull() || field.value().items().isEmpty()) {
+        field.key().blame(() -> classifier.condition(condition));
+      } else {
+        for (YamlNode item : field.value().items()) {
+          String value = item.text("an item of " + field.name() + " in " + place);
+          item.blame(() -> classifier.condition(condition, value));
+        }
+      }
+    }
+  }
+
+  private static void table(Entry entry, TableRules.Builder table) {
+    setAll(entry, place("table", entry), TABLE_KEYS, table::set);
+  }
+
+  /** Reads a section whose keys are names of the user's choosing, each with its definition. */
+  private static <B> void define(
+      Entry section, BiFunction<String, Consumer<B>, ?> add, BiConsumer<Entry, B> definition) {
+    for (Entry entry : section.value().entries(section.name(), name -> name)) {
+      entry.key().blame(() -> add.apply(entry.name(), added -> definition.accept(entry, added)));
+    }
+  }
+
+  private static void setAll(
+      Entry entry, String place, Vocabulary<String> keys, BiFunction<String, String, ?> setter) {
+    fields(entry.value(), place, keys).forEach(field -> set(field, place, setter));
+  }
+
+  private static void set(Entry field, String place, BiFunction<String, String, ?> setter) {
+    String value = field.value().text(field.name() + " in " + place);
+    field.key().blame(() -> setter.apply(field.name(), value));
+  }
+
+  private static Collection<Entry> fields(YamlNode node, String place, Vocabulary<String> keys) {
+    return node.entries(place, key -> keys.resolve(key, place));
+  }
+
+  private static String place(String kind, Entry entry) {
+    return kind + " \"" + entry.name() + '"';
+  }
+
+  private static Vocabulary<String> keys(List<Key<?>> properties, Stream<String> others) {
+    List<String> names = Stream.concat(properties.stream().map(Key::name), others).toList();
+    return Vocabulary.of("key", names, name -> name);
+  }
+}

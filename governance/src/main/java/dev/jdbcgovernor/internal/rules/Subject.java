@@ -1,0 +1,25 @@
+package dev.jdbcgovernor.internal.rules;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import java.util.Set;
+
+/**
+ * One statement as a classifier sees it.
+ *
+ * @param commandTags in upper case; {@code COPY ... FROM} has {@code INSERT} too
+ * @param digests in lower case
+ * @param readTables with the tables behind its views and the parents of its partitions
+ * @param writeTables expanded likewise
+ * @param foreignTables those of the read and written tables that are foreign
+ * @param containers those of them with no storage of their own: views and partitioned parents
+ */
+public record Subject(
+    String userName,
+    String dbName,
+    String applicationName,
+    Set<String> commandTags,
+    Set<String> digests,
+    Set<QualifiedName> readTables,
+    Set<QualifiedName> writeTables,
+    Set<QualifiedName> foreignTables,
+    Set<QualifiedName> containers) {}

@@ -1,0 +1,67 @@
+package dev.jdbcgovernor.internal.rules;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import java.util.Comparator;
+import java.util.List;
+
+/** Tables as a rule names them: {@code [[db.]schema.]table}. */
+public final class TablePattern {
+  /** The table's own name counts most, then its schema, then its database. */
+  static final Comparator<TablePattern> MOST_SPECIFIC_FIRST =
+      comparingInt((TablePattern pattern) -> pattern.table.specificity())
+          .thenComparingInt(pattern -> pattern.schema.specificity())
+          .thenComparingInt(pattern -> pattern.database.specificity())
+          .reversed()
+          .thenComparing(TablePattern::toString);
+
+  private final List<NamePattern> parts;
+  private final NamePattern database;
+  private final NamePattern schema;
+  private final NamePattern table;
+
+  private TablePattern(List<NamePattern> parts) {
+    int count = parts.size();
+    this.parts = parts;
+    database = count > 2 ? parts.get(count - 3) : NamePattern.ANY;
+    schema = count > 1 ? parts.get(count - 2) : NamePattern.ANY;
+    table = parts.get(count - 1);
+  }
+
+  /** Reads a pattern, or throws an {@link IllegalArgumentException} that names the place. */
+  public static TablePattern parse(String written, String place) {
+    List<NamePattern> parts = NamePattern.split(written);
+    if (parts.isEmpty() || parts.size() > 3) {
+      throw new IllegalArgumentException(
+          ("malformed table name \"%s\" in %s; write table, schema.table or db.schema.table, with"
+                  + " double quotes around a part that has spaces or punctuation")
+              .formatted(written, place));
+    }
+    return new TablePattern(parts);
+  }
+
+  /** Compares the parts that both sides have. */
+  boolean matches(QualifiedName name) {
+    if (!table.matches(name.name())) {
+      return false;
+    }
+    boolean hasCatalog = !name.catalog().isEmpty();
+    if (!name.schema().isEmpty()) {
+      return schema.matches(name.schema()) && (!hasCatalog || database.matches(name.catalog()));
+    }
+    if (hasCatalog) {
+      // A server without schemas, where shop.orders means the database shop.
+      return parts.size() == 1 || parts.get(0).matches(name.catalog());
+    }
+    // The table could not be located. Its name may speak for it, but archive.* has no claim.
+    return !table.equals(NamePattern.ANY) || parts.stream().allMatch(NamePattern.ANY::equals);
+  }
+
+  /** Returns the pattern in its one spelling, which {@link #parse} reads back. */
+  @Override
+  public String toString() {
+    return parts.stream().map(NamePattern::toString).collect(joining("."));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.jdbcgovernor.internal.rules;
+
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+
+/**
+ * A value as someone wrote it. Each method reads it as one type, or throws an {@link
+ * IllegalArgumentException} that says what the key takes.
+ *
+ * @param place where the key stands, such as {@code queue "reports"}
+ */
+public record WrittenValue(String key, String text, String place) {
+  // 10.000 and 10,000 are ten to some and ten thousand to others, so neither passes.
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?\\d[\\d_]*(\\.0)?");
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(\\d[\\d_]*(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?");
+
+  long wholeNumber(long min, long max) {
+    return number(WHOLE_NUMBER, "a whole number", min, max).longValueExact();
+  }
+
+  double decimal(long min, long max) {
+    return number(DECIMAL, "a number", min, max).doubleValue();
+  }
+
+  <T> T oneOf(Vocabulary<T> vocabulary) {
+    return vocabulary.resolve(text, place);
+  }
+
+  IllegalArgumentException mustBe(String expected) {
+    return new IllegalArgumentException(
+        "%s in %s must be %s, not \"%s\"".formatted(key, place, expected, text));
+  }
+
+  private BigDecimal number(Pattern syntax, String kind, long min, long max) {
+    if (syntax.matcher(text).matches()) {
+      var number = new BigDecimal(text.replace("_", ""));
+      if (number.compareTo(BigDecimal.valueOf(min)) >= 0
+          && number.compareTo(BigDecimal.valueOf(max)) <= 0) {
+        return number;
+      }
+    }
+    throw mustBe(kind + " from " + min + " to " + max);
+  }
+}

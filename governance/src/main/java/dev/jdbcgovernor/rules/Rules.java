@@ -1,0 +1,158 @@
+package dev.jdbcgovernor.rules;
+
+import dev.jdbcgovernor.internal.rules.TablePattern;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A complete set of rules: queues and their classifiers, table labels and the statistics policy.
+ *
+ * <pre>{@code
+ * Rules rules = Rules.builder()
+ *     .queue("reports", queue -> queue
+ *         .maxConcurrency(2)
+ *         .queueTimeout(Duration.ofSeconds(10))
+ *         .classifier("order_scans", c -> c.commandTag("SELECT").readTable("orders")))
+ *     .table("archive.*", table -> table.storageMode(StorageMode.COLD))
+ *     .build();
+ * }</pre>
+ *
+ * <p>Names of warehouses, queues and classifiers keep their spelling, but letter case does not tell
+ * them apart: the maps that hold them are sorted and searched without regard to it.
+ */
+public final class Rules {
+  /** The warehouse that a connection uses unless it names another. It always exists. */
+  public static final String DEFAULT_WAREHOUSE = "init_warehouse";
+
+  /** The queue for statements that match no classifier. Every warehouse has one. */
+  public static final String DEFAULT_QUEUE = "default_queue";
+
+  private final Map<String, WarehouseRules> warehouses;
+  private final Map<String, TableRules> tables;
+  private final StatisticsRules statistics;
+
+  private Rules(Builder builder) {
+    SortedMap<String, WarehouseRules> all = new TreeMap<>(builder.warehouses);
+    all.putIfAbsent(DEFAULT_WAREHOUSE, builder.defaultWarehouse.build());
+    warehouses = Names.immutableCopy(all);
+    tables = Names.immutableCopy(builder.tables);
+    statistics = builder.statistics.build();
+  }
+
+  /** Returns rules that hold nothing back: one unlimited queue, and default statistics. */
+  public static Rules empty() {
+    return builder().build();
+  }
+
+  /** Returns a builder that starts from {@link #empty()}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns the warehouses by name, {@link #DEFAULT_WAREHOUSE} among them. */
+  public Map<String, WarehouseRules> warehouses() {
+    return warehouses;
+  }
+
+  /** Returns the table labels by {@linkplain TableRules#pattern() pattern}. */
+  public Map<String, TableRules> tables() {
+    return tables;
+  }
+
+  /** Returns the settings for automatic ANALYZE. */
+  public StatisticsRules statistics() {
+    return statistics;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Rules that
+        && warehouses.equals(that.warehouses)
+        && tables.equals(that.tables)
+        && statistics.equals(that.statistics);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(warehouses, tables, statistics);
+  }
+
+  @Override
+  public String toString() {
+    return "Rules{warehouses=%s, tables=%s, statistics=%s}"
+        .formatted(warehouses.values(), tables.values(), statistics);
+  }
+
+  /**
+   * Builds {@link Rules}. Here and in the builders that it hands out, a call that would make the
+   * rules invalid throws {@link IllegalArgumentException} at once. Not thread-safe.
+   */
+  public static final class Builder {
+    private final WarehouseRules.Builder defaultWarehouse =
+        new WarehouseRules.Builder(DEFAULT_WAREHOUSE);
+    private final SortedMap<String, WarehouseRules> warehouses = Names.newMap();
+    private final SortedMap<String, TableRules> tables = new TreeMap<>();
+    private final StatisticsRules.Builder statistics = new StatisticsRules.Builder();
+
+    private Builder() {}
+
+    /** Adds a queue to {@link #DEFAULT_WAREHOUSE}, or configures its {@link #DEFAULT_QUEUE}. */
+    public Builder queue(String name, Consumer<QueueRules.Builder> definition) {
+      if (warehouses.containsKey(DEFAULT_WAREHOUSE)) {
+        throw defaultWarehouseDefinedTwice();
+      }
+      defaultWarehouse.queue(name, definition);
+      return this;
+    }
+
+    /** Adds a warehouse: a set of queues that connections choose by name. */
+    public Builder warehouse(String name, Consumer<WarehouseRules.Builder> definition) {
+      String newName =
+          Names.spellAs(DEFAULT_WAREHOUSE, Names.requireNew("warehouse", name, warehouses));
+      if (newName.equals(DEFAULT_WAREHOUSE) && defaultWarehouse.hasQueues()) {
+        throw defaultWarehouseDefinedTwice();
+      }
+      var warehouse = new WarehouseRules.Builder(newName);
+      definition.accept(warehouse);
+      warehouses.put(newName, warehouse.build());
+      return this;
+    }
+
+    /**
+     * Labels tables for the conditions {@code storage_mode} and {@code engine_type}.
+     *
+     * @param pattern {@code [[db.]schema.]table}, where {@code *} stands for any characters
+     */
+    public Builder table(String pattern, Consumer<TableRules.Builder> definition) {
+      String canonical = TablePattern.parse(pattern, "tables").toString();
+      if (tables.containsKey(canonical)) {
+        throw new IllegalArgumentException(Names.describe("table", pattern) + " is labelled twice");
+      }
+      var table = new TableRules.Builder(canonical);
+      definition.accept(table);
+      tables.put(canonical, table.build());
+      return this;
+    }
+
+    /** Changes settings for automatic ANALYZE. */
+    public Builder statistics(Consumer<StatisticsRules.Builder> definition) {
+      definition.accept(statistics);
+      return this;
+    }
+
+    /** Returns the rules as they stand. Later calls on this builder do not change them. */
+    public Rules build() {
+      return new Rules(this);
+    }
+
+    private static IllegalArgumentException defaultWarehouseDefinedTwice() {
+      return new IllegalArgumentException(
+          Names.describe("warehouse", DEFAULT_WAREHOUSE)
+              + " is defined twice, by name and by the top-level queues; keep one of the two");
+    }
+  }
+}
