@@ -77,7 +77,8 @@ public final class RulesFile {
     try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
       var text = new StringWriter();
       reader.transferTo(text);
-      return text.toString();
+      // Pasted from a web page, a no-break space looks like a space, but YAML takes it as a letter.
+      return text.toString().replace('\u00A0', ' ');
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.rules;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -64,7 +65,7 @@ final class Vocabulary<T> {
   private static String letters(String word) {
     var letters = new StringBuilder(word.length());
     word.chars().filter(c -> " _-\"".indexOf(c) < 0).forEach(c -> letters.append((char) c));
-    return letters.toString().toLowerCase(Locale.ROOT);
+    return Normalizer.normalize(letters, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
   }
 
   /** Levenshtein distance, keeping one row of the table. */

@@ -77,6 +77,7 @@ class RulesFileTest {
           10000           | 10000.0
           0.25            | '.25'
           SELECT          | [select]
+          SELECT          | ＳＥＬＥＣＴ
           cold            | COLD
           order_items     | ' Order_Items '
           """)
@@ -88,6 +89,11 @@ class RulesFileTest {
   @Test
   void ignoresDocumentMarkersAndBlankLines() throws Exception {
     assertThat(read("---\n" + shop().replace("\n", "  \n\n") + "---\n")).isEqualTo(SHOP);
+  }
+
+  @Test
+  void readsNoBreakSpacesAsSpaces() throws Exception {
+    assertThat(read(shop().replace(' ', '\u00A0'))).isEqualTo(SHOP);
   }
 
   @Test
