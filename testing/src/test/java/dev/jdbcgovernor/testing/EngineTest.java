@@ -55,7 +55,8 @@ class EngineTest {
 
       db.close();
 
-      assertThatThrownBy(leftover::commit).isInstanceOf(SQLException.class);
+      assertThatThrownBy(() -> leftover.createStatement().execute("SELECT * FROM t"))
+          .isInstanceOf(SQLException.class);
       assertThatThrownBy(db::connectAsAdmin).isInstanceOf(SQLException.class);
     }
   }
