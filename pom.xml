@@ -319,5 +319,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- Spotless refuses to run the older formatter on Java 25. -->
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
   </profiles>
 </project>
