@@ -26,6 +26,8 @@ public enum WayIn {
   }
 
   /**
+   * Opens with further settings, or with a pool of another shape.
+   *
    * @param settings further {@code governor.*} settings; with {@link #PREFIX}, any connection
    *     property
    * @param poolTuning applied on top of {@link #poolConfig}; unused with {@link #PREFIX}
