@@ -61,7 +61,8 @@ class CallableTest {
     try (CallableStatement call = connection.prepareCall("{? = call item_cursor()}")) {
       call.registerOutParameter(1, Types.REF_CURSOR);
       call.execute();
-      run.note("same each time", call.getObject(1) == call.getObject(1));
+      Object cursor = call.getObject(1);
+      run.note("same each time", call.getObject(1) == cursor);
       noteCursor(run, connection, call.getObject(1, ResultSet.class));
     }
   }

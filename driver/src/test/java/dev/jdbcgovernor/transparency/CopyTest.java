@@ -112,7 +112,8 @@ class CopyTest {
   void theRestOfTheDriversApi(Run run) throws Exception {
     Connection connection = run.connect();
     PGConnection postgres = connection.unwrap(PGConnection.class);
-    run.note("same manager each time", postgres.getCopyAPI() == postgres.getCopyAPI());
+    CopyManager manager = postgres.getCopyAPI();
+    run.note("same manager each time", postgres.getCopyAPI() == manager);
     run.note("is a connection", postgres instanceof Connection);
     run.note("is a base connection", postgres instanceof BaseConnection);
     run.note("quoted", postgres.escapeIdentifier("a b"));
