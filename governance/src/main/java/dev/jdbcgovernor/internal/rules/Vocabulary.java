@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * A closed set of words, such as the keys of a queue or the command tags. Letter case and the
  * separators between words do not matter, and an unknown word is answered with the nearest one.
  */
-final class Vocabulary<T> {
+public final class Vocabulary<T> {
   private static final int MAX_WORDS_LISTED = 12;
 
   private final String kind;
@@ -30,12 +30,13 @@ final class Vocabulary<T> {
     words.forEach(word -> byLetters.put(letters(spelling.apply(word)), word));
   }
 
-  static <T> Vocabulary<T> of(String kind, Collection<T> words, Function<T, String> spelling) {
+  public static <T> Vocabulary<T> of(
+      String kind, Collection<T> words, Function<T, String> spelling) {
     return new Vocabulary<>(kind, words, spelling);
   }
 
   /** Returns the word that was meant, or throws {@link IllegalArgumentException}. */
-  T resolve(String written, String place) {
+  public T resolve(String written, String place) {
     T word = byLetters.get(letters(written));
     if (word == null) {
       throw unknown(written, place);
@@ -43,7 +44,7 @@ final class Vocabulary<T> {
     return word;
   }
 
-  IllegalArgumentException unknown(String written, String place) {
+  public IllegalArgumentException unknown(String written, String place) {
     return new IllegalArgumentException(
         "unknown %s \"%s\" in %s; %s".formatted(kind, written, place, advice(letters(written))));
   }

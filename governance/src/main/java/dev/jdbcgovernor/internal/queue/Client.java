@@ -1,0 +1,50 @@
+package dev.jdbcgovernor.internal.queue;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** A connection as the queues see it. */
+public abstract class Client {
+  private static final AtomicIntegerFieldUpdater<Client> TIES =
+      AtomicIntegerFieldUpdater.newUpdater(Client.class, "ties");
+
+  private final @Nullable PoolShare pool;
+
+  /** Its tickets that run, or that wait while it holds a connection. */
+  private volatile int ties;
+
+  /**
+   * @param pool null for a connection that no pool is known to own
+   */
+  protected Client(@Nullable PoolShare pool) {
+    this.pool = pool;
+  }
+
+  /** Whether a transaction is open on the server. */
+  public abstract boolean inTransaction();
+
+  /** False while the real connection is yet to be borrowed. */
+  public abstract boolean holdsConnection();
+
+  /** Whether the thread that last used this connection now waits in a queue. */
+  public abstract boolean threadIsWaiting();
+
+  /** Finds what the calling thread holds, as it begins to wait. */
+  public abstract Holdings beginWait(QueryQueue queue);
+
+  final @Nullable PoolShare pool() {
+    return pool;
+  }
+
+  final void tie() {
+    if (TIES.incrementAndGet(this) == 1 && pool != null) {
+      pool.tiedUp.incrementAndGet();
+    }
+  }
+
+  final void untie() {
+    if (TIES.decrementAndGet(this) == 0 && pool != null) {
+      pool.tiedUp.decrementAndGet();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.jdbcgovernor.internal.queue;
+
+import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a holder counts as not at work, and may lend its slot.
+ *
+ * <p>The database cannot see our queues, so it cannot break a cycle that runs through one. Every
+ * such cycle has a holder that waits: for a lock, for the pool or for another thread. Lending its
+ * slot breaks the cycle without putting more statements to work than the limit allows.
+ */
+final class Loans {
+  /** How long a holder must rest, or a line stand still, before a cycle is assumed. */
+  static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
+
+  /** A cursor that once waited for another thread is likely to do so for every row. */
+  static final long PATIENCE_AFTER_FIRST_LOAN = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** A pool with an idle connection answers far sooner. */
+  static final long POOL_PATIENCE = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** For a holder that is certainly blocked, where nothing says that this waiter is the cause. */
+  static final long UNKNOWN_BLOCKER_PATIENCE = TimeUnit.SECONDS.toNanos(1);
+
+  private Loans() {}
+
+  static boolean isOwn(Ticket holder, Ticket waiter) {
+    return holder.borrower == null
+        && (holder.thread == waiter.thread
+            || (holder.client == waiter.client && holder.isResting()));
+  }
+
+  static boolean isIdle(Ticket holder, long now) {
+    long patience = holder.hasLentWhileResting ? PATIENCE_AFTER_FIRST_LOAN : PATIENCE;
+    return holder.unchangedFor(now) >= patience && holder.isResting();
+  }
+
+  static boolean isStuckAtPool(Ticket holder, long now) {
+    return holder.unchangedFor(now) >= POOL_PATIENCE;
+  }
+
+  /**
+   * The loan that a holder inside a driver call owes the waiter, or null.
+   *
+   * @param stalled how long the line has stood still
+   */
+  static @Nullable Loan owed(Ticket holder, Blockage blockage, Holdings waiter, long stalled) {
+    boolean outOfPatience = stalled >= PATIENCE;
+    return switch (blockage) {
+      case NOT_BLOCKED -> null;
+      case BY_THIS_WAITER, BY_WAITER_ELSEWHERE -> Loan.LOCK;
+      // The lock's owner may be waiting for this waiter in the application's own code.
+      case BY_OTHERS -> outOfPatience ? Loan.LOCK : null;
+      case BY_UNKNOWN ->
+          stalled >= UNKNOWN_BLOCKER_PATIENCE || waiter.conflictsWith(holder) ? Loan.LOCK : null;
+      case UNKNOWN -> {
+        if (waiter.conflictsWith(holder)) {
+          yield Loan.LOCK;
+        }
+        yield outOfPatience && waiter.mayHoldLock() ? Loan.LAST_RESORT : null;
+      }
+    };
+  }
+}

@@ -1,0 +1,18 @@
+package dev.jdbcgovernor.internal.queue;
+
+import java.util.Map;
+
+/**
+ * A queue at one instant, with its counts since it was made.
+ *
+ * @param running slots in use
+ * @param wouldHaveWaited statements that found no free slot in a queue that only observes
+ * @param wouldHaveBeenRefused those that would have found its line full as well
+ */
+public record QueueStatus(
+    int running,
+    int waiting,
+    Map<Loan, Long> loans,
+    Map<Refusal.Reason, Long> refusals,
+    long wouldHaveWaited,
+    long wouldHaveBeenRefused) {}

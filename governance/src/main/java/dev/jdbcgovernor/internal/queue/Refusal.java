@@ -1,0 +1,49 @@
+package dev.jdbcgovernor.internal.queue;
+
+import java.util.Locale;
+
+/** A statement was not admitted. It has no stack trace, since the driver rethrows it. */
+public final class Refusal extends Exception {
+  private static final long serialVersionUID = 1;
+
+  /** Why it was not. */
+  public enum Reason {
+    QUEUE_FULL("is full"),
+    POOL_TIED_UP(
+        "refused the statement, because statements of limited queues tie up over 80%% of a pool of"
+            + " %d connections"),
+    QUEUE_TIMEOUT("did not admit the statement within %d ms"),
+    QUERY_TIMEOUT("did not admit the statement within its query timeout of %d ms"),
+    CANCELLED("had not admitted the statement when it was cancelled"),
+    INTERRUPTED("had not admitted the statement when its thread was interrupted");
+
+    private final String template;
+
+    Reason(String template) {
+      this.template = template;
+    }
+  }
+
+  private final Reason reason;
+
+  Refusal(Ticket ticket, Reason reason, long figure, String counts) {
+    super(message(ticket, reason, figure, counts), null, false, false);
+    this.reason = reason;
+  }
+
+  public Reason reason() {
+    return reason;
+  }
+
+  private static String message(Ticket ticket, Reason reason, long figure, String counts) {
+    String classifier = ticket.request.classifier();
+    PoolShare pool = ticket.client.pool();
+    return "Queue \""
+        + ticket.queue.name()
+        + (classifier == null ? "\" (no classifier) " : "\" (classifier \"" + classifier + "\") ")
+        + String.format(Locale.ROOT, reason.template, figure)
+        + ": "
+        + counts
+        + (reason == Reason.POOL_TIED_UP && pool != null ? ". " + pool.remedy() : "");
+  }
+}

@@ -1,0 +1,38 @@
+package dev.jdbcgovernor.internal.queue;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/** What one queue has counted. The queue's lock guards it. */
+final class Tally {
+  private final Map<Loan, Long> loans = new EnumMap<>(Loan.class);
+  private final Map<Refusal.Reason, Long> refusals = new EnumMap<>(Refusal.Reason.class);
+  private long wouldHaveWaited;
+  private long wouldHaveBeenRefused;
+
+  void count(Loan loan) {
+    loans.merge(loan, 1L, Long::sum);
+  }
+
+  void count(Refusal.Reason reason) {
+    refusals.merge(reason, 1L, Long::sum);
+  }
+
+  void countObserved(boolean lineHadRoom) {
+    if (lineHadRoom) {
+      wouldHaveWaited++;
+    } else {
+      wouldHaveBeenRefused++;
+    }
+  }
+
+  QueueStatus status(int running, int waiting) {
+    return new QueueStatus(
+        running,
+        waiting,
+        Map.copyOf(loans),
+        Map.copyOf(refusals),
+        wouldHaveWaited,
+        wouldHaveBeenRefused);
+  }
+}

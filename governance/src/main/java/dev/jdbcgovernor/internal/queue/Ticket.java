@@ -1,0 +1,113 @@
+package dev.jdbcgovernor.internal.queue;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement's claim on one queue, from its arrival until it is released. It is used once.
+ *
+ * <p>Tickets that share a slot through loans form a chain of {@code lender} and {@code borrower}.
+ * Only the end of a chain may lend, and the slot is free when the chain is empty.
+ */
+public final class Ticket {
+  enum State {
+    NEW,
+    WAITING,
+    HOLDING,
+    DONE
+  }
+
+  private static final AtomicIntegerFieldUpdater<Ticket> BEAT =
+      AtomicIntegerFieldUpdater.newUpdater(Ticket.class, "beat");
+
+  final QueryQueue queue;
+  final Client client;
+  final Request request;
+
+  volatile State state = State.NEW;
+
+  /**
+   * Counts entries to and exits from driver calls: odd inside one. It spares a clock read a row.
+   */
+  private volatile int beat = 1;
+
+  /** The last thread that worked on it. A stale read only delays a loan. */
+  Thread thread = Thread.currentThread();
+
+  // The queue's lock guards the rest.
+  @Nullable Ticket previous;
+  @Nullable Ticket next;
+  @Nullable Ticket lender;
+  @Nullable Ticket borrower;
+  @Nullable Refusal refusal;
+  boolean urgent;
+  boolean tied;
+  boolean hasLentWhileResting;
+
+  /** Has no connection yet, and will ask the pool for one once admitted. */
+  boolean connecting;
+
+  /** Had its turn, and gave its slot away while it waited for the pool. */
+  boolean resumed;
+
+  /** When it joined the line; for a holder, when {@code seenBeat} was first seen. */
+  long since;
+
+  int seenBeat;
+
+  public Ticket(QueryQueue queue, Client client, Request request) {
+    this.queue = queue;
+    this.client = client;
+    this.request = request;
+    this.connecting = !client.holdsConnection();
+  }
+
+  public Client client() {
+    return client;
+  }
+
+  public Request request() {
+    return request;
+  }
+
+  public QueryQueue queue() {
+    return queue;
+  }
+
+  /** Notes that the holder is inside a driver call. A ticket starts out so. */
+  public void work() {
+    thread = Thread.currentThread();
+    BEAT.lazySet(this, beat | 1);
+  }
+
+  /** Notes that the holder keeps its slot, but is back in the application's code. */
+  public void rest() {
+    BEAT.lazySet(this, (beat | 1) + 1);
+  }
+
+  /** Gives up the slot or the place in line. Safe to repeat, and from any thread. */
+  public void release() {
+    if (state != State.DONE) {
+      queue.release(this);
+    }
+  }
+
+  /** Ends the wait, if there is one, and says whether there was. */
+  public boolean cancel() {
+    return state == State.WAITING && queue.refuse(this, Refusal.Reason.CANCELLED, 0);
+  }
+
+  boolean isResting() {
+    return (beat & 1) == 0;
+  }
+
+  /** For how long, at least, the holder has neither entered nor left a driver call. */
+  long unchangedFor(long now) {
+    int current = beat;
+    if (current != seenBeat) {
+      seenBeat = current;
+      since = now;
+    }
+    return now - since;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.jdbcgovernor.internal.queue;
+
+import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import dev.jdbcgovernor.internal.queue.Ticket.State;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * One thread's wait for a slot.
+ *
+ * <p>There is no background thread. A waiter is woken when it is admitted or refused, and otherwise
+ * wakes by itself, ever more rarely, to look for a loan and to protect its pool.
+ */
+public final class Wait {
+  private static final long FIRST_ASK_PAUSE = TimeUnit.MICROSECONDS.toNanos(100);
+  private static final long MAX_ASK_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
+
+  // Waiters that hold something are few, as connections are. The others may be thousands.
+  private static final long MAX_NAP_HOLDING = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long FIRST_NAP_EMPTY_HANDED = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long MAX_NAP_EMPTY_HANDED = TimeUnit.SECONDS.toNanos(1);
+
+  private final Ticket ticket;
+  private final QueryQueue queue;
+  private final Holdings holdings;
+  private final long queryTimeoutMs;
+  private final long start;
+  private final boolean mayBlockHolder;
+  private final long maxNap;
+  private long nap;
+  private long askPause = FIRST_ASK_PAUSE;
+  private long nextAsk;
+
+  Wait(Ticket ticket, Holdings holdings, long queryTimeoutMs) {
+    this.ticket = ticket;
+    this.queue = ticket.queue;
+    this.holdings = holdings;
+    this.queryTimeoutMs = queryTimeoutMs;
+    this.start = queue.now();
+    this.nextAsk = start;
+    this.mayBlockHolder = holdings.mayHoldLock() || holdings.holdsSlot();
+    boolean holding = mayBlockHolder || ticket.client.holdsConnection();
+    this.nap = holding ? Loans.POOL_PATIENCE : FIRST_NAP_EMPTY_HANDED;
+    this.maxNap = holding ? MAX_NAP_HOLDING : MAX_NAP_EMPTY_HANDED;
+  }
+
+  /**
+   * Returns once a ticket that is in line has a slot.
+   *
+   * @param queryTimeoutMs the statement's own timeout, or {@link Limits#NONE}
+   */
+  public static void forSlot(Ticket ticket, long queryTimeoutMs) throws Refusal {
+    try (Holdings holdings = ticket.client.beginWait(ticket.queue)) {
+      Wait wait = new Wait(ticket, holdings, queryTimeoutMs);
+      while (ticket.state == State.WAITING) {
+        long pause = wait.look();
+        if (ticket.state == State.WAITING) {
+          LockSupport.parkNanos(ticket.queue, pause);
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      ticket.release();
+      throw e;
+    }
+    if (ticket.refusal != null) {
+      throw ticket.refusal;
+    }
+  }
+
+  /** Does what is due, and returns the nanoseconds until the next look. */
+  long look() {
+    borrowIfOwed();
+    protectPool();
+    if (Thread.currentThread().isInterrupted()) {
+      queue.refuse(ticket, Refusal.Reason.INTERRUPTED, 0);
+    }
+    long now = queue.now();
+    long pause = mayBlockHolder ? Math.min(nap, nextAsk - now) : nap;
+    if (pause == nap) {
+      nap = Math.min(nap * 2, maxNap);
+    }
+    pause =
+        Math.min(pause, timeLeft(queue.limits().timeoutMs(), Refusal.Reason.QUEUE_TIMEOUT, now));
+    return Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
+  }
+
+  private long timeLeft(long timeoutMs, Refusal.Reason reason, long now) {
+    if (timeoutMs == Limits.NONE) {
+      return Long.MAX_VALUE;
+    }
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - (now - start);
+    if (left <= 0) {
+      queue.refuse(ticket, reason, timeoutMs);
+    }
+    return left;
+  }
+
+  private void borrowIfOwed() {
+    // Locks last until the transaction ends, so a holder once blocked by it is blocked still.
+    Ticket victim = holdings.knownVictim();
+    if (victim != null && victim.queue == queue && queue.lend(victim, ticket, Loan.LOCK)) {
+      return;
+    }
+    List<Ticket> working = queue.lendSpareSlots(ticket, holdings.holdsSlot());
+    long now = queue.now();
+    if (ticket.state != State.WAITING || now - nextAsk < 0) {
+      return;
+    }
+    if (!working.isEmpty() && (mayBlockHolder || queue.claimStallCheck(now))) {
+      borrowFromBlocked(working);
+    }
+    nextAsk = queue.now() + askPause;
+    askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
+  }
+
+  private void borrowFromBlocked(List<Ticket> holders) {
+    List<Blockage> blockages = holdings.ask(holders);
+    long stalled = queue.stalledFor(queue.now());
+    for (int i = 0; i < holders.size(); i++) {
+      Ticket holder = holders.get(i);
+      Blockage blockage = blockages.get(i);
+      Loan loan = Loans.owed(holder, blockage, holdings, stalled);
+      if (loan != null && queue.lend(holder, ticket, loan)) {
+        if (blockage == Blockage.BY_THIS_WAITER
+            || (blockage == Blockage.BY_UNKNOWN && holdings.conflictsWith(holder))) {
+          holdings.rememberVictim(holder);
+        }
+        return;
+      }
+    }
+  }
+
+  private void protectPool() {
+    PoolShare pool = ticket.client.pool();
+    if (pool != null
+        && ticket.state == State.WAITING
+        && ticket.client.holdsConnection()
+        && pool.isProtectedUnder(queue.limits())) {
+      queue.relieve(pool, pool.size());
+    }
+  }
+}
