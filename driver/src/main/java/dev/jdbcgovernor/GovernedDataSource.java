@@ -1,0 +1,284 @@
+package dev.jdbcgovernor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.pool.WrappedPool;
+import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.rules.Rules;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.locks.ReentrantLock;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool under the governor. Its connections borrow a real one only once their first statement is
+ * admitted, so a statement that waits holds none.
+ *
+ * <pre>{@code
+ * GovernedDataSource dataSource =
+ *     GovernedDataSource.builder(hikari).rules(Path.of("rules.yaml")).build();
+ * }</pre>
+ *
+ * <p>Settings and rules are read by the first {@link #getConnection()}, which fails if they are
+ * wrong. A database that cannot be reached shows when a connection is first used.
+ */
+public final class GovernedDataSource implements DataSource, AutoCloseable {
+  private final DataSource pool;
+  private final Properties properties;
+  private final @Nullable Rules rules;
+
+  /** What the first connection set up; both parts are null in mode off. */
+  private record Started(@Nullable WrappedPool governed, Governor.@Nullable Lease lease) {}
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private volatile @Nullable Started started;
+  private volatile boolean closed;
+
+  private GovernedDataSource(DataSource pool, Properties properties, @Nullable Rules rules) {
+    this.pool = requireNonNull(pool, "pool");
+    this.properties = Settings.flatten(properties);
+    this.rules = rules;
+  }
+
+  /**
+   * Wraps a pool.
+   *
+   * @param pool HikariCP, or any other DataSource
+   * @param settings the {@code governor.*} settings; other keys are ignored. System properties and
+   *     environment variables supply those that are missing.
+   * @return the pool under the governor
+   */
+  public static GovernedDataSource wrap(DataSource pool, Properties settings) {
+    return new GovernedDataSource(pool, settings, null);
+  }
+
+  /**
+   * Begins to wrap a pool with typed settings.
+   *
+   * @param pool HikariCP, or any other DataSource
+   * @return a builder
+   */
+  public static Builder builder(DataSource pool) {
+    return new Builder(pool);
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    WrappedPool governed = started().governed();
+    return governed == null ? pool.getConnection() : governed.getConnection();
+  }
+
+  /** Returns a governed connection of another user. It is borrowed at once. */
+  @Override
+  public Connection getConnection(String user, String password) throws SQLException {
+    WrappedPool governed = started().governed();
+    return governed == null
+        ? pool.getConnection(user, password)
+        : governed.getConnection(user, password);
+  }
+
+  /**
+   * Ends the governor's threads and connections for this pool, and closes the pool if it can be.
+   *
+   * @throws SQLException if the pool fails to close
+   */
+  @Override
+  public void close() throws SQLException {
+    lock.lock();
+    try {
+      Started running = closed ? null : started;
+      closed = true;
+      if (running != null && running.governed() != null && running.lease() != null) {
+        running.governed().close();
+        running.lease().release();
+      }
+    } finally {
+      lock.unlock();
+    }
+    if (pool instanceof AutoCloseable closeable) {
+      try {
+        closeable.close();
+      } catch (SQLException | RuntimeException e) {
+        throw e;
+      } catch (Exception e) {
+        throw new SQLException("Could not close the pool", e);
+      }
+    }
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    if (type.isInstance(this)) {
+      return type.cast(this);
+    }
+    return type.isInstance(pool) ? type.cast(pool) : pool.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
+    return type.isInstance(this) || type.isInstance(pool) || pool.isWrapperFor(type);
+  }
+
+  @Override
+  public PrintWriter getLogWriter() throws SQLException {
+    return pool.getLogWriter();
+  }
+
+  @Override
+  public void setLogWriter(PrintWriter out) throws SQLException {
+    pool.setLogWriter(out);
+  }
+
+  @Override
+  public int getLoginTimeout() throws SQLException {
+    return pool.getLoginTimeout();
+  }
+
+  @Override
+  public void setLoginTimeout(int seconds) throws SQLException {
+    pool.setLoginTimeout(seconds);
+  }
+
+  @Override
+  public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    return pool.getParentLogger();
+  }
+
+  private Started started() throws SQLException {
+    Started running = started;
+    if (running != null && !closed) {
+      return running;
+    }
+    lock.lock();
+    try {
+      if (closed) {
+        throw new SQLException("The DataSource has been closed", "08003");
+      }
+      running = started;
+      if (running == null) {
+        running = start();
+        started = running;
+      }
+      return running;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Started start() throws SQLException {
+    Settings settings = Settings.resolve(Map.of(), properties);
+    if (settings.mode() == Mode.OFF) {
+      Governor.announceOff();
+      return new Started(null, null);
+    }
+    RulesSource source =
+        rules != null ? RulesSource.of(rules) : RulesSource.at(settings.rulesLocation());
+    Governor.Lease lease = Governor.join(source, settings.warehouse(), settings.mode());
+    return new Started(new WrappedPool(pool, settings, lease.warehouse()), lease);
+  }
+
+  /** Typed settings. System properties and environment variables supply those that are not set. */
+  public static final class Builder {
+    private final DataSource pool;
+    private final Properties properties = new Properties();
+    private @Nullable Rules rules;
+
+    private Builder(DataSource pool) {
+      this.pool = pool;
+    }
+
+    /**
+     * Uses rules built in code. Pools that are given the same object share its queues.
+     *
+     * @param rules the rules
+     * @return this builder
+     */
+    public Builder rules(Rules rules) {
+      this.rules = requireNonNull(rules, "rules");
+      return this;
+    }
+
+    /**
+     * Reads the rules from a YAML file.
+     *
+     * @param file the file
+     * @return this builder
+     */
+    public Builder rules(Path file) {
+      return rules(file.toString());
+    }
+
+    /**
+     * Reads the rules from a YAML file or resource.
+     *
+     * @param location a path, or {@code classpath:} and a resource's name
+     * @return this builder
+     */
+    public Builder rules(String location) {
+      rules = null;
+      return set(Settings.RULES, location);
+    }
+
+    /**
+     * Sets how much the governor does.
+     *
+     * @param mode by default {@link Mode#ENFORCE}
+     * @return this builder
+     */
+    public Builder mode(Mode mode) {
+      return set(Settings.MODE, mode.name());
+    }
+
+    /**
+     * Chooses the set of queues.
+     *
+     * @param name by default {@code init_warehouse}
+     * @return this builder
+     */
+    public Builder warehouse(String name) {
+      return set(Settings.WAREHOUSE, name);
+    }
+
+    /**
+     * Names the application, for connections that have no name of their own.
+     *
+     * @param name what the condition {@code application_name} sees
+     * @return this builder
+     */
+    public Builder applicationName(String name) {
+      return set(Settings.APPLICATION_NAME, name);
+    }
+
+    /**
+     * Gives the maximum size of a pool that does not tell it.
+     *
+     * @param size at least 1
+     * @return this builder
+     */
+    public Builder poolSize(int size) {
+      return set(Settings.POOL_SIZE, Integer.toString(size));
+    }
+
+    /**
+     * Wraps the pool.
+     *
+     * @return the pool under the governor
+     */
+    public GovernedDataSource build() {
+      return new GovernedDataSource(pool, properties, rules);
+    }
+
+    private Builder set(String key, String value) {
+      properties.setProperty(key, value);
+      return this;
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.jdbcgovernor.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.vendor.CatalogReader;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one user sees of a database's tables.
+ *
+ * <p>DDL that passes through the governor moves the database's epoch on, which outdates every entry
+ * at once. Other applications' DDL is noticed by reading entries that are in use again, in the
+ * background.
+ */
+public final class Catalog {
+  private static final int MAX_ENTRIES = 50_000;
+  private static final long REFRESH_AFTER = TimeUnit.SECONDS.toNanos(5);
+  private static final long DISTRUST_AFTER = TimeUnit.SECONDS.toNanos(60);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(2);
+
+  private record Entry(@Nullable TableInfo table, long epoch, long readAt) {}
+
+  private final Vendor vendor;
+  private final @Nullable CatalogReader reader;
+  private final SideChannel side;
+  private final AtomicLong epoch;
+  private final Cache<QualifiedName, Entry> entries =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
+  private final Set<QualifiedName> toRefresh = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean refreshPending = new AtomicBoolean();
+
+  public Catalog(Vendor vendor, SideChannel side, AtomicLong epoch) {
+    this.vendor = vendor;
+    this.reader = vendor.catalogReader();
+    this.side = side;
+    this.epoch = epoch;
+  }
+
+  /** For an application's thread, which waits a bounded time for what is not cached. */
+  public Resolver resolver(SessionContext context) {
+    return new Resolver(
+        vendor,
+        context,
+        names -> find(names, missing -> side.ask(own -> read(own, missing), MAX_WAIT)));
+  }
+
+  /** For a thread that has a connection of ours in hand. */
+  public Resolver resolver(SessionContext context, Connection own) {
+    return new Resolver(vendor, context, names -> find(names, missing -> read(own, missing)));
+  }
+
+  /** Reads the tables afresh, and returns those that exist. */
+  public Map<QualifiedName, TableInfo> read(Connection own, Set<QualifiedName> names)
+      throws SQLException {
+    long before = epoch.get();
+    Map<QualifiedName, TableInfo> found = new HashMap<>();
+    requireNonNull(reader).describe(own, names).forEach(table -> found.put(table.name(), table));
+    boolean changed = false;
+    for (QualifiedName name : names) {
+      Entry fresh = new Entry(found.get(name), before, System.nanoTime());
+      Entry old = entries.asMap().put(name, fresh);
+      changed |=
+          old != null && old.epoch() == before && !Objects.equals(old.table(), fresh.table());
+    }
+    if (changed) {
+      epoch.incrementAndGet();
+    }
+    return found;
+  }
+
+  private Resolver.Found find(
+      Set<QualifiedName> names,
+      SqlFunction<Set<QualifiedName>, Map<QualifiedName, TableInfo>> load) {
+    Map<QualifiedName, TableInfo> found = new HashMap<>();
+    if (reader == null) {
+      return new Resolver.Found(found, true);
+    }
+    Set<QualifiedName> missing = new HashSet<>();
+    long now = System.nanoTime();
+    for (QualifiedName name : names) {
+      Entry entry = entries.getIfPresent(name);
+      if (entry == null || entry.epoch() != epoch.get() || now - entry.readAt() > DISTRUST_AFTER) {
+        missing.add(name);
+      } else if (now - entry.readAt() > REFRESH_AFTER) {
+        refreshLater(name);
+      }
+      // If the database does not answer, an old entry is still better than none.
+      if (entry != null && entry.table() != null) {
+        found.put(name, entry.table());
+      }
+    }
+    try {
+      if (!missing.isEmpty()) {
+        Map<QualifiedName, TableInfo> loaded = load.apply(missing);
+        found.keySet().removeAll(missing);
+        found.putAll(loaded);
+      }
+      return new Resolver.Found(found, true);
+    } catch (SQLException e) {
+      logFailure(e);
+      return new Resolver.Found(found, false);
+    }
+  }
+
+  private void refreshLater(QualifiedName name) {
+    if (toRefresh.size() < MAX_ENTRIES) {
+      toRefresh.add(name);
+    }
+    if (refreshPending.compareAndSet(false, true)) {
+      side.schedule(SideChannel.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
+    }
+  }
+
+  private void refresh() {
+    refreshPending.set(false);
+    Set<QualifiedName> names = Set.copyOf(toRefresh);
+    toRefresh.removeAll(names);
+    try {
+      side.withConnection(SideChannel.Lane.MAINTENANCE, own -> read(own, names));
+    } catch (SQLException e) {
+      logFailure(e);
+    }
+  }
+
+  private void logFailure(SQLException e) {
+    Log.sometimes(
+        Level.WARNING,
+        this,
+        () -> "Could not read the catalog (" + Log.codeOf(e) + "); taking table names as written");
+  }
+}

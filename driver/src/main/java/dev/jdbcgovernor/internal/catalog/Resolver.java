@@ -1,0 +1,129 @@
+package dev.jdbcgovernor.internal.catalog;
+
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.Relation;
+import dev.jdbcgovernor.internal.parser.Schema;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.parser.View;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SharedFacts;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the names of one statement in one session. Used by one thread, and then dropped. */
+public final class Resolver implements Schema {
+  private static final int MAX_DEPTH = 32;
+
+  /**
+   * @param complete false if the database could not be asked
+   */
+  record Found(Map<QualifiedName, TableInfo> tables, boolean complete) {}
+
+  private final Vendor vendor;
+  private final SessionContext context;
+  private final Function<Set<QualifiedName>, Found> catalog;
+  private boolean complete = true;
+
+  Resolver(Vendor vendor, SessionContext context, Function<Set<QualifiedName>, Found> catalog) {
+    this.vendor = vendor;
+    this.context = context;
+    this.catalog = catalog;
+  }
+
+  /** False if some answer so far was a guess, because the database could not be asked. */
+  public boolean isComplete() {
+    return complete;
+  }
+
+  /**
+   * The tables with everything that counts as them: what is behind a view, a partition's parents.
+   */
+  public Collection<TableInfo> expand(List<TableInfo> tables) {
+    Map<QualifiedName, TableInfo> all = new LinkedHashMap<>();
+    List<TableInfo> level = tables;
+    for (int depth = 0; depth < MAX_DEPTH && !level.isEmpty(); depth++) {
+      List<TableInfo> next = new ArrayList<>();
+      Set<QualifiedName> related = new LinkedHashSet<>();
+      for (TableInfo table : level) {
+        if (all.putIfAbsent(table.name(), table) == null) {
+          related.addAll(table.related());
+          definitionOf(table).ifPresent(view -> next.addAll(resolve(view.readTables())));
+        }
+      }
+      Map<QualifiedName, TableInfo> found = lookUp(related);
+      for (QualifiedName name : related) {
+        next.add(found.getOrDefault(name, TableInfo.undescribed(name, TableInfo.Kind.UNKNOWN)));
+      }
+      level = next;
+    }
+    return all.values();
+  }
+
+  @Override
+  public @Nullable Relation find(TableName name) {
+    TableInfo table = resolve(List.of(name)).get(0);
+    if (table.columns().isEmpty()) {
+      return null;
+    }
+    View view = definitionOf(table).map(definition -> new View(definition, this)).orElse(null);
+    return new Relation(table.name(), table.columns(), view);
+  }
+
+  @Override
+  public boolean sameName(Identifier written, String stored) {
+    return vendor.isSameColumn(written, stored, context);
+  }
+
+  /** The table that each name means. */
+  public List<TableInfo> resolve(List<TableName> names) {
+    Set<QualifiedName> candidates = new LinkedHashSet<>();
+    for (TableName name : names) {
+      if (!vendor.isTemporary(name, context)) {
+        candidates.addAll(vendor.candidates(name, context));
+      }
+    }
+    Map<QualifiedName, TableInfo> found = lookUp(candidates);
+    return names.stream().map(name -> choose(name, found)).toList();
+  }
+
+  private TableInfo choose(TableName name, Map<QualifiedName, TableInfo> found) {
+    if (vendor.isTemporary(name, context)) {
+      return TableInfo.undescribed(vendor.temporary(name, context), TableInfo.Kind.TEMPORARY);
+    }
+    // The catalog was read as the user that logged in, which says nothing of another role's rights.
+    boolean mustBeSearchable = name.schema() == null && context.role().equals(context.user());
+    for (QualifiedName candidate : vendor.candidates(name, context)) {
+      TableInfo table = found.get(candidate);
+      if (table != null && (table.searchable() || !mustBeSearchable)) {
+        return table;
+      }
+    }
+    return TableInfo.undescribed(vendor.presumed(name, context), TableInfo.Kind.UNKNOWN);
+  }
+
+  /** Servers print a view's tables in full, so the session does not matter. */
+  private Optional<StatementFacts> definitionOf(TableInfo table) {
+    if (table.viewSql().isEmpty()) {
+      return Optional.empty();
+    }
+    return SharedFacts.of(context.dialect()).of(table.viewSql()).statements().stream().findFirst();
+  }
+
+  private Map<QualifiedName, TableInfo> lookUp(Set<QualifiedName> names) {
+    Found found = catalog.apply(names);
+    complete &= found.complete();
+    return found.tables();
+  }
+}

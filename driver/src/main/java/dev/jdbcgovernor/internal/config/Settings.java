@@ -1,0 +1,131 @@
+package dev.jdbcgovernor.internal.config;
+
+import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.queue.PoolShare;
+import dev.jdbcgovernor.internal.rules.Vocabulary;
+import dev.jdbcgovernor.rules.Rules;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of one connection or wrapped pool, checked.
+ *
+ * @param rulesLocation a path or {@code classpath:...}, or null for none
+ * @param poolSize {@link PoolShare#UNKNOWN_SIZE} where it is not given
+ */
+public record Settings(
+    @Nullable String rulesLocation,
+    Mode mode,
+    String warehouse,
+    String applicationName,
+    int poolSize) {
+
+  public static final String RULES = "governor.rules";
+  public static final String MODE = "governor.mode";
+  public static final String WAREHOUSE = "governor.warehouse";
+  public static final String ADMIN = "governor.admin";
+  public static final String APPLICATION_NAME = "governor.application_name";
+  public static final String POOL_SIZE = "governor.pool_size";
+
+  public static final List<String> KEYS =
+      List.of(RULES, MODE, WAREHOUSE, ADMIN, APPLICATION_NAME, POOL_SIZE);
+
+  private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS, key -> key);
+  private static final String PREFIX = "governor.";
+
+  static boolean isOurs(String key) {
+    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+
+  /** Reads each setting from the URL, else the properties, system properties or environment. */
+  public static Settings resolve(Map<String, String> fromUrl, Properties properties)
+      throws SQLException {
+    return resolve(fromUrl, properties, System.getProperties(), System.getenv());
+  }
+
+  static Settings resolve(
+      Map<String, String> fromUrl,
+      Properties properties,
+      Properties system,
+      Map<String, String> environment)
+      throws SQLException {
+    Map<String, String> values = new HashMap<>();
+    // Unknown variables are let be: Kubernetes makes GOVERNOR_PORT for a service of that name.
+    for (String key : KEYS) {
+      String value = environment.get(key.replace('.', '_').toUpperCase(Locale.ROOT));
+      if (value != null && !value.isBlank()) {
+        values.put(key, value.strip());
+      }
+    }
+    overlay(values, flatten(system), "the system properties");
+    overlay(values, flatten(properties), "the properties");
+    overlay(values, fromUrl, "the URL");
+
+    if ("".equals(values.get(RULES))) {
+      throw invalid(RULES + " is empty; give a path or classpath:..., or leave it out");
+    }
+    choice(values, ADMIN, "false", List.of("true", "false"));
+    String mode = choice(values, MODE, "enforce", List.of("enforce", "observe", "off"));
+    return new Settings(
+        values.get(RULES),
+        Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
+        values.getOrDefault(WAREHOUSE, Rules.DEFAULT_WAREHOUSE),
+        values.getOrDefault(APPLICATION_NAME, ""),
+        poolSize(values.get(POOL_SIZE)));
+  }
+
+  /** Every entry, those of the defaults and those that are not text included. */
+  public static Properties flatten(Properties properties) {
+    Properties flat = new Properties();
+    for (String key : properties.stringPropertyNames()) {
+      flat.setProperty(key, properties.getProperty(key, ""));
+    }
+    flat.putAll(properties);
+    return flat;
+  }
+
+  /** The error for a setting, or a rules file, that cannot be used. */
+  public static SQLException invalid(String message) {
+    return new SQLNonTransientConnectionException(message, "08001");
+  }
+
+  private static void overlay(Map<String, String> values, Map<?, ?> source, String place)
+      throws SQLException {
+    for (Map.Entry<?, ?> entry : source.entrySet()) {
+      if (entry.getKey() instanceof String written && isOurs(written)) {
+        try {
+          values.put(KNOWN.resolve(written, place), String.valueOf(entry.getValue()).strip());
+        } catch (IllegalArgumentException unknown) {
+          throw invalid(String.valueOf(unknown.getMessage()));
+        }
+      }
+    }
+  }
+
+  // A mistyped URL can run a password into the value before it, so no error repeats a value.
+  private static String choice(
+      Map<String, String> values, String key, String byDefault, List<String> choices)
+      throws SQLException {
+    String value = values.getOrDefault(key, byDefault).toLowerCase(Locale.ROOT);
+    if (!choices.contains(value)) {
+      throw invalid(key + " must be one of " + String.join(", ", choices));
+    }
+    return value;
+  }
+
+  private static int poolSize(@Nullable String value) throws SQLException {
+    if (value == null) {
+      return PoolShare.UNKNOWN_SIZE;
+    }
+    if (!value.matches("[1-9][0-9]{0,8}")) {
+      throw invalid(POOL_SIZE + " must be a whole number from 1 to 999999999");
+    }
+    return Integer.parseInt(value);
+  }
+}

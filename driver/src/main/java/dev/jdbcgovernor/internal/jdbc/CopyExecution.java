@@ -1,0 +1,97 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.lang.reflect.Method;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyDual;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOperation;
+import org.postgresql.copy.CopyOut;
+
+/** One COPY, which holds its slot as a cursor does: until the last row is written or read. */
+final class CopyExecution extends Execution {
+  private final Link link;
+  private final SqlFacts facts;
+  private boolean ended;
+
+  CopyExecution(Link link, @Nullable String sql) throws SQLException {
+    super(link.session());
+    this.link = link;
+    this.facts = session.factsOf(sql);
+  }
+
+  @Nullable Object start(SqlSupplier<@Nullable Object> call) throws SQLException {
+    if (!(run(facts, call) instanceof CopyOperation copy)) {
+      return null;
+    }
+    Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
+    if (copy instanceof CopyDual) {
+      return Reflection.proxy(CopyDual.class, handler);
+    }
+    return copy instanceof CopyIn
+        ? Reflection.proxy(CopyIn.class, handler)
+        : Reflection.proxy(CopyOut.class, handler);
+  }
+
+  @Override
+  protected void connect() throws SQLException {
+    link.connect();
+  }
+
+  @Override
+  protected int queryTimeoutSeconds() {
+    return 0;
+  }
+
+  @Override
+  protected boolean streams(@Nullable Object result) {
+    return result != null;
+  }
+
+  @Override
+  protected boolean isCursorClosed() {
+    return ended;
+  }
+
+  /** They are counted when the copy ends. */
+  @Override
+  protected long rowsChanged(@Nullable Object result, int entry) {
+    return 0;
+  }
+
+  private @Nullable Object forward(CopyOperation copy, Method method, @Nullable Object[] arguments)
+      throws SQLException {
+    if (ended) {
+      return Reflection.invoke(copy, method, arguments);
+    }
+    Ticket ticket = cursorTicket();
+    if (ticket != null) {
+      ticket.work();
+    }
+    try {
+      Object result = Reflection.invoke(copy, method, arguments);
+      ended = !copy.isActive();
+      if (ended) {
+        Plan plan = session.planner().plan(facts);
+        session.ran(plan, plan.effects().changesRows() ? copy.getHandledRowCount() : 0);
+      }
+      return result;
+    } catch (SQLException e) {
+      ended = true;
+      session.failed(session.planner().plan(facts), e);
+      throw e;
+    } finally {
+      if (ended) {
+        abandon();
+      } else if (ticket != null) {
+        ticket.rest();
+      }
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.Array;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** A prepared statement, whose facts are found once. */
+public class GovernedPreparedStatement extends ForwardingPreparedStatement {
+  private final SqlFacts facts;
+  private boolean batched;
+
+  GovernedPreparedStatement(
+      GovernedConnection connection, PreparedStatement prepared, SqlFacts facts)
+      throws SQLException {
+    super(connection, prepared);
+    this.facts = facts;
+  }
+
+  @Override
+  public @Nullable ResultSet executeQuery() throws SQLException {
+    return query(null, facts, () -> prepared.executeQuery());
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return hasResults(null, facts, () -> prepared.execute());
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    return update(facts, () -> prepared.executeUpdate());
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return update(facts, () -> prepared.executeLargeUpdate());
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    prepared.addBatch();
+    batched = true;
+  }
+
+  @Override
+  public void setArray(int parameterIndex, Array x) throws SQLException {
+    prepared.setArray(parameterIndex, bindable(x));
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x) throws SQLException {
+    prepared.setObject(parameterIndex, bindable(x));
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, int targetSqlType) throws SQLException {
+    prepared.setObject(parameterIndex, bindable(x), targetSqlType);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, int targetSqlType, int scaleOrLength)
+      throws SQLException {
+    prepared.setObject(parameterIndex, bindable(x), targetSqlType, scaleOrLength);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, SQLType targetSqlType) throws SQLException {
+    prepared.setObject(parameterIndex, bindable(x), targetSqlType);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, SQLType targetSqlType, int scaleOrLength)
+      throws SQLException {
+    prepared.setObject(parameterIndex, bindable(x), targetSqlType, scaleOrLength);
+  }
+
+  @Override
+  SqlFacts preparedFacts() {
+    return facts;
+  }
+
+  @Override
+  void redirect(Statement real) {
+    super.redirect(real);
+    prepared = (PreparedStatement) real;
+  }
+
+  @Override
+  void forgetBatch() {
+    super.forgetBatch();
+    batched = false;
+  }
+
+  @Override
+  <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
+    return batched ? execution.run(facts, call) : super.runAsBatch(call);
+  }
+
+  /** A deferred statement exchanges stand-ins itself, once there is a connection. */
+  private <T> T bindable(T value) throws SQLException {
+    return isDeferred() ? value : StandIn.real(value);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Leads back to the governed statement, and frees a streaming cursor's slot when it ends. */
+public class GovernedResultSet extends ForwardingResultSet {
+  private final GovernedConnection connection;
+  private @Nullable GovernedStatement statement;
+
+  /** Null unless the database works as the rows are read. */
+  @Nullable Ticket ticket;
+
+  GovernedResultSet(
+      GovernedConnection connection,
+      @Nullable GovernedStatement statement,
+      ResultSet rows,
+      @Nullable Ticket ticket) {
+    super(rows);
+    this.connection = connection;
+    this.statement = statement;
+    this.ticket = ticket;
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    return ticket == null ? rows.next() : move(ticket, ResultSet::next, true);
+  }
+
+  @Override
+  public boolean absolute(int row) throws SQLException {
+    return ticket == null ? rows.absolute(row) : move(ticket, r -> r.absolute(row), row > 0);
+  }
+
+  @Override
+  public boolean relative(int count) throws SQLException {
+    return ticket == null ? rows.relative(count) : move(ticket, r -> r.relative(count), count > 0);
+  }
+
+  @Override
+  public boolean last() throws SQLException {
+    boolean found = rows.last();
+    endCursor();
+    return found;
+  }
+
+  @Override
+  public void afterLast() throws SQLException {
+    rows.afterLast();
+    endCursor();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try {
+      rows.close();
+    } finally {
+      endCursor();
+    }
+  }
+
+  @Override
+  public @Nullable Statement getStatement() throws SQLException {
+    Statement inner = rows.getStatement();
+    if (inner != null && statement == null) {
+      statement = new GovernedStatement(connection, inner);
+    }
+    return inner == null ? null : statement;
+  }
+
+  @Override
+  public @Nullable Object getObject(int columnIndex) throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnIndex));
+  }
+
+  @Override
+  public @Nullable Object getObject(int columnIndex, Map<String, Class<?>> map)
+      throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnIndex, map));
+  }
+
+  @Override
+  public @Nullable Object getObject(String columnLabel) throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnLabel));
+  }
+
+  @Override
+  public @Nullable Object getObject(String columnLabel, Map<String, Class<?>> map)
+      throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnLabel, map));
+  }
+
+  @Override
+  public <T> @Nullable T getObject(int columnIndex, Class<T> type) throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnIndex, type), type);
+  }
+
+  @Override
+  public <T> @Nullable T getObject(String columnLabel, Class<T> type) throws SQLException {
+    return connection.governIfCursor(rows.getObject(columnLabel, type), type);
+  }
+
+  @Override
+  public void updateArray(int columnIndex, Array x) throws SQLException {
+    rows.updateArray(columnIndex, StandIn.real(x));
+  }
+
+  @Override
+  public void updateArray(String columnLabel, Array x) throws SQLException {
+    rows.updateArray(columnLabel, StandIn.real(x));
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return Wrappers.isInstance(type, this) ? type.cast(this) : rows.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
+    return Wrappers.isInstance(type, this) || rows.isWrapperFor(type);
+  }
+
+  @Override
+  public String toString() {
+    return rows.toString();
+  }
+
+  private boolean move(Ticket slot, SqlFunction<ResultSet, Boolean> step, boolean forward)
+      throws SQLException {
+    boolean onRow = false;
+    slot.work();
+    try {
+      onRow = step.apply(rows);
+      return onRow;
+    } finally {
+      slot.rest();
+      if (!onRow && forward) {
+        endCursor();
+      }
+    }
+  }
+
+  private void endCursor() {
+    Ticket slot = ticket;
+    if (slot != null && statement != null) {
+      ticket = null;
+      statement.execution.release(slot);
+    }
+  }
+}

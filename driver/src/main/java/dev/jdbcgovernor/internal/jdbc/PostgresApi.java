@@ -1,0 +1,70 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.lang.reflect.Method;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Encoding;
+import org.postgresql.core.QueryExecutor;
+
+/**
+ * pgjdbc's own interface to a connection, with COPY governed. Loaded only where pgjdbc is.
+ *
+ * <p>Every COPY begins at {@code QueryExecutor.startCopy}, whether its manager came from {@code
+ * getCopyAPI()} or from {@code new CopyManager(connection)}.
+ */
+final class PostgresApi {
+  private final GovernedConnection connection;
+  private final BaseConnection proxy;
+  private final QueryExecutor executor;
+
+  private PostgresApi(GovernedConnection connection) {
+    this.connection = connection;
+    this.proxy = Reflection.proxy(BaseConnection.class, this::onConnection);
+    this.executor = Reflection.proxy(QueryExecutor.class, this::onExecutor);
+  }
+
+  static Object of(GovernedConnection connection) {
+    return new PostgresApi(connection).proxy;
+  }
+
+  private @Nullable Object onConnection(Method method, @Nullable Object[] arguments)
+      throws SQLException {
+    if (method.getDeclaringClass().isInstance(connection)) {
+      return Reflection.invoke(connection, method, arguments);
+    }
+    Session session = connection.link.session();
+    String name = method.getName();
+    if (name.equals("getCopyAPI")) {
+      return new CopyManager(proxy);
+    }
+    if (name.equals("getQueryExecutor")) {
+      return executor;
+    }
+    if (name.equals("getEncoding") && !session.holdsConnection()) {
+      // The manager asks as it is made. pgjdbc sets every connection to UTF-8.
+      return Encoding.getJVMEncoding("UTF-8");
+    }
+    if (name.equals("cancelQuery") && session.cancelWaits()) {
+      return null;
+    }
+    return Reflection.invoke(real(), method, arguments);
+  }
+
+  private @Nullable Object onExecutor(Method method, @Nullable Object[] arguments)
+      throws SQLException {
+    SqlSupplier<@Nullable Object> call =
+        () -> Reflection.invoke(real().getQueryExecutor(), method, arguments);
+    return method.getName().equals("startCopy")
+        ? new CopyExecution(connection.link, (String) arguments[0]).start(call)
+        : call.get();
+  }
+
+  private BaseConnection real() throws SQLException {
+    return connection.link.connect().unwrap(BaseConnection.class);
+  }
+}

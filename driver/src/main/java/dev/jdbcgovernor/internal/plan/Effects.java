@@ -1,0 +1,50 @@
+package dev.jdbcgovernor.internal.plan;
+
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * What running some SQL does to its session, summed up so that the usual statement costs one test.
+ *
+ * @param queries it reads or writes data, which fixes a transaction's snapshot
+ * @param onlyReads nothing about it needs following
+ * @param locked the bare names, in lower case, of the tables whose rows it locks
+ */
+public record Effects(boolean queries, boolean onlyReads, boolean changesRows, Set<String> locked) {
+
+  /** Stands in {@code locked} for every advisory lock. No table has this name. */
+  private static final String NAMED_LOCK = "";
+
+  static Effects of(SqlFacts facts) {
+    boolean queries = false;
+    boolean onlyReads = true;
+    boolean changesRows = false;
+    Set<String> locked = new HashSet<>();
+    for (StatementFacts statement : facts.statements()) {
+      queries |= !statement.neverQueues() && !statement.commandTag().startsWith("LOCK");
+      changesRows |= statement.changesRows();
+      onlyReads &=
+          statement.control() == null
+              && !statement.changesCatalog()
+              && !statement.takesSessionLock()
+              && !statement.releasesLock();
+      statement.writeTables().forEach(table -> locked.add(bareName(table)));
+      if (statement.locksRows()) {
+        statement.readTables().forEach(table -> locked.add(bareName(table)));
+      }
+      if (statement.takesNamedLock()) {
+        locked.add(NAMED_LOCK);
+      }
+    }
+    return new Effects(
+        queries, onlyReads && !changesRows && locked.isEmpty(), changesRows, Set.copyOf(locked));
+  }
+
+  private static String bareName(TableName table) {
+    return table.name().text().toLowerCase(Locale.ROOT);
+  }
+}

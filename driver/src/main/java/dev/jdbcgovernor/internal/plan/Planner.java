@@ -1,0 +1,152 @@
+package dev.jdbcgovernor.internal.plan;
+
+import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.parser.FactsCache;
+import dev.jdbcgovernor.internal.parser.PredicateColumn;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.rules.Classifiers;
+import dev.jdbcgovernor.internal.rules.Match;
+import dev.jdbcgovernor.internal.rules.Subject;
+import dev.jdbcgovernor.internal.statistics.Usage;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SharedFacts;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the statements of all sessions with one context and warehouse. */
+public final class Planner {
+  /** Making a plan again is what has its catalog entries checked for other applications' DDL. */
+  private static final long CATALOG_RECHECK = TimeUnit.SECONDS.toNanos(1);
+
+  final Warehouse warehouse;
+  private final Plans plans;
+  private final SessionContext context;
+  private final FactsCache facts;
+
+  Planner(Plans plans, Warehouse warehouse, SessionContext context) {
+    this.plans = plans;
+    this.warehouse = warehouse;
+    this.context = context;
+    this.facts = SharedFacts.of(context.dialect());
+  }
+
+  public SessionContext context() {
+    return context;
+  }
+
+  /** Null counts as blank, and is left for the driver to reject. */
+  public SqlFacts factsOf(@Nullable String sql) {
+    return facts.of(sql == null ? "" : sql);
+  }
+
+  public Plan plan(SqlFacts sql) {
+    return plans.plan(this, sql);
+  }
+
+  /** Says everything about a statement, whether or not the rules need it. */
+  public Explanation explain(SqlFacts sql) {
+    Warehouse.Ruleset ruleset = warehouse.ruleset();
+    List<Subject> subjects = new ArrayList<>();
+    Set<String> columns = new TreeSet<>();
+    forEachPart(
+        sql,
+        (statement, session) -> {
+          Resolver resolver = plans.catalog.resolver(session);
+          subjects.add(subject(statement, session, resolver));
+          for (PredicateColumn column : statement.predicateColumns(resolver)) {
+            columns.add(column.table() + "." + column.column());
+          }
+        });
+    Match match = ruleset.classifiers().classify(subjects);
+    return new Explanation(warehouse.name(), match, sql, subjects, columns, Plan.neverQueues(sql));
+  }
+
+  Plan build(SqlFacts sql, @Nullable Plan outdated) {
+    Warehouse.Ruleset ruleset = warehouse.ruleset();
+    long epoch = plans.epoch.get();
+    Classifiers classifiers = ruleset.classifiers();
+    boolean needsCatalog = classifiers.needsTables() && !Plan.neverQueues(sql);
+    Set<Subject> subjects = new LinkedHashSet<>();
+    forEachPart(
+        sql,
+        (statement, session) ->
+            subjects.add(
+                subject(
+                    statement, session, needsCatalog ? plans.catalog.resolver(session) : null)));
+    Match match = classifiers.classify(List.copyOf(subjects));
+
+    Usage usage = null;
+    if (outdated != null && outdated.epoch == epoch && outdated.ruleset == ruleset) {
+      usage = outdated.usage();
+    } else if (!warehouse.observesOnly()) {
+      usage = plans.statistics.usageOf(sql, context, ruleset.rules().statistics());
+    }
+    OptionalLong goodUntil =
+        needsCatalog ? OptionalLong.of(System.nanoTime() + CATALOG_RECHECK) : OptionalLong.empty();
+    return new Plan(this, ruleset, epoch, goodUntil, sql, match, usage);
+  }
+
+  /**
+   * A part is read in the session as the earlier parts leave it, as in {@code USE x; SELECT ...}.
+   */
+  private void forEachPart(SqlFacts sql, BiConsumer<StatementFacts, SessionContext> action) {
+    SessionContext session = context;
+    Set<StatementFacts> seen = new HashSet<>();
+    for (StatementFacts statement : sql.statements()) {
+      if (seen.add(statement)) {
+        action.accept(statement, session);
+      }
+      if (statement.control() instanceof Control.Assign assign) {
+        session = session.after(assign, context);
+        seen.clear();
+      }
+    }
+  }
+
+  private static Subject subject(
+      StatementFacts statement, SessionContext session, @Nullable Resolver resolver) {
+    Collection<TableInfo> read = tables(statement.readTables(), resolver);
+    Collection<TableInfo> written = tables(statement.writeTables(), resolver);
+    List<TableInfo> all = Stream.concat(read.stream(), written.stream()).toList();
+    return new Subject(
+        session.user(),
+        session.catalog(),
+        session.applicationName(),
+        statement.matchingTags(),
+        statement.matchingDigests(),
+        names(read, kind -> true),
+        names(written, kind -> true),
+        names(all, kind -> kind == TableInfo.Kind.FOREIGN),
+        names(all, kind -> kind == TableInfo.Kind.VIEW || kind == TableInfo.Kind.PARTITIONED));
+  }
+
+  private static Collection<TableInfo> tables(List<TableName> names, @Nullable Resolver resolver) {
+    return resolver == null ? List.of() : resolver.expand(resolver.resolve(names));
+  }
+
+  private static Set<QualifiedName> names(
+      Collection<TableInfo> tables, Predicate<TableInfo.Kind> wanted) {
+    return tables.stream()
+        .filter(table -> wanted.test(table.kind()))
+        .map(TableInfo::name)
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,150 @@
+package dev.jdbcgovernor.internal.pool;
+
+import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.config.GovernedUrl;
+import dev.jdbcgovernor.internal.config.InnerDrivers;
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.jdbc.DirectLink;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.side.ConnectionSource;
+import dev.jdbcgovernor.internal.side.Worker;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.internal.vendor.Vendors;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Properties;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a connection by the URL prefix. */
+public final class PrefixConnector {
+  private PrefixConnector() {}
+
+  public static Connection connect(String url, Properties given) throws SQLException {
+    GovernedUrl parts = GovernedUrl.parse(url);
+    Settings settings = Settings.resolve(parts.settings(), given);
+    Properties properties = GovernedUrl.innerProperties(given);
+    Driver driver = InnerDrivers.find(parts);
+    if (settings.mode() == Mode.OFF) {
+      Governor.announceOff();
+    }
+    // A wrapped pool's URL may have the prefix as well, and our own connections are not governed.
+    if (settings.mode() == Mode.OFF || Worker.isCurrentThread()) {
+      return open(driver, parts, properties);
+    }
+    Governor.Lease lease =
+        Governor.join(
+            RulesSource.at(settings.rulesLocation()), settings.warehouse(), settings.mode());
+    Cleanup cleanup = new Cleanup().add(lease::release);
+    try {
+      PoolAbovePrefix pool =
+          PoolAbovePrefix.ofCaller(parts.inner(), properties, settings.poolSize());
+      if (pool != null) {
+        pool.opening();
+        cleanup.add(pool::closed);
+      }
+      Connection connection;
+      try {
+        connection = open(driver, parts, properties);
+      } finally {
+        if (pool != null) {
+          pool.openingEnded();
+        }
+      }
+      return govern(
+          connection,
+          settings,
+          lease.warehouse(),
+          pool,
+          cleanup,
+          vendor -> ownSource(driver, parts, properties, vendor));
+    } catch (SQLException | RuntimeException | Error e) {
+      cleanup.run();
+      throw e;
+    }
+  }
+
+  private static Connection govern(
+      Connection connection,
+      Settings settings,
+      Warehouse warehouse,
+      @Nullable PoolAbovePrefix pool,
+      Cleanup cleanup,
+      Function<Vendor, ConnectionSource> ownSource)
+      throws SQLException {
+    try {
+      Vendor vendor = Vendors.of(connection);
+      Backend backend = Backend.of(connection, vendor, connection);
+      cleanup.add(() -> Backend.forget(connection));
+      SessionReport report = backend.report();
+      ConnectionSource source =
+          report.isPrivate() ? new SameConnection(connection) : ownSource.apply(vendor);
+      Endpoint endpoint = new Endpoint(settings, warehouse, vendor, report, source);
+      cleanup.add(endpoint::close);
+      Session session = new Session(endpoint, pool != null ? pool : () -> null, report.context());
+      session.attach(connection, backend, connection.getAutoCommit());
+      return new GovernedConnection(new DirectLink(connection, session, cleanup));
+    } catch (SQLException | RuntimeException | Error e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static Connection open(Driver driver, GovernedUrl url, Properties properties)
+      throws SQLException {
+    // A copy, since some drivers take entries out.
+    Connection connection = driver.connect(url.inner(), Settings.flatten(properties));
+    if (connection == null) {
+      throw InnerDrivers.missing(url);
+    }
+    return connection;
+  }
+
+  private static ConnectionSource ownSource(
+      Driver driver, GovernedUrl url, Properties properties, Vendor vendor) {
+    Properties own = Settings.flatten(properties);
+    String ownUrl = vendor.urlForOwnConnection(url.inner(), own);
+    return () -> ConnectionSource.inAutoCommit(driver.connect(ownUrl, Settings.flatten(own)));
+  }
+
+  /** Only the application's connection can see a private database, and nobody can race it there. */
+  private record SameConnection(Connection connection) implements ConnectionSource {
+    @Override
+    public Connection open() {
+      return connection;
+    }
+
+    @Override
+    public boolean isExclusive() {
+      return false;
+    }
+
+    @Override
+    public void close(Connection borrowed) {}
+  }
+
+  /** What to undo when the connection closes, or fails to open; last first. */
+  private static final class Cleanup implements Runnable {
+    private final Deque<Runnable> steps = new ArrayDeque<>();
+
+    Cleanup add(Runnable step) {
+      steps.push(step);
+      return this;
+    }
+
+    @Override
+    public void run() {
+      steps.forEach(Runnable::run);
+    }
+  }
+}

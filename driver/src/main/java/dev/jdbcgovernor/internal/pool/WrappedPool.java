@@ -1,0 +1,206 @@
+package dev.jdbcgovernor.internal.pool;
+
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.deferred.ConnectionRecorder;
+import dev.jdbcgovernor.internal.deferred.DeferredConnection;
+import dev.jdbcgovernor.internal.deferred.Lender;
+import dev.jdbcgovernor.internal.jdbc.DirectLink;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.queue.Limits;
+import dev.jdbcgovernor.internal.queue.PoolShare;
+import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.side.ConnectionSource;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.internal.vendor.Vendors;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A DataSource under the governor, with what has been learned about its connections. */
+public final class WrappedPool extends PoolShare implements Lender, Session.Pool {
+
+  /** Known once a first connection has been seen. */
+  private record Profile(Endpoint endpoint, SessionContext context, Class<?> connectionType) {}
+
+  private final PoolAccess pool;
+  private final Settings settings;
+  private final Warehouse warehouse;
+  private final KnownAnswers answers = new KnownAnswers();
+  private final Set<Object> acceptedCalls = ConcurrentHashMap.newKeySet();
+  private final ReentrantLock lock = new ReentrantLock();
+  private volatile @Nullable Profile profile;
+  private volatile boolean diverged;
+  private boolean closed;
+
+  public WrappedPool(DataSource dataSource, Settings settings, Warehouse warehouse) {
+    this.pool = new PoolAccess(dataSource);
+    this.settings = settings;
+    this.warehouse = warehouse;
+  }
+
+  public Connection getConnection() throws SQLException {
+    DeferredConnection link = new DeferredConnection(this);
+    if (warehouse.observesOnly()) {
+      link.connect();
+    }
+    return new GovernedConnection(link);
+  }
+
+  /** A connection of another user is not like the pool's others, and is opened at once. */
+  public Connection getConnection(String user, String password) throws SQLException {
+    Connection connection = pool.dataSource().getConnection(user, password);
+    try {
+      Vendor vendor = Vendors.of(connection);
+      Class<?> type = connectionType(vendor, connection);
+      Backend backend = backendOf(connection, vendor, type);
+      ConnectionSource source =
+          new BorrowedConnections(() -> pool.dataSource().getConnection(user, password), type);
+      Endpoint endpoint = new Endpoint(settings, warehouse, vendor, backend.report(), source);
+      Session session = new Session(endpoint, () -> null, backend.report().context());
+      session.attach(connection, backend, connection.getAutoCommit());
+      return new GovernedConnection(new DirectLink(connection, session, endpoint::close));
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  public void close() {
+    lock.lock();
+    try {
+      Profile known = profile;
+      if (!closed && known != null) {
+        known.endpoint().close();
+      }
+      closed = true;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public Session newSession() throws SQLException {
+    Profile known = profile();
+    return new Session(known.endpoint(), this, known.context());
+  }
+
+  @Override
+  public Connection lend(Session session) throws SQLException {
+    Profile known = profile();
+    Connection connection = pool.dataSource().getConnection();
+    try {
+      Backend backend = backendOf(connection, known.endpoint().vendor(), known.connectionType());
+      session.attach(connection, backend, connection.getAutoCommit());
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void takeBack(Session session) {
+    if (session.detach() && !diverged) {
+      diverged = true;
+    }
+  }
+
+  @Override
+  public @Nullable Object answer(Method getter, @Nullable Object[] arguments) throws SQLException {
+    Vendor vendor = profile().endpoint().vendor();
+    return answers.get(getter, arguments, vendor, pool.dataSource());
+  }
+
+  @Override
+  public boolean hasDiverged() {
+    return diverged;
+  }
+
+  @Override
+  public Set<Object> acceptedCalls() {
+    return acceptedCalls;
+  }
+
+  @Override
+  public PoolShare share() {
+    return this;
+  }
+
+  @Override
+  protected int size() {
+    return settings.poolSize() != UNKNOWN_SIZE ? settings.poolSize() : pool.maximumSize();
+  }
+
+  @Override
+  protected boolean isProtectedUnder(Limits limits) {
+    return true;
+  }
+
+  @Override
+  protected String remedy() {
+    return "This statement would have waited while holding a connection that an earlier one"
+        + " borrowed. Make it the first on its connection, or enlarge the pool";
+  }
+
+  /** Racing first users each borrow, so that a pool that is down fails them all in one timeout. */
+  private Profile profile() throws SQLException {
+    Profile known = profile;
+    if (known != null) {
+      return known;
+    }
+    try (Connection connection = pool.dataSource().getConnection()) {
+      lock.lock();
+      try {
+        known = profile;
+        if (known == null) {
+          known = learnFrom(connection);
+          profile = known;
+        }
+        return known;
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  private Profile learnFrom(Connection connection) throws SQLException {
+    if (closed) {
+      throw new SQLException("The DataSource has been closed", "08003");
+    }
+    Vendor vendor = Vendors.of(connection);
+    Class<?> type = connectionType(vendor, connection);
+    SessionReport report = backendOf(connection, vendor, type).report();
+    answers.learnUsualOnes(vendor, connection);
+    acceptedCalls.addAll(ConnectionRecorder.evidentlyAccepted(connection));
+    ConnectionSource outside = report.isPrivate() ? null : pool.sourceOutsidePool();
+    ConnectionSource source =
+        outside != null ? outside : new BorrowedConnections(pool.dataSource()::getConnection, type);
+    return new Profile(
+        new Endpoint(settings, warehouse, vendor, report, source), report.context(), type);
+  }
+
+  private static Class<?> connectionType(Vendor vendor, Connection connection) {
+    for (String name : vendor.connectionTypes()) {
+      Class<?> type = Reflection.wrappedType(connection, name);
+      if (type != null) {
+        return type;
+      }
+    }
+    return Connection.class;
+  }
+
+  private static Backend backendOf(Connection connection, Vendor vendor, Class<?> type) {
+    return Backend.of(BorrowedConnections.identityOf(connection, type), vendor, connection);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.jdbcgovernor.internal.runtime;
+
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.side.ConnectionSource;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import org.jspecify.annotations.Nullable;
+
+/** One way into a database: a connection made by URL, or a wrapped pool. */
+public final class Endpoint {
+  private final Settings settings;
+  private final Warehouse warehouse;
+  private final Vendor vendor;
+  private final Database database;
+  private final Account account;
+  private final ConnectionSource source;
+
+  /** A pool's sessions nearly all have one context, which need not be hashed at each borrow. */
+  private record Recent(SessionContext context, Planner planner) {}
+
+  private @Nullable Recent recent;
+
+  /**
+   * @param source must be an object that no other endpoint has
+   */
+  public Endpoint(
+      Settings settings,
+      Warehouse warehouse,
+      Vendor vendor,
+      SessionReport report,
+      ConnectionSource source) {
+    this.settings = settings;
+    this.warehouse = warehouse;
+    this.vendor = vendor;
+    this.source = source;
+    this.database = Database.of(report);
+    this.account = database.join(vendor, report, source);
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  public Account account() {
+    return account;
+  }
+
+  public Planner planner(SessionContext context) {
+    Recent last = recent;
+    if (last == null || !last.context().equals(context)) {
+      SessionContext named =
+          context.applicationName().isEmpty()
+              ? context.withApplicationName(settings.applicationName())
+              : context;
+      last = new Recent(context, account.plans().planner(warehouse, named));
+      recent = last;
+    }
+    return last.planner();
+  }
+
+  /** Call it once, and before the application's connection closes. */
+  public void close() {
+    database.leave(account, source);
+  }
+}

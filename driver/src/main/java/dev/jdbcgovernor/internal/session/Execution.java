@@ -1,0 +1,317 @@
+package dev.jdbcgovernor.internal.session;
+
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.queue.Limits;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Wait;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the SQL of one JDBC statement through its queue: admit, borrow, run, free the slot, record.
+ *
+ * <p>A ticket belongs to the frame of {@link #run}, which releases it whatever happens, unless it
+ * is put to rest for an open cursor or an early admission. A resting ticket is released by whoever
+ * takes it out of {@code resting} first.
+ */
+public abstract class Execution {
+  private static final AtomicReferenceFieldUpdater<Execution, @Nullable Resting> RESTING =
+      AtomicReferenceFieldUpdater.newUpdater(Execution.class, Resting.class, "resting");
+
+  /**
+   * @param cursor false for a slot that was taken before the execution
+   */
+  private record Resting(Ticket ticket, Backend backend, boolean cursor) {}
+
+  protected final Session session;
+  private volatile @Nullable Ticket waiting;
+  private volatile @Nullable Resting resting;
+  private volatile boolean abandoned;
+
+  /** Set from before the wait until the pool has given a connection, while no driver can cancel. */
+  private volatile boolean connecting;
+
+  private volatile boolean cancelled;
+
+  protected Execution(Session session) {
+    this.session = session;
+  }
+
+  /** Borrows the real connection and makes the real statement, where that was put off. */
+  protected abstract void connect() throws SQLException;
+
+  /** Zero for none. */
+  protected abstract int queryTimeoutSeconds();
+
+  /** Whether the database goes on working while the application reads this result. */
+  protected abstract boolean streams(@Nullable Object result);
+
+  protected abstract boolean isCursorClosed();
+
+  /** The rows changed by the statement; by that entry, if the result is a batch's. */
+  protected abstract long rowsChanged(@Nullable Object result, int entry);
+
+  public final <T extends @Nullable Object> T run(SqlFacts sql, SqlSupplier<T> call)
+      throws SQLException {
+    return run(sql, null, call);
+  }
+
+  /** A batch takes one slot: that of the first classifier that any entry matches. */
+  public final <T extends @Nullable Object> T runBatch(List<SqlFacts> batch, SqlSupplier<T> call)
+      throws SQLException {
+    Planner planner = session.planner();
+    Plan deciding = planner.plan(planner.factsOf(null));
+    for (SqlFacts entry : batch) {
+      Plan plan = planner.plan(entry);
+      deciding = plan.outranks(deciding) ? plan : deciding;
+    }
+    return run(deciding.facts(), batch, call);
+  }
+
+  /** Takes the slot now, for a call that needs the real statement before it is executed. */
+  public final void admitEarly(SqlFacts sql) throws SQLException {
+    if (session.holdsConnection()) {
+      connect();
+      return;
+    }
+    Ticket ticket = admit(session.planner().plan(sql));
+    if (ticket != null) {
+      putToRest(ticket, false);
+    }
+  }
+
+  /** The slot that the statement's cursor holds, if any. */
+  public final @Nullable Ticket cursorTicket() {
+    Resting held = resting;
+    return held != null && held.cursor() ? held.ticket() : null;
+  }
+
+  /** Frees the slot of a cursor that has ended. */
+  public final void release(Ticket ticket) {
+    Resting held = resting;
+    if (held != null && held.ticket() == ticket && wake(held)) {
+      ticket.release();
+    }
+  }
+
+  /** Moves on to a statement's next result, which inherits the slot if it streams as well. */
+  public final boolean nextResult(SqlSupplier<Boolean> call) throws SQLException {
+    Resting held = resting;
+    if (held == null || !held.cursor() || !wake(held)) {
+      return call.get();
+    }
+    held.ticket().work();
+    boolean streams = false;
+    try {
+      Boolean more = call.get();
+      streams = streams(more);
+      return more;
+    } finally {
+      finish(held.ticket(), streams);
+    }
+  }
+
+  /** Returns whether the statement had not reached the driver, which then need not be told. */
+  public final boolean cancel() {
+    boolean early = connecting;
+    if (early) {
+      cancelled = true;
+    }
+    Ticket ticket = waiting;
+    return (ticket != null && ticket.cancel()) || early;
+  }
+
+  /** The statement is about to be closed. */
+  public final void stopWaiting() {
+    abandoned = true;
+    cancel();
+  }
+
+  /** The statement or its connection is closed. */
+  public final void abandon() {
+    stopWaiting();
+    releaseResting();
+  }
+
+  final void transactionEnded() {
+    Resting held = resting;
+    if (held != null
+        && held.cursor()
+        && (session.endpoint().vendor().streamsEndWithTransaction() || isCursorClosed())) {
+      release(held.ticket());
+    }
+  }
+
+  private <T extends @Nullable Object> T run(
+      SqlFacts sql, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
+    if (abandoned || session.isClosed()) {
+      return call.get();
+    }
+    Plan plan = session.planner().plan(sql);
+    Ticket ticket = admit(plan);
+    boolean streams = false;
+    T result;
+    try {
+      result = call.get();
+      streams = ticket != null && streams(result);
+    } catch (SQLException e) {
+      for (SqlFacts entry : batch == null ? List.of(sql) : new LinkedHashSet<>(batch)) {
+        session.failed(session.planner().plan(entry), e);
+      }
+      throw e;
+    } finally {
+      if (ticket != null) {
+        finish(ticket, streams);
+      }
+    }
+    if (batch == null) {
+      record(plan.isFor(session.planner()) ? plan : session.planner().plan(sql), result, -1);
+    } else {
+      for (int i = 0; i < batch.size(); i++) {
+        record(session.planner().plan(batch.get(i)), result, i);
+      }
+    }
+    return result;
+  }
+
+  private void record(Plan plan, @Nullable Object result, int entry) {
+    boolean counted = plan.effects().changesRows() && plan.usage() != null;
+    session.ran(plan, counted ? rowsChanged(result, entry) : 0);
+  }
+
+  /** Returns with the real statement in place, and with its slot if it needs one. */
+  private @Nullable Ticket admit(Plan plan) throws SQLException {
+    Ticket ticket = reclaim(plan);
+    try {
+      if (session.holdsConnection()) {
+        ticket = ticket != null ? ticket : enter(plan);
+        connect();
+        return ticket;
+      }
+      cancelled = false;
+      connecting = true;
+      try {
+        ticket = enter(plan);
+        connect();
+      } finally {
+        connecting = false;
+      }
+      if (cancelled) {
+        throw Refusals.cancelledAtPool();
+      }
+      // A pooled connection may bring a search path that an earlier borrower left on it.
+      Plan actual = session.planner().plan(plan.facts());
+      if (ticket != null && ticket.queue() == actual.gate()) {
+        Ticket again = ticket.queue().connected(ticket);
+        return again == null ? ticket : await(again);
+      }
+      if (ticket != null) {
+        ticket.release();
+      }
+      return enter(actual);
+    } catch (SQLException | RuntimeException | Error e) {
+      if (ticket != null) {
+        ticket.release();
+      }
+      throw e;
+    }
+  }
+
+  /** Takes back a slot that was taken early. That of an earlier execution's cursor is freed. */
+  private @Nullable Ticket reclaim(Plan plan) {
+    Resting held = resting;
+    if (held == null || !wake(held)) {
+      return null;
+    }
+    if (!held.cursor() && held.ticket().queue() == plan.gate()) {
+      held.ticket().work();
+      return held.ticket();
+    }
+    held.ticket().release();
+    return null;
+  }
+
+  private @Nullable Ticket enter(Plan plan) throws SQLException {
+    QueryQueue queue = plan.gate();
+    if (queue == null) {
+      return null;
+    }
+    Ticket ticket = new Ticket(queue, session, plan);
+    if (queue.tryEnter(ticket)) {
+      return ticket;
+    }
+    // A pool kills a connection whose test query is refused.
+    return session.isPoolsOwnStatement() ? null : await(ticket);
+  }
+
+  private Ticket await(Ticket ticket) throws SQLException {
+    int seconds = queryTimeoutSeconds();
+    waiting = ticket;
+    session.track(this);
+    try {
+      QueryQueue.Entry entry = ticket.queue().enter(ticket);
+      if (entry == QueryQueue.Entry.OBSERVED) {
+        Refusals.logObserved(ticket);
+      } else if (entry == QueryQueue.Entry.WAITING) {
+        if (abandoned || session.isClosed() || (connecting && cancelled)) {
+          ticket.cancel();
+        }
+        Wait.forSlot(ticket, seconds > 0 ? seconds * 1000L : Limits.NONE);
+      }
+      return ticket;
+    } catch (Refusal refusal) {
+      throw Refusals.toSqlException(refusal);
+    } finally {
+      waiting = null;
+      session.untrack(this);
+    }
+  }
+
+  private void finish(Ticket ticket, boolean streams) {
+    if (streams) {
+      putToRest(ticket, true);
+    } else {
+      ticket.release();
+    }
+  }
+
+  private void putToRest(Ticket ticket, boolean cursor) {
+    Backend backend = session.backend();
+    if (backend == null
+        || !RESTING.compareAndSet(this, null, new Resting(ticket, backend, cursor))) {
+      ticket.release();
+      return;
+    }
+    backend.restingSlots.incrementAndGet();
+    ticket.rest();
+    session.track(this);
+    if (abandoned || session.isClosed()) {
+      releaseResting();
+    }
+  }
+
+  private void releaseResting() {
+    Resting held = resting;
+    if (held != null) {
+      release(held.ticket());
+    }
+  }
+
+  /** Makes the caller the owner of a resting ticket, unless another thread was quicker. */
+  private boolean wake(Resting held) {
+    if (!RESTING.compareAndSet(this, held, null)) {
+      return false;
+    }
+    held.backend().restingSlots.decrementAndGet();
+    session.untrack(this);
+    return true;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.jdbcgovernor.internal.session;
+
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.QueueStatus;
+import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.util.Log;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Locale;
+
+/** Says to the application, and to the log, why a statement did not run. */
+public final class Refusals {
+  private static final String QUEUE_FULL = "53400";
+  private static final String TIMED_OUT = "HYT00";
+  private static final String CANCELLED = "57014";
+
+  private Refusals() {}
+
+  static SQLException toSqlException(Refusal refusal) {
+    String message = refusal.getMessage();
+    return switch (refusal.reason()) {
+      // Of the transient kinds, Spring knows only this one as such. No pool evicts on its state.
+      case QUEUE_FULL, POOL_TIED_UP -> new SQLTransientConnectionException(message, QUEUE_FULL);
+      case QUEUE_TIMEOUT, QUERY_TIMEOUT -> new SQLTimeoutException(message, TIMED_OUT);
+      case CANCELLED, INTERRUPTED -> new SQLException(message, CANCELLED);
+    };
+  }
+
+  static SQLException cancelledAtPool() {
+    return new SQLException("The statement was cancelled before it had a connection", CANCELLED);
+  }
+
+  static void logObserved(Ticket ticket) {
+    QueryQueue queue = ticket.queue();
+    Log.sometimes(
+        Level.INFO,
+        queue,
+        () -> {
+          QueueStatus status = queue.status();
+          return String.format(
+              Locale.ROOT,
+              "Observing queue \"%s\": %d running; so far %d statements would have waited and %d"
+                  + " would have been refused. The latest: %s",
+              queue.name(),
+              status.running(),
+              status.wouldHaveWaited(),
+              status.wouldHaveBeenRefused(),
+              ThreadHoldings.planOf(ticket).facts().normalized());
+        });
+  }
+}

@@ -1,0 +1,297 @@
+package dev.jdbcgovernor.internal.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.queue.Client;
+import dev.jdbcgovernor.internal.queue.Holdings;
+import dev.jdbcgovernor.internal.queue.PoolShare;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.statistics.Usage;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection as the application holds it: from open, or from the pool's loan, until close. */
+public final class Session extends Client {
+
+  /** A pool that sits above the URL prefix, or below the wrapper. */
+  public interface Pool {
+    @Nullable PoolShare share();
+
+    /** Whether the pool itself runs the present statement, to test or set up a connection. */
+    default boolean isCaller() {
+      return false;
+    }
+  }
+
+  private final Endpoint endpoint;
+  private final Pool pool;
+
+  // Null before the real connection is borrowed, and after it has gone back.
+  private volatile @Nullable Backend backend;
+  private @Nullable Connection connection;
+
+  /** What the context is expected to be while there is no backend. */
+  private SessionContext expected;
+
+  private @Nullable SessionContext plannedFor;
+  private @Nullable Planner planner;
+
+  /** Those that wait, or keep a slot between calls. Made on demand, and guarded by this. */
+  private volatile @Nullable Set<Execution> pending;
+
+  private volatile boolean closed;
+
+  /** Whether a pool undoes setSchema and setCatalog depends on its configuration. */
+  private boolean poolMayResetSettings;
+
+  public Session(Endpoint endpoint, Pool pool, SessionContext expected) {
+    super(pool.share());
+    this.endpoint = endpoint;
+    this.pool = pool;
+    this.expected = expected;
+  }
+
+  public void attach(Connection real, Backend state, boolean autoCommit) {
+    state.thread = Thread.currentThread();
+    state.transaction.setAutoCommit(autoCommit, endpoint.account());
+    connection = real;
+    backend = state;
+  }
+
+  /**
+   * Lets go of the real connection, whose transaction the pool or the server rolls back.
+   *
+   * @return whether it is left with other settings than it began with
+   */
+  public boolean detach() {
+    Backend state = backend;
+    if (state == null) {
+      return false;
+    }
+    backend = null;
+    if (state.transaction.isOpen()) {
+      state.transaction.end(false, endpoint.account());
+    }
+    if (poolMayResetSettings) {
+      state.transaction.context.distrust();
+    }
+    state.thread = null;
+    return state.transaction.context.hasDiverged();
+  }
+
+  /** Ends every wait and frees every resting slot. One that is at work frees its own. */
+  public void close() {
+    closed = true;
+    pendingNow().forEach(Execution::abandon);
+  }
+
+  /** Returns whether some statement had not reached the driver. */
+  public boolean cancelWaits() {
+    boolean any = false;
+    for (Execution execution : pendingNow()) {
+      any |= execution.cancel();
+    }
+    return any;
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  public SqlFacts factsOf(@Nullable String sql) {
+    return planner().factsOf(sql);
+  }
+
+  public Planner planner() {
+    Backend state = backend;
+    SessionContext context = state == null ? expected : contextOf(state);
+    Planner current = planner;
+    if (context != plannedFor || current == null) {
+      current = endpoint.planner(context);
+      planner = current;
+      plannedFor = context;
+    }
+    return current;
+  }
+
+  public void autoCommitSet(boolean on) {
+    Backend state = backend;
+    if (state != null) {
+      state.transaction.setAutoCommit(on, endpoint.account());
+      if (on) {
+        endStreams();
+      }
+    }
+  }
+
+  public void transactionEnded(boolean committed) {
+    Backend state = backend;
+    if (state != null) {
+      state.transaction.end(committed, endpoint.account());
+      endStreams();
+    }
+  }
+
+  public void savepointSet(Savepoint savepoint) {
+    onTransaction(transaction -> transaction.savepoint(savepoint));
+  }
+
+  public void savepointReleased(Savepoint savepoint) {
+    onTransaction(transaction -> transaction.release(savepoint));
+  }
+
+  public void rolledBackTo(Savepoint savepoint) {
+    onTransaction(transaction -> transaction.rollBackTo(savepoint));
+  }
+
+  /** Notes a setting made through JDBC; null for one that this database ignores. */
+  public void assigned(Control.@Nullable Setting setting, @Nullable String value) {
+    if (setting == null) {
+      return;
+    }
+    Control.Assign assign =
+        new Control.Assign(
+            setting, value == null ? null : List.of(new Identifier(value, true)), false);
+    Backend state = backend;
+    if (state == null) {
+      expected = expected.after(assign, expected);
+    } else {
+      boolean undoable =
+          setting == Control.Setting.SEARCH_PATH && endpoint.vendor().isFullyTransactional();
+      state.transaction.assign(assign, undoable);
+      poolMayResetSettings |= setting != Control.Setting.APPLICATION_NAME;
+    }
+  }
+
+  @Override
+  public boolean inTransaction() {
+    Backend state = backend;
+    return state != null && state.transaction.isOpen();
+  }
+
+  @Override
+  public boolean holdsConnection() {
+    return backend != null;
+  }
+
+  @Override
+  public boolean threadIsWaiting() {
+    Backend state = backend;
+    return state != null && state.waitingIn != null;
+  }
+
+  @Override
+  public Holdings beginWait(QueryQueue queue) {
+    return new ThreadHoldings(this, queue);
+  }
+
+  @Nullable Backend backend() {
+    return backend;
+  }
+
+  /** The real connection, if a query of ours on it would go unnoticed just now. */
+  @Nullable Connection connectionIfUnnoticed() {
+    Backend state = backend;
+    return state != null && state.transaction.allowsQuery() ? connection : null;
+  }
+
+  boolean isPoolsOwnStatement() {
+    return pool.isCaller();
+  }
+
+  /** Notes a statement that succeeded, and the rows that it changed. */
+  public void ran(Plan plan, long rows) {
+    Backend state = backend;
+    if (state == null) {
+      return;
+    }
+    state.thread = Thread.currentThread();
+    Usage usage = plan.usage();
+    if (usage != null) {
+      usage.executed();
+    }
+    if (plan.effects().onlyReads()) {
+      state.transaction.read(plan.effects());
+    } else if (state.transaction.ran(plan, rows, endpoint.account())) {
+      endStreams();
+    }
+  }
+
+  public void failed(Plan plan, SQLException error) {
+    onTransaction(transaction -> transaction.failed(plan, error, endpoint.account()));
+  }
+
+  synchronized void track(Execution execution) {
+    Set<Execution> executions = pending;
+    if (executions == null) {
+      executions = new HashSet<>();
+      pending = executions;
+    }
+    executions.add(execution);
+  }
+
+  synchronized void untrack(Execution execution) {
+    Set<Execution> executions = pending;
+    if (executions != null) {
+      executions.remove(execution);
+    }
+  }
+
+  private List<Execution> pendingNow() {
+    Set<Execution> executions = pending;
+    if (executions == null) {
+      return List.of();
+    }
+    synchronized (this) {
+      return List.copyOf(executions);
+    }
+  }
+
+  private void endStreams() {
+    pendingNow().forEach(Execution::transactionEnded);
+  }
+
+  private void onTransaction(Consumer<Transaction> action) {
+    Backend state = backend;
+    if (state != null) {
+      action.accept(state.transaction);
+    }
+  }
+
+  private SessionContext contextOf(Backend state) {
+    Transaction transaction = state.transaction;
+    if (transaction.context.isDistrusted()
+        && (!transaction.isOpen() || transaction.allowsQuery())
+        && state.restingSlots.get() == 0) {
+      Vendor vendor = endpoint.vendor();
+      try {
+        transaction.correct(
+            vendor.quietly(requireNonNull(connection), vendor::readSession).context());
+      } catch (SQLException e) {
+        transaction.correct(transaction.context.current());
+        Log.write(Level.DEBUG, "Could not read a session's settings again: " + Log.codeOf(e));
+      }
+    }
+    return transaction.context.current();
+  }
+}

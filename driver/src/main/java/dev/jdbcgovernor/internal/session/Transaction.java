@@ -1,0 +1,306 @@
+package dev.jdbcgovernor.internal.session;
+
+import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.plan.Effects;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.runtime.Account;
+import dev.jdbcgovernor.internal.statistics.Usage;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a connection's transactions from the calls and the SQL that pass through, without asking
+ * the server.
+ *
+ * <p>Threads may share a connection, so changes are synchronized; nothing here blocks. Reads are
+ * not: what they feed, loans and statistics, can bear a stale value.
+ */
+final class Transaction {
+  private static final int MAX_LOCKED_NAMES = 1000;
+  private static final int MAX_SAVEPOINTS = 256;
+  private static final int MAX_WRITES = 1000;
+
+  private record Mark(Object savepoint, ContextTracker.State context, Map<Usage, Long> writes) {}
+
+  final ContextTracker context;
+  private final Vendor vendor;
+
+  private boolean autoCommit = true;
+  private boolean begunInSql;
+  private boolean open;
+  private boolean queried;
+  private boolean failed;
+  private boolean changedCatalog;
+  private int sessionLocks;
+  private final Set<String> locked = new HashSet<>();
+  private final Map<Usage, Long> writes = new HashMap<>();
+  private final List<Mark> savepoints = new ArrayList<>();
+
+  /** A slot holder that this transaction was seen to block. */
+  @Nullable Ticket victim;
+
+  Transaction(Vendor vendor, SessionContext initial) {
+    this.vendor = vendor;
+    this.context = new ContextTracker(initial);
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  boolean mayHoldLock() {
+    return (open && queried) || sessionLocks > 0 || hasLocked();
+  }
+
+  boolean hasLocked() {
+    return !locked.isEmpty();
+  }
+
+  synchronized boolean hasLockedAny(Set<String> names) {
+    return !Collections.disjoint(locked, names);
+  }
+
+  /** Whether a query of ours would neither begin the transaction nor fix its snapshot. */
+  boolean allowsQuery() {
+    return open ? queried && !failed : autoCommit;
+  }
+
+  void setAutoCommit(boolean on, Account account) {
+    if (on && !autoCommit) {
+      end(true, account);
+    }
+    autoCommit = on;
+  }
+
+  /** A statement that only read. Returns at once, since nearly all do. */
+  void read(Effects effects) {
+    if (!autoCommit || begunInSql) {
+      open = true;
+      queried |= effects.queries();
+      failed = false;
+    }
+  }
+
+  /**
+   * @param rows how many it changed
+   * @return whether it ended a transaction
+   */
+  synchronized boolean ran(Plan plan, long rows, Account account) {
+    boolean ended = false;
+    Usage usage = plan.usage();
+    if (rows > 0 && usage != null && (writes.size() < MAX_WRITES || writes.containsKey(usage))) {
+      if (!open && autoCommit && plan.facts().statements().size() == 1) {
+        usage.committed(rows);
+      } else {
+        writes.merge(usage, rows, Long::sum);
+      }
+    }
+    for (StatementFacts statement : plan.facts().statements()) {
+      ended |= follow(statement, account);
+    }
+    if (open) {
+      queried |= plan.effects().queries();
+      noteLocks(plan.effects());
+    } else {
+      end(true, account);
+      if (sessionLocks > 0) {
+        noteLocks(plan.effects());
+      }
+    }
+    return ended;
+  }
+
+  /** How far a failed string got is unknown, so only what is safe to assume is. */
+  synchronized void failed(Plan plan, SQLException error, Account account) {
+    List<StatementFacts> statements = plan.facts().statements();
+    Control first = statements.isEmpty() ? null : statements.get(0).control();
+    if (first instanceof Control.Commit
+        || (!vendor.isFullyTransactional() && "40001".equals(error.getSQLState()))) {
+      end(false, account);
+      return;
+    }
+    if (statements.size() > 1 && !plan.effects().onlyReads()) {
+      begunInSql |= first instanceof Control.Begin;
+      changedCatalog |= statements.stream().anyMatch(StatementFacts::changesCatalog);
+      if (statements.stream().anyMatch(statement -> statement.control() != null)) {
+        context.distrust();
+      }
+    }
+    if (!autoCommit || begunInSql) {
+      open = true;
+      queried = true;
+      failed = vendor.isFullyTransactional();
+      noteLocks(plan.effects());
+    } else {
+      end(true, account);
+    }
+  }
+
+  /** A setting changed through JDBC, which the driver sends as SQL. */
+  synchronized void assign(Control.Assign assign, boolean undoable) {
+    open |= undoable && !autoCommit;
+    context.assign(assign, undoable && open);
+  }
+
+  synchronized void correct(SessionContext reported) {
+    context.correct(reported, open && vendor.isFullyTransactional());
+  }
+
+  synchronized void savepoint(Object savepoint) {
+    open |= !autoCommit;
+    if (savepoints.size() == MAX_SAVEPOINTS) {
+      savepoints.remove(0);
+    }
+    savepoints.add(new Mark(savepoint, context.state(), Map.copyOf(writes)));
+  }
+
+  synchronized void release(Object savepoint) {
+    int index = indexOf(savepoint);
+    if (index >= 0) {
+      savepoints.subList(index, savepoints.size()).clear();
+    }
+  }
+
+  synchronized void rollBackTo(Object savepoint) {
+    failed = false;
+    victim = null;
+    int index = indexOf(savepoint);
+    if (index >= 0) {
+      Mark mark = savepoints.get(index);
+      savepoints.subList(index + 1, savepoints.size()).clear();
+      writes.clear();
+      writes.putAll(mark.writes());
+      if (vendor.isFullyTransactional()) {
+        context.rollBackTo(mark.context());
+      }
+    }
+  }
+
+  synchronized void end(boolean commit, Account account) {
+    boolean committed = commit && !failed;
+    if (changedCatalog) {
+      account.catalogChanged();
+    }
+    if (committed && !writes.isEmpty()) {
+      writes.forEach(Usage::committed);
+    }
+    context.endTransaction(committed);
+    writes.clear();
+    savepoints.clear();
+    if (sessionLocks == 0) {
+      locked.clear();
+    }
+    begunInSql = false;
+    open = false;
+    queried = false;
+    failed = false;
+    changedCatalog = false;
+    victim = null;
+  }
+
+  private boolean follow(StatementFacts statement, Account account) {
+    open |= !autoCommit;
+    Control control = statement.control();
+    if (control instanceof Control.Commit commit) {
+      return endInSql(true, commit.chain(), account);
+    }
+    if (control instanceof Control.Rollback rollback) {
+      return endInSql(false, rollback.chain(), account);
+    }
+    failed = false;
+    if (control != null) {
+      follow(control, account);
+    }
+    if (statement.takesSessionLock()) {
+      sessionLocks++;
+    } else if (statement.releasesLock()) {
+      victim = null;
+      sessionLocks = control != null ? sessionLocks : Math.max(0, sessionLocks - 1);
+    }
+    return statement.changesCatalog() && followDdl(statement, account);
+  }
+
+  private void follow(Control control, Account account) {
+    if (control instanceof Control.Begin) {
+      begunInSql = true;
+      open = true;
+    } else if (control instanceof Control.Savepoint savepoint) {
+      savepoint(savepoint.name());
+    } else if (control instanceof Control.ReleaseSavepoint savepoint) {
+      release(savepoint.name());
+    } else if (control instanceof Control.RollbackTo savepoint) {
+      rollBackTo(savepoint.name());
+    } else if (control instanceof Control.Assign assign) {
+      if (assign.setting() == Control.Setting.AUTO_COMMIT) {
+        setAutoCommit(isOn(assign), account);
+      } else {
+        context.assign(assign, vendor.isFullyTransactional() && open);
+      }
+    } else {
+      context.distrust();
+    }
+  }
+
+  /** Temporary tables are the session's own, and leave everyone else's cached names alone. */
+  private boolean followDdl(StatementFacts statement, Account account) {
+    SessionContext session = context.current();
+    List<String> names =
+        statement.writeTables().stream().map(table -> session.fold(table.name())).toList();
+    boolean onTemporary =
+        !names.isEmpty()
+            && statement.writeTables().stream()
+                .allMatch(table -> vendor.isTemporary(table, session));
+    boolean creates = statement.createsTemporary();
+    if (creates || (onTemporary && statement.commandTag().matches("DROP (TABLE|VIEW)"))) {
+      for (String name : names) {
+        context.change(
+            before -> before.withTemporaryTable(name, creates),
+            vendor.isFullyTransactional() && open);
+      }
+    } else if (!onTemporary) {
+      changedCatalog = true;
+      if (vendor.commitsOnDdl()) {
+        return endInSql(true, false, account);
+      }
+    }
+    return false;
+  }
+
+  private boolean endInSql(boolean commit, boolean chain, Account account) {
+    end(commit, account);
+    begunInSql = chain;
+    open = chain;
+    return true;
+  }
+
+  private void noteLocks(Effects effects) {
+    if (locked.size() < MAX_LOCKED_NAMES) {
+      locked.addAll(effects.locked());
+    }
+  }
+
+  private int indexOf(Object savepoint) {
+    int index = savepoints.size() - 1;
+    while (index >= 0 && !savepoints.get(index).savepoint().equals(savepoint)) {
+      index--;
+    }
+    return index;
+  }
+
+  private static boolean isOn(Control.Assign assign) {
+    List<Identifier> values = assign.values();
+    return values == null || values.stream().noneMatch(v -> v.text().matches("(?i)0|off|false"));
+  }
+}

@@ -1,0 +1,233 @@
+package dev.jdbcgovernor.internal.side;
+
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the governor's queries for one database user, off the application's threads, so that a
+ * caller waits a bounded time whatever the server does.
+ *
+ * <p>One connection serves both lanes. A second opens only while both are busy, so that a slow
+ * ANALYZE holds up no look-up.
+ */
+public final class SideChannel {
+  private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
+  private static final Duration GRACE_AT_CLOSE = Duration.ofSeconds(1);
+
+  /** Work of one lane runs in order. */
+  public enum Lane {
+    LOOKUPS(Duration.ofSeconds(30)),
+    MAINTENANCE(Duration.ofHours(1));
+
+    private final Duration networkTimeout;
+
+    Lane(Duration networkTimeout) {
+      this.networkTimeout = networkTimeout;
+    }
+  }
+
+  private record Kept(Connection connection, long since) {}
+
+  private final Supplier<ConnectionSource> sources;
+  private final Worker lookups = new Worker("jdbc-governor-lookups");
+  private final Worker maintenance = new Worker("jdbc-governor-maintenance");
+  private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
+  private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean idleCheckPending = new AtomicBoolean();
+  private volatile long unavailableUntil = System.nanoTime();
+  private volatile boolean closed;
+
+  /**
+   * @param sources gives the latest source that worked
+   */
+  public SideChannel(Supplier<ConnectionSource> sources) {
+    this.sources = sources;
+  }
+
+  /** Runs a look-up and waits for it. After one that hung, the next few fail at once. */
+  public <T> T ask(SqlFunction<Connection, T> query, Duration limit) throws SQLException {
+    if (System.nanoTime() - unavailableUntil < 0) {
+      throw unavailable();
+    }
+    CompletableFuture<T> answer = submit(Lane.LOOKUPS, query);
+    try {
+      return Futures.await(answer, limit);
+    } catch (TimeoutException e) {
+      answer.cancel(false);
+      pause();
+      throw unavailable();
+    }
+  }
+
+  public <T extends @Nullable Object> CompletableFuture<T> submit(
+      Lane lane, SqlFunction<Connection, T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    Runnable task =
+        () -> {
+          try {
+            if (!result.isDone()) {
+              result.complete(withConnection(lane, work));
+            }
+          } catch (SQLException | RuntimeException e) {
+            result.completeExceptionally(e);
+          }
+        };
+    if (!schedule(lane, task, Duration.ZERO)) {
+      result.completeExceptionally(unavailable());
+    }
+    return result;
+  }
+
+  /** Runs a task that may call {@link #withConnection}. Returns false once this is closed. */
+  public boolean schedule(Lane lane, Runnable task, Duration delay) {
+    return (lane == Lane.LOOKUPS ? lookups : maintenance).schedule(task, delay);
+  }
+
+  /** Only for the lane's own thread. */
+  public <T extends @Nullable Object> T withConnection(Lane lane, SqlFunction<Connection, T> work)
+      throws SQLException {
+    Kept reused = kept.getAndSet(null);
+    if (reused != null) {
+      try {
+        return runAndKeep(reused.connection(), lane, work);
+      } catch (SQLException e) {
+        if (!reused.connection().isClosed()) {
+          throw e;
+        }
+        // The server ended it while it lay idle.
+      }
+    }
+    if (closed || System.nanoTime() - unavailableUntil < 0) {
+      throw unavailable();
+    }
+    ConnectionSource source = sources.get();
+    Connection connection = open(source);
+    if (source.isExclusive()) {
+      return runAndKeep(connection, lane, work);
+    }
+    try {
+      return work.apply(connection);
+    } finally {
+      source.close(connection);
+    }
+  }
+
+  /** Gives work that is due a moment to finish; after that no thread or connection is left. */
+  public void close() {
+    lookups.stop();
+    lookups.awaitEnd(GRACE_AT_CLOSE);
+    maintenance.stop();
+    boolean finished = maintenance.awaitEnd(GRACE_AT_CLOSE);
+    closed = true;
+    inUse.forEach(SideChannel::abort);
+    if (!finished) {
+      maintenance.awaitEnd(GRACE_AT_CLOSE);
+    }
+    closeKept();
+  }
+
+  private Connection open(ConnectionSource source) throws SQLException {
+    try {
+      return source.open();
+    } catch (SQLException e) {
+      pause();
+      Log.sometimes(
+          Level.WARNING,
+          this,
+          () ->
+              "Could not open a connection of the governor's own ("
+                  + Log.codeOf(e)
+                  + "). Until it can, views are not expanded and no ANALYZE runs.");
+      throw e;
+    }
+  }
+
+  private <T extends @Nullable Object> T runAndKeep(
+      Connection connection, Lane lane, SqlFunction<Connection, T> work) throws SQLException {
+    boolean usable = false;
+    inUse.add(connection);
+    try {
+      connection.setNetworkTimeout(Runnable::run, (int) lane.networkTimeout.toMillis());
+      T result = work.apply(connection);
+      usable = true;
+      return result;
+    } catch (SQLException e) {
+      usable = connection.isValid(1);
+      throw e;
+    } finally {
+      inUse.remove(connection);
+      if (!usable || !kept.compareAndSet(null, new Kept(connection, System.nanoTime()))) {
+        closeQuietly(connection);
+      } else if (closed) {
+        closeKept();
+      } else {
+        checkIdlenessLater();
+      }
+    }
+  }
+
+  private void checkIdlenessLater() {
+    if (idleCheckPending.compareAndSet(false, true)) {
+      lookups.schedule(this::closeIfIdle, IDLE_LIMIT.dividedBy(2));
+    }
+  }
+
+  private void closeIfIdle() {
+    idleCheckPending.set(false);
+    Kept idle = kept.get();
+    if (idle == null) {
+      return;
+    }
+    if (System.nanoTime() - idle.since() < IDLE_LIMIT.toNanos()) {
+      checkIdlenessLater();
+    } else if (kept.compareAndSet(idle, null)) {
+      closeQuietly(idle.connection());
+    }
+  }
+
+  private void closeKept() {
+    Kept idle = kept.getAndSet(null);
+    if (idle != null) {
+      closeQuietly(idle.connection());
+    }
+  }
+
+  private void pause() {
+    unavailableUntil = System.nanoTime() + PAUSE_AFTER_FAILURE.toNanos();
+  }
+
+  private static void abort(Connection connection) {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      Log.write(Level.DEBUG, "Could not abort a connection of ours: " + Log.codeOf(e));
+    }
+  }
+
+  private static void closeQuietly(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      Log.write(Level.DEBUG, "Could not close a connection of ours: " + Log.codeOf(e));
+    }
+  }
+
+  private static SQLException unavailable() {
+    return new SQLTransientConnectionException(
+        "The governor's own connection to the database is not available", "08001");
+  }
+}

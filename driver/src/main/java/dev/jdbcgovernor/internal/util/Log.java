@@ -1,0 +1,43 @@
+package dev.jdbcgovernor.internal.util;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Supplier;
+
+/** The governor's log. Nothing that is written here may hold a literal or a password. */
+public final class Log {
+  private static final System.Logger LOGGER = System.getLogger("dev.jdbcgovernor");
+
+  private static final Cache<Object, Boolean> RECENT_TOPICS =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(1000)
+          .expireAfterWrite(Duration.ofMinutes(1))
+          .build();
+
+  private Log() {}
+
+  public static void write(Level level, String message) {
+    if (LOGGER.isLoggable(level)) {
+      // Names come from users, and must not be able to forge a line.
+      LOGGER.log(level, message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"));
+    }
+  }
+
+  /** Writes at most one line a minute on a topic. */
+  public static void sometimes(Level level, Object topic, Supplier<String> message) {
+    if (RECENT_TOPICS.asMap().putIfAbsent(topic, true) == null) {
+      write(level, message.get());
+    }
+  }
+
+  /** Names a failure without its text, which can hold values. */
+  public static String codeOf(Throwable failure) {
+    return failure instanceof SQLException e
+        ? "SQLState " + e.getSQLState() + ", code " + e.getErrorCode()
+        : failure.getClass().getName();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.jdbcgovernor.internal.util;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.sql.Wrapper;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches pools and drivers that the governor is not compiled against, and builds proxies. */
+public final class Reflection {
+  private static final Object[] NO_ARGUMENTS = {};
+
+  private static final ClassValue<Map<String, Method>> GETTERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          Map<String, Method> getters = new HashMap<>();
+          for (Method method : type.getMethods()) {
+            if (method.getParameterCount() == 0) {
+              getters.put(method.getName(), method);
+            }
+          }
+          return getters;
+        }
+      };
+
+  private Reflection() {}
+
+  /** What a proxy does with the methods of its interfaces. */
+  @FunctionalInterface
+  public interface Handler {
+    @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException;
+  }
+
+  /** A proxy that equals only itself, and shows nothing of its target in {@code toString}. */
+  public static <T> T proxy(Class<T> type, Handler handler) {
+    InvocationHandler invocations =
+        (proxy, method, arguments) -> {
+          if (method.getDeclaringClass() != Object.class) {
+            return handler.handle(method, arguments == null ? NO_ARGUMENTS : arguments);
+          }
+          return switch (method.getName()) {
+            case "equals" -> proxy == arguments[0];
+            case "hashCode" -> System.identityHashCode(proxy);
+            default -> type.getSimpleName() + "@" + System.identityHashCode(proxy);
+          };
+        };
+    return type.cast(
+        Proxy.newProxyInstance(
+            Reflection.class.getClassLoader(), new Class<?>[] {type}, invocations));
+  }
+
+  /** Calls a JDBC method, and throws what it throws. */
+  public static @Nullable Object invoke(Object target, Method method, @Nullable Object[] arguments)
+      throws SQLException {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof SQLException cause) {
+        throw cause;
+      }
+      if (e.getCause() instanceof RuntimeException cause) {
+        throw cause;
+      }
+      if (e.getCause() instanceof Error cause) {
+        throw cause;
+      }
+      throw new SQLException(e.getCause());
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(method + " is not public", e);
+    }
+  }
+
+  /** The result of a public method without parameters, or null if it cannot be had. */
+  public static @Nullable Object property(@Nullable Object target, String getter) {
+    Method method = target == null ? null : GETTERS.get(target.getClass()).get(getter);
+    try {
+      return method == null ? null : method.invoke(target);
+    } catch (ReflectiveOperationException e) {
+      return null;
+    }
+  }
+
+  /** The named class if the wrapper can be unwrapped to it, else null. */
+  public static @Nullable Class<?> wrappedType(Wrapper wrapper, String className) {
+    List<ClassLoader> loaders = new ArrayList<>(visibleLoaders());
+    loaders.add(wrapper.getClass().getClassLoader());
+    for (ClassLoader loader : loaders) {
+      try {
+        Class<?> type = Class.forName(className, false, loader);
+        if (wrapper.isWrapperFor(type)) {
+          return type;
+        }
+      } catch (ClassNotFoundException | SQLException notThisOne) {
+        // The next loader may know it.
+      }
+    }
+    return null;
+  }
+
+  /** The application's class loader, then ours. */
+  public static List<ClassLoader> visibleLoaders() {
+    return Stream.of(
+            Thread.currentThread().getContextClassLoader(), Reflection.class.getClassLoader())
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.jdbcgovernor.internal.util;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.function.Function;
+
+/**
+ * Objects that all connections in the JVM share. One that is in use is always found again; of the
+ * others, a bounded number are kept, so that an application without a pool loses nothing between
+ * its connections.
+ */
+public final class Registry<K, V> {
+  private static final int MAX_UNUSED = 64;
+
+  private final Cache<K, V> reachable =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+  private final Cache<K, V> recent =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_UNUSED).build();
+
+  /**
+   * @param create must be quick
+   */
+  public V get(K key, Function<K, V> create) {
+    V value = reachable.get(key, create);
+    recent.put(key, value);
+    return value;
+  }
+}
