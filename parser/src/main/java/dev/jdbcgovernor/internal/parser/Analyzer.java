@@ -39,7 +39,7 @@ final class Analyzer {
       }
     }
     String digest = Digest.ofScript(statements.stream().map(StatementFacts::digest).toList());
-    return new SqlFacts(statements, digest, normalized.toString());
+    return new SqlFacts(statements, digest, normalized.toString(), shape.length());
   }
 
   /** False if time or stack ran out, which may be the machine's fault and not the text's. */

@@ -23,8 +23,7 @@ public final class FactsCache {
   private static final int MAX_KEY_LENGTH = 64 << 10;
 
   private static final int ENTRY_BYTES = 128;
-  private static final int STATEMENT_BYTES = 384;
-  private static final int FACTS_BYTES_PER_SHAPE_CHAR = 8;
+
   private static final int MAX_ATTEMPTS = 3;
   private static final int RECENT_TEXTS = 1 << 12;
 
@@ -96,9 +95,7 @@ public final class FactsCache {
 
   /** Both caches count the facts, since either may be the last to hold them. */
   private static int estimateBytes(String key, SqlFacts facts) {
-    return ENTRY_BYTES
-        + key.length() * FACTS_BYTES_PER_SHAPE_CHAR
-        + facts.statements().size() * STATEMENT_BYTES;
+    return ENTRY_BYTES + key.length() * Character.BYTES + facts.estimatedBytes();
   }
 
   /** The number of texts and shapes held. */

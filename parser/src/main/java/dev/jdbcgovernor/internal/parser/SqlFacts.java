@@ -7,14 +7,19 @@ import java.util.List;
  * is cached, so equality is identity.
  */
 public final class SqlFacts {
+  private static final int BYTES_PER_STATEMENT = 768;
+  private static final int BYTES_PER_SHAPE_CHAR = 16;
+
   private final List<StatementFacts> statements;
   private final String digest;
   private final String normalized;
+  private final int shapeLength;
 
-  SqlFacts(List<StatementFacts> statements, String digest, String normalized) {
+  SqlFacts(List<StatementFacts> statements, String digest, String normalized, int shapeLength) {
     this.statements = List.copyOf(statements);
     this.digest = digest;
     this.normalized = normalized;
+    this.shapeLength = shapeLength;
   }
 
   /** Every statement, in order; none for blank text. Those of one shape share an instance. */
@@ -30,6 +35,11 @@ public final class SqlFacts {
   /** The text without literals, comments or passwords, and cut if long: safe to show. */
   public String normalized() {
     return normalized;
+  }
+
+  /** Roughly what it holds on to, most of which is scope trees. */
+  int estimatedBytes() {
+    return statements.size() * BYTES_PER_STATEMENT + shapeLength * BYTES_PER_SHAPE_CHAR;
   }
 
   @Override

@@ -80,10 +80,9 @@ final class TableCommands {
 
   private static void rename(Command command) {
     Tokens tokens = command.with(Trait.CHANGES_CATALOG).tokens();
-    forEachInList(
-        tokens,
-        1,
-        i -> command.writing(tokens.skip(i, "if", "exists")).writing(tokens.find(i, "to") + 1));
+    for (int i = 1; i < tokens.size(); i = tokens.find(i, ",", "to") + 1) {
+      command.writing(tokens.skip(i, "table", "tables", "if", "exists"));
+    }
   }
 
   private static void comment(Command command) {

@@ -151,7 +151,7 @@ final class ListFolder {
     for (int i = 0; start + i < out.length(); i++) {
       char a = out.charAt(earlier + i);
       char b = out.charAt(start + i);
-      quoted = a != Shape.END && (quoted || a == Shape.QUOTED_NAME || a == Shape.KEPT_STRING);
+      quoted = a != Shape.END && (quoted || a == Shape.QUOTED_NAME);
       // A subquery's table names may be case-sensitive even without quotes.
       boolean exact = quoted || lastSubquery >= start;
       if (exact ? a != b : Chars.lower(a) != Chars.lower(b)) {

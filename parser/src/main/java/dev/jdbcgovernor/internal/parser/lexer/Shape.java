@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.parser.lexer;
 
 import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.parser.Dialect.Family;
 import dev.jdbcgovernor.internal.parser.lexer.Keyword.Role;
 import dev.jdbcgovernor.internal.parser.lexer.Lexer.Kind;
 
@@ -27,6 +28,9 @@ public final class Shape {
   static final char KEPT_STRING = '\'';
   static final char KEPT_NUMBER = '\1';
 
+  /** A name in H2's backticks, which shield it from keywords but not from folding. */
+  static final char FOLDED_NAME = '\2';
+
   private static final int MAX_ORDINAL_DIGITS = 4;
   private static final int MAX_INITIAL_CAPACITY = 4096;
 
@@ -43,6 +47,7 @@ public final class Shape {
   }
 
   private final String sql;
+  private final Family family;
   private final Lexer lexer;
   private final StringBuilder out;
   private final ListFolder lists;
@@ -62,6 +67,7 @@ public final class Shape {
 
   private Shape(String sql, Dialect dialect) {
     this.sql = sql;
+    this.family = dialect.family();
     this.lexer = new Lexer(sql, dialect);
     int length = Math.min(sql.length(), MAX_INITIAL_CAPACITY);
     this.out = new StringBuilder(length + length / 4 + 8);
@@ -76,7 +82,11 @@ public final class Shape {
     for (Kind kind = lexer.next(); kind != Kind.END; kind = lexer.next()) {
       switch (kind) {
         case WORD -> word();
-        case QUOTED_NAME -> unquote(QUOTED_NAME);
+        case QUOTED_NAME ->
+            unquote(
+                family == Family.H2 && sql.charAt(lexer.start()) == '`'
+                    ? FOLDED_NAME
+                    : QUOTED_NAME);
         case STRING -> string();
         case NUMBER -> number();
         case OPERATOR -> operator();
@@ -89,8 +99,7 @@ public final class Shape {
 
   private void word() {
     Keyword keyword = Keyword.of(sql, lexer.start(), lexer.end());
-    // After a dot a word is a name, as in t.limit, but see pg_catalog.set_config and @@session.x.
-    if (last == Last.DOT && keyword != Keyword.SET_CONFIG && keyword.role != Role.SETTING) {
+    if (last == Last.DOT && !mayBeQualified(keyword)) {
       keyword = Keyword.NONE;
     }
     if (keyword.role == Role.CONSTANT && expectsOperand() && !inFollowedSetting) {
@@ -124,6 +133,12 @@ public final class Shape {
     }
   }
 
+  /** After a dot a word is a mere name, except in pg_catalog.set_config and in @@session.x. */
+  private boolean mayBeQualified(Keyword keyword) {
+    return keyword == Keyword.SET_CONFIG
+        || (keyword.role == Role.SETTING && family == Family.MARIADB);
+  }
+
   /** Tracks whether the values ahead, in a SET statement, are those of a setting that we follow. */
   private Keyword followSetting(Keyword keyword) {
     boolean isSystemVariable =
@@ -131,9 +146,10 @@ public final class Shape {
     Keyword name = isSystemVariable ? Keyword.of(sql, lexer.start() + 2, lexer.end()) : keyword;
     if (name.role == Role.SETTING) {
       inFollowedSetting = true;
-    } else if (name == Keyword.PASSWORD) {
-      inFollowedSetting = false;
-    } else if (name == Keyword.SELECT || name == Keyword.SET || name == Keyword.WHERE) {
+    } else if (name == Keyword.PASSWORD
+        || name == Keyword.SELECT
+        || name == Keyword.SET
+        || name == Keyword.WHERE) {
       inSetStatement = false;
       inFollowedSetting = false;
     }

@@ -135,7 +135,7 @@ public final class Tokens {
   }
 
   public boolean isQuotedName(int i) {
-    return first(i) == Shape.QUOTED_NAME;
+    return first(i) == Shape.QUOTED_NAME || first(i) == Shape.FOLDED_NAME;
   }
 
   public boolean isName(int i) {
@@ -171,7 +171,7 @@ public final class Tokens {
 
   /** A name, or a kept value: a string counts as quoted. */
   public Identifier identifier(int i) {
-    return new Identifier(text(i), isQuotedName(i) || first(i) == Shape.KEPT_STRING);
+    return new Identifier(text(i), first(i) == Shape.QUOTED_NAME || first(i) == Shape.KEPT_STRING);
   }
 
   /** The index after the dot-separated name at {@code i}, or {@code i} if there is none. */

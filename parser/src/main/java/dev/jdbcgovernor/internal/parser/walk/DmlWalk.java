@@ -19,7 +19,7 @@ import net.sf.jsqlparser.statement.merge.MergeDelete;
 import net.sf.jsqlparser.statement.merge.MergeInsert;
 import net.sf.jsqlparser.statement.merge.MergeOperation;
 import net.sf.jsqlparser.statement.merge.MergeUpdate;
-import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.update.Update;
 import net.sf.jsqlparser.statement.update.UpdateSet;
@@ -70,20 +70,18 @@ final class DmlWalk {
 
   Query delete(Delete delete) {
     Collection<Table> targets = Nodes.orEmpty(delete.getTables());
-    Collection<FromItem> using = Nodes.orEmpty(delete.getUsingFromItemList());
-    if (targets.isEmpty()) {
-      // JSqlParser hangs the joins of USING, and further targets before it, on the statement.
-      int remaining = using.size();
-      for (FromItem item : using) {
-        block.addFrom(item, --remaining == 0 ? delete.getJoins() : null);
-      }
-      if (using.isEmpty() && !Nodes.orEmpty(delete.getJoins()).isEmpty()) {
-        throw StatementWalk.unsupported(delete);
-      }
-      addTarget(delete.getTable());
-    } else {
-      block.addFrom(delete.getTable(), delete.getJoins());
+    List<Join> joins = List.copyOf(Nodes.orEmpty(delete.getJoins()));
+    if (!targets.isEmpty()) {
+      block.addFrom(delete.getTable(), joins);
       targets.forEach(this::addTarget);
+    } else if (Nodes.orEmpty(delete.getUsingFromItemList()).isEmpty()) {
+      // ParserInput has put a comma for USING, after which JSqlParser takes no joins.
+      block.addTarget(delete.getTable());
+      if (!joins.isEmpty()) {
+        block.addFrom(joins.get(0).getFromItem(), joins.subList(1, joins.size()));
+      }
+    } else {
+      throw StatementWalk.unsupported(delete);
     }
     return finish(delete.getWhere(), delete.getOrderByElements(), delete.getReturningClause());
   }

@@ -4,7 +4,9 @@ import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.parser.scope.Term;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
@@ -19,6 +21,7 @@ final class Names {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z][A-Za-z0-9_]*");
 
   private final List<Identifier> hidden = new ArrayList<>();
+  private final Map<Identifier, Identifier> instances = new HashMap<>();
 
   static boolean isPlain(Identifier name) {
     return !name.quoted()
@@ -27,14 +30,14 @@ final class Names {
   }
 
   String hide(Identifier name) {
-    hidden.add(name);
+    hidden.add(shared(name));
     return PREFIX + (hidden.size() - 1);
   }
 
   Identifier identifier(String word) {
     return word.startsWith(PREFIX)
         ? hidden.get(Integer.parseInt(word, PREFIX.length(), word.length(), 10))
-        : new Identifier(word, false);
+        : shared(new Identifier(word, false));
   }
 
   TableName table(Table table) {
@@ -55,6 +58,11 @@ final class Names {
     return name == null
         ? null
         : optional(name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf(' ')) + 1));
+  }
+
+  /** One instance for each name, since the tree is cached and a query repeats its names. */
+  private Identifier shared(Identifier name) {
+    return instances.computeIfAbsent(name, first -> first);
   }
 
   private @Nullable Identifier optional(@Nullable String word) {

@@ -4,10 +4,12 @@ import dev.jdbcgovernor.internal.parser.Dialect.Family;
 import dev.jdbcgovernor.internal.parser.command.Keywords;
 import dev.jdbcgovernor.internal.parser.command.LockingClause;
 import dev.jdbcgovernor.internal.parser.lexer.Tokens;
-import java.util.regex.Pattern;
 
 /** The syntax that JSqlParser may reject and that uses no table or column, so it is left out. */
 final class Omissions {
+  /** BETWEEN, two bounds of two tokens each, and AND. */
+  private static final int FRAME_TOKENS = 7;
+
   private final Tokens tokens;
   private final Outline outline;
   private final Family family;
@@ -20,40 +22,60 @@ final class Omissions {
 
   /** The index after what can be left out at {@code i}, or {@code i} itself. */
   int skip(int i) {
-    if (tokens.is(i, "::")) {
-      return afterType(i + 1);
-    } else if (tokens.is(i, "[") && !expectsOperand(i) && !tokens.isAny(i - 1, "array")) {
-      return outline.closing(i) + 1; // a subscript
-    } else if (tokens.is(i, ".") && tokens.nesting(i - 1) < 0) {
-      return i + 2; // a field of a row
-    } else if (!tokens.isName(i) || tokens.is(i - 1, ".")) {
+    if (!tokens.isName(i)) {
+      return skipSymbol(i);
+    } else if (tokens.is(i - 1, ".")) {
       return i;
-    } else if (tokens.isAny(i + 1, "=>", ":=") && expectsOperand(i) && !tokens.is(i - 1, "set")) {
+    } else if (tokens.isAny(i + 1, "=>", ":=")
+        && outline.expectsOperand(i)
+        && !tokens.is(i - 1, "set")) {
       return i + 2; // an argument's or a variable's name
     } else if (LockingClause.startsAt(tokens, i)) {
       return LockingClause.end(tokens, i);
+    } else if (isBaseWindow(i)) {
+      return i + 1;
     }
     int next = family == Family.MARIADB ? skipMariaDb(i) : i;
     return next > i ? next : skipClause(i);
   }
 
+  private int skipSymbol(int i) {
+    return switch (tokens.text(i)) {
+      case "::" -> Types.after(tokens, i + 1);
+      // A subscript.
+      case "[" ->
+          outline.expectsOperand(i) || tokens.is(i - 1, "array") ? i : outline.closing(i) + 1;
+      // A field of a row, or the star of DELETE t.* FROM.
+      case "." -> tokens.nesting(i - 1) < 0 || isStarOfDeleteTarget(i) ? i + 2 : i;
+      // H2's views say ORDER BY =x for an expression.
+      case "=" -> family == Family.H2 && tokens.isAny(i - 1, "by", ",") ? i + 1 : i;
+      default -> i;
+    };
+  }
+
   private int skipClause(int i) {
     return switch (tokens.word(i)) {
       case "only" -> tokens.isAny(i - 1, "row", "rows") ? i : i + 1;
+      case "not" ->
+          tokens.is(i + 1, "not")
+                  || (tokens.startWith(i + 1, "(", "not") && outline.isDropped(i + 1))
+              ? i + 1
+              : i;
       case "collate" -> tokens.afterName(i + 1);
-      case "escape", "separator" -> tokens.is(i + 1, "?") ? i + 2 : i;
+      case "as", "escape", "separator" -> tokens.is(i + 1, "?") ? i + 2 : i;
       case "variadic", "symmetric" -> i + 1;
+      case "using" ->
+          tokens.isOperator(i + 1) || outline.isInCall(i, "convert", "char") ? i + 2 : i;
       case "into" -> afterSelectInto(i);
-      case "key" -> tokens.is(0, "merge") && outline.enclosing(i) < 0 ? afterGroup(i, i + 1) : i;
+      case "key" -> tokens.is(0, "merge") && outline.isOutermost(i) ? afterGroup(i + 1, i) : i;
       case "overriding" -> tokens.is(i + 2, "value") ? i + 3 : i;
-      case "tablesample" -> afterGroup(i, i + 2);
-      case "repeatable" -> afterGroup(i, i + 1);
+      case "tablesample" -> afterGroup(i + 2, i);
+      case "repeatable" -> afterGroup(i + 1, i);
       case "where" -> tokens.startWith(i + 1, "current", "of") ? i + 4 : i;
-      case "with" -> afterTableOption(i);
-      case "rows", "range", "groups" -> isFrame(i) ? outline.closing(outline.enclosing(i)) : i;
-      case "date", "time", "timestamp" -> i;
-      // The type of a literal, as in uuid '...'.
-      default -> isLiteralType(i) ? i + 1 : i;
+      // Also a table hint such as WITH (NOLOCK).
+      case "with" -> tokens.isAny(i + 1, "ordinality", "rollup") ? i + 2 : afterGroup(i + 1, i);
+      case "rows", "range", "groups" -> isFrame(i) ? outline.endOfGroup(i) : i;
+      default -> afterTypeOfLiteral(i);
     };
   }
 
@@ -61,15 +83,14 @@ final class Omissions {
     return switch (tokens.word(i)) {
       case "use", "force", "ignore" -> {
         if (tokens.isAny(i + 1, "index", "key")) {
-          yield afterGroup(i, tokens.skip(i + 2, "for", "join", "order", "group", "by"));
+          yield afterGroup(tokens.skip(i + 2, "for", "join", "order", "group", "by"), i);
         }
         yield tokens.is(i, "ignore") ? i + 1 : i;
       }
-      case "partition" -> afterGroup(i, i + 1);
+      case "partition" -> afterGroup(i + 1, i);
       case "straight_join" ->
-          expectsOperand(i) || tokens.word(i - 1).startsWith("sql_") ? i + 1 : i;
-      case "binary" -> expectsOperand(i) ? i + 1 : i;
-      case "using" -> isInCall(i, "convert", "char") ? i + 2 : i;
+          outline.expectsOperand(i) || tokens.word(i - 1).startsWith("sql_") ? i + 1 : i;
+      case "binary" -> outline.expectsOperand(i) ? i + 1 : i;
       case "low_priority",
           "high_priority",
           "delayed",
@@ -84,71 +105,15 @@ final class Omissions {
     };
   }
 
-  /** Whether an operand, rather than an operator or a clause, must start at {@code i}. */
-  boolean expectsOperand(int i) {
-    if (tokens.is(i - 1, "*") && tokens.isAny(i - 2, "select", ".", ",", "returning")) {
-      return false;
+  /** Past the type in {@code uuid '...'}. */
+  private int afterTypeOfLiteral(int i) {
+    if (!outline.expectsOperand(i)
+        || Keywords.isReserved(tokens, i)
+        || tokens.isAny(i, "top", "first", "skip", "regexp", "rlike")) {
+      return i;
     }
-    return tokens.isOperator(i - 1)
-        || tokens.isAny(i - 1, "(", "[", ",")
-        || (!tokens.is(i - 2, ".")
-            && tokens.isAny(
-                i - 1,
-                "select",
-                "distinct",
-                "where",
-                "and",
-                "or",
-                "not",
-                "on",
-                "by",
-                "having",
-                "set",
-                "case",
-                "when",
-                "then",
-                "else",
-                "between",
-                "like",
-                "returning"));
-  }
-
-  /** Whether the token is directly inside the parentheses of one of these functions. */
-  boolean isInCall(int i, String... functions) {
-    return tokens.isAny(outline.enclosing(i) - 1, functions);
-  }
-
-  int afterIntervalUnits(int i) {
-    int next = i;
-    while (isIntervalUnit(next) || (tokens.is(next, "to") && next > i)) {
-      next++;
-    }
-    return next;
-  }
-
-  private boolean isIntervalUnit(int i) {
-    return INTERVAL_UNIT.matcher(tokens.word(i)).matches();
-  }
-
-  private static final Pattern INTERVAL_UNIT =
-      Pattern.compile("(year|quarter|month|week|day|hour|minute|second|microsecond)(_[a-z]+)?");
-
-  private boolean isLiteralType(int i) {
-    return tokens.is(i + 1, "?")
-        && expectsOperand(i)
-        && !Keywords.isReserved(tokens, i)
-        && !tokens.isAny(i, "top", "first", "skip", "regexp", "rlike");
-  }
-
-  /** Past a type such as {@code timestamp(3) with time zone[]}. */
-  private int afterType(int start) {
-    int i = Math.max(tokens.afterName(start), start);
-    if (tokens.is(start, "interval")) {
-      i = afterIntervalUnits(i);
-    }
-    i = tokens.skip(i, "precision", "varying");
-    i = afterGroup(i, i);
-    return tokens.isAny(i, "with", "without") && tokens.is(i + 1, "time") ? i + 3 : i;
+    int end = Types.after(tokens, i);
+    return tokens.is(end, "?") ? end : i;
   }
 
   /** The target of SELECT INTO is read from the tokens. */
@@ -163,31 +128,36 @@ final class Omissions {
             "ignore",
             "low_priority",
             "high_priority",
-            "delayed");
-    return isDml || tokens.is(into - 1, "all")
-        ? into
-        : Math.min(tokens.find(into + 1, "from", "where", "union", ")"), groupEnd(into));
+            "delayed",
+            "all");
+    return isDml ? into : tokens.find(into + 1, "from", "where", "union", ")");
   }
 
-  /** WITH ORDINALITY, WITH ROLLUP, and a table hint such as WITH (NOLOCK). */
-  private int afterTableOption(int with) {
-    return tokens.isAny(with + 1, "ordinality", "rollup") ? with + 2 : afterGroup(with, with + 1);
+  private boolean isStarOfDeleteTarget(int dot) {
+    return tokens.is(0, "delete")
+        && tokens.is(dot + 1, "*")
+        && outline.isOutermost(dot)
+        && family == Family.MARIADB;
+  }
+
+  /** The w of {@code OVER (w ORDER BY x)}. Its columns count where it is defined. */
+  private boolean isBaseWindow(int i) {
+    return tokens.startWith(i - 2, "over", "(")
+        && !tokens.isAny(i, "partition", "order", "rows", "range", "groups");
   }
 
   private boolean isFrame(int i) {
-    return isInCall(i, "over", "as")
+    return outline.isInCall(i, "over", "as")
         && (tokens.isAny(i + 1, "unbounded", "current")
             || tokens.is(i + 2, "preceding")
             || (tokens.is(i + 1, "between")
-                && tokens.slice(i, i + 7).contains("preceding", "following", "current")));
+                && tokens
+                    .slice(i, i + FRAME_TOKENS)
+                    .contains("preceding", "following", "current")));
   }
 
-  private int groupEnd(int i) {
-    return outline.enclosing(i) < 0 ? tokens.size() : outline.closing(outline.enclosing(i));
-  }
-
-  /** The index after the parentheses at {@code opening}, or {@code otherwise} if none are there. */
-  private int afterGroup(int otherwise, int opening) {
+  /** The index after the parentheses at {@code opening}, if there are any. */
+  private int afterGroup(int opening, int otherwise) {
     return tokens.is(opening, "(") ? outline.closing(opening) + 1 : otherwise;
   }
 }

@@ -4,8 +4,10 @@ import dev.jdbcgovernor.internal.parser.lexer.Tokens;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The nesting of a query, and the tokens that only make it longer or deeper: repeated terms, and
@@ -16,7 +18,12 @@ final class Outline {
   /** Grouping parentheses are kept to this depth, so that ordinary queries are left alone. */
   private static final int KEPT_DEPTH = 4;
 
+  private static final int MAX_REPEATED_TOKENS = 128;
   private static final int NONE = -1;
+  private static final Set<String> BEFORE_OPERAND =
+      Set.of(
+          "select distinct where and or not on by having set case when then else between like returning"
+              .split(" "));
 
   private final Tokens tokens;
   private final int[] enclosing;
@@ -38,9 +45,30 @@ final class Outline {
     return dropped.get(i);
   }
 
-  /** The parenthesis or bracket that is open at a token, or -1. A closing one is inside. */
-  int enclosing(int i) {
-    return enclosing[i];
+  boolean isOutermost(int i) {
+    return enclosing[i] == NONE;
+  }
+
+  /** Whether the token is directly inside the parentheses that follow one of these words. */
+  boolean isInCall(int i, String... functions) {
+    return tokens.isAny(enclosing[i] - 1, functions);
+  }
+
+  /** The index of the parenthesis that closes the group around a token, or the size. */
+  int endOfGroup(int i) {
+    return isOutermost(i) ? tokens.size() : closing[enclosing[i]];
+  }
+
+  /** Whether an operand, rather than an operator or a clause, must start at {@code i}. */
+  boolean expectsOperand(int i) {
+    if (tokens.is(i - 1, "*") && tokens.isAny(i - 2, "select", ".", ",", "returning")) {
+      return false;
+    }
+    return tokens.isOperator(i - 1)
+        || tokens.isAny(i - 1, "(", "[", ",")
+        || (tokens.isWord(i - 1)
+            && !tokens.is(i - 2, ".")
+            && BEFORE_OPERAND.contains(tokens.word(i - 1)));
   }
 
   /** The index of the token that closes the one at {@code opening}, or the size. */
@@ -102,7 +130,7 @@ final class Outline {
       return false;
     }
     boolean betweenConditions =
-        tokens.isAny(opening - 1, "(", "and", "or", "where", "when")
+        tokens.isAny(opening - 1, "(", "and", "or", "not", "where", "when")
             && tokens.isAny(end + 1, ")", "and", "or", "then");
     boolean inArithmetic =
         (tokens.is(opening - 1, "(") || isArithmetic(opening - 1))
@@ -114,19 +142,38 @@ final class Outline {
     return tokens.isAny(i, "+", "-", "*", "/", "||");
   }
 
-  /** Of {@code OR x OR x OR}, drops the second {@code OR x}. */
+  /**
+   * Of {@code AND x AND x AND}, drops the second {@code AND x}. Terms of OR need not be neighbours,
+   * as long as they are in one condition.
+   */
   private void dropRepeats(String separator) {
-    // By the enclosing parenthesis: where the separator was last seen, and the term that it ended.
+    // By the enclosing parenthesis: where the separator was last seen, and the terms before that.
     Map<Integer, Integer> lastSeen = new HashMap<>();
-    Map<Integer, Tokens> lastTerm = new HashMap<>();
+    Map<Integer, Set<Tokens>> earlier = new HashMap<>();
     for (int i = 0; i < tokens.size(); i++) {
       Integer start = tokens.is(i, separator) ? lastSeen.put(enclosing[i], i) : null;
-      if (start != null) {
-        Tokens term = tokens.slice(start, i);
-        if (term.equals(lastTerm.put(enclosing[i], term))) {
-          dropped.set(start, i);
+      if (start == null) {
+        continue;
+      }
+      Tokens term = tokens.slice(start, i);
+      Set<Tokens> terms = earlier.computeIfAbsent(enclosing[i], unused -> new HashSet<>());
+      if (term.size() > MAX_REPEATED_TOKENS) {
+        terms.clear();
+      } else if (terms.contains(term)) {
+        dropped.set(start, i);
+      } else if (separator.equals("or") && leavesCondition(term)) {
+        terms.clear();
+      } else {
+        if (!separator.equals("or")) {
+          terms.clear();
         }
+        terms.add(term);
       }
     }
+  }
+
+  private static boolean leavesCondition(Tokens term) {
+    return term.find(0, ",", "select", "where", "having", "on", "by", "when", "then", "else", "end")
+        < term.size();
   }
 }

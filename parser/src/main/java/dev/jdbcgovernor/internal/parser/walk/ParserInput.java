@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.parser.Dialect.Family;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.command.Keywords;
 import dev.jdbcgovernor.internal.parser.lexer.Tokens;
+import java.util.BitSet;
 import java.util.Set;
 
 /**
@@ -21,10 +22,14 @@ final class ParserInput {
   private final Tokens tokens;
   private final Family family;
   private final Outline outline;
-  private final Omissions omissions;
   private final Names names = new Names();
   private final StringBuilder text = new StringBuilder();
+
+  /** The parentheses that close the DML of H2's FINAL TABLE (...). */
+  private final BitSet deltaTableEnds = new BitSet();
+
   private int size;
+  private int selects;
   private int depth;
   private int maxDepth;
 
@@ -32,10 +37,13 @@ final class ParserInput {
     this.tokens = tokens;
     this.family = family;
     this.outline = new Outline(tokens);
-    this.omissions = new Omissions(tokens, outline, family);
+    Omissions omissions = new Omissions(tokens, outline, family);
     for (int i = 0; i < tokens.size(); ) {
       int next = outline.isDropped(i) ? i + 1 : omissions.skip(i);
       i = next > i ? next : translate(i);
+    }
+    for (int i = 0; i < tokens.size(); i++) {
+      selects += tokens.is(i, "select") && !tokens.is(i - 1, ".") && !outline.isDropped(i) ? 1 : 0;
     }
   }
 
@@ -52,6 +60,11 @@ final class ParserInput {
     return size;
   }
 
+  /** How many SELECTs a walk must meet if no subquery was lost on the way. */
+  int selects() {
+    return selects;
+  }
+
   /** Its deepest nesting of parentheses and CASE. */
   int depth() {
     return maxDepth;
@@ -60,7 +73,8 @@ final class ParserInput {
   /** Writes what stands for the tokens at {@code i}, and returns the index after them. */
   private int translate(int i) {
     if (tokens.nesting(i) != 0) {
-      return nest(i);
+      descend(tokens.nesting(i));
+      return emit(parenthesis(i), i + 1);
     } else if (tokens.isOperator(i)) {
       return emit(operator(i), i + 1);
     } else if (tokens.isKeptValue(i) || tokens.is(i, ":")) {
@@ -72,20 +86,24 @@ final class ParserInput {
     } else if (tokens.isQuotedName(i) || tokens.is(i - 1, ".") || tokens.is(i + 1, ".")) {
       return emit(names.hide(tokens.identifier(i)), i + 1);
     }
-    return word(i);
+    int next = tokens.is(i + 1, "(") ? call(i) : i;
+    next = next > i ? next : keyword(i);
+    return next > i ? next : name(i);
   }
 
-  private int nest(int i) {
-    descend(tokens.nesting(i));
-    boolean isInnerArray = tokens.is(i, "[") && !tokens.is(i - 1, "array");
-    return emit(tokens.nesting(i) < 0 ? ")" : isInnerArray ? "f(" : "(", i + 1);
+  /** An array becomes a call of some function f. */
+  private String parenthesis(int i) {
+    if (tokens.nesting(i) < 0) {
+      return deltaTableEnds.get(i) ? ") SELECT ?)" : ")";
+    }
+    return tokens.is(i, "[") && !tokens.is(i - 1, "array") ? "f(" : "(";
   }
 
   private String operator(int i) {
     String operator = tokens.text(i);
     if (COMMON_OPERATORS.contains(operator)) {
       return operator;
-    } else if (omissions.expectsOperand(i)) {
+    } else if (outline.expectsOperand(i)) {
       return "-";
     } else if (family == Family.MARIADB && operator.equals("&&")) {
       return "AND";
@@ -93,52 +111,83 @@ final class ParserInput {
     return VALUE_OPERATORS.contains(operator) ? "+" : "=";
   }
 
-  private int word(int i) {
-    String word = tokens.word(i);
-    boolean isCall = tokens.is(i + 1, "(");
+  /** Rewrites a word before a parenthesis, or returns {@code i}. */
+  private int call(int i) {
+    int after = outline.closing(i + 1) + 1;
+    return switch (tokens.word(i)) {
+      case "array" -> i + 1;
+      case "operator" -> outline.expectsOperand(i) ? i : emit("=", after);
+      case "table" -> emit("f()", after);
+
+      case "convert" -> tokens.is(after - 3, "using") ? emit("f", i + 1) : i;
+      default -> i;
+    };
+  }
+
+  /** Rewrites syntax that JSqlParser lacks into some that it has, or returns {@code i}. */
+  private int keyword(int i) {
     int next = i + 1;
-    switch (word) {
-      case "case" -> descend(1);
-      case "end" -> descend(-1);
+    return switch (tokens.word(i)) {
+      case "case", "end" -> {
+        descend(tokens.is(i, "case") ? 1 : -1);
+        yield i;
+      }
+      case "select" -> tokens.is(next, "from") ? emit("SELECT ?", next) : i;
       case "table" -> {
-        return emit("SELECT * FROM", next);
+        selects++;
+        yield emit("SELECT * FROM", next);
       }
-      case "replace", "upsert", "merge" -> {
-        if (i == 0 && (!word.equals("merge") || tokens.find(0, "using") == tokens.size())) {
-          return emit("INSERT", next);
-        }
-      }
-      case "array" -> {
-        return emit(isCall ? "" : "f", next);
-      }
-      case "interval" -> {
-        if (tokens.is(next, "?")) {
-          return emit("?", omissions.afterIntervalUnits(next + 1));
-        }
-      }
-      case "operator" -> {
-        if (isCall) {
-          return emit("=", outline.closing(next) + 1);
-        }
-      }
-      case "as" -> {
-        if (omissions.isInCall(i, "cast", "try_cast")) {
-          return emit("AS int", outline.closing(outline.enclosing(i)));
-        }
-      }
-      case "if" -> {
-        // JSqlParser backtracks over nested calls of this one.
-        return emit(isCall ? "f" : names.hide(tokens.identifier(i)), next);
-      }
-      default -> {}
+      case "replace", "upsert" -> i == 0 ? emit("INSERT", next) : i;
+      case "merge" ->
+          i == 0 && tokens.is(tokens.find(0, "using", "key"), "key") ? emit("INSERT", next) : i;
+      case "from" -> family == Family.MARIADB && DeleteUsing.startsAt(tokens, i) ? next : i;
+      case "using" ->
+          DeleteUsing.endsAt(tokens, i) ? emit(family == Family.MARIADB ? "FROM" : ",", next) : i;
+      case "do" -> tokens.is(i - 1, "then") ? emit(idleMergeAction(i), next + 1) : i;
+      case "final", "new", "old" -> tokens.startWith(next, "table", "(") ? deltaTable(next + 1) : i;
+      case "rows" ->
+          tokens.startWith(next, "from", "(") && tokens.isAny(i - 1, "from", "join", "lateral")
+              ? emit("f", next + 1)
+              : i;
+      case "array" -> tokens.is(next, "[") ? emit("f", next) : i;
+      case "interval" ->
+          tokens.is(next, "?") ? emit("?", Types.afterIntervalUnits(tokens, next + 1)) : i;
+      case "mod" ->
+          family == Family.MARIADB && !outline.expectsOperand(i) && !tokens.is(i - 1, "as")
+              ? emit("%", next)
+              : i;
+      case "as" ->
+          outline.isInCall(i, "cast", "try_cast") ? emit("AS int", outline.endOfGroup(i)) : i;
+      default -> i;
+    };
+  }
+
+  /** In place of MERGE's DO NOTHING, an action that names no column. */
+  private String idleMergeAction(int i) {
+    int matched = i;
+    while (matched > 0 && !tokens.is(matched, "matched")) {
+      matched--;
     }
+    return tokens.is(matched - 1, "not") ? "INSERT VALUES (?)" : "DELETE";
+  }
+
+  /** H2's FINAL TABLE (dml) becomes a subquery with the DML as its CTE. */
+  private int deltaTable(int opening) {
+    deltaTableEnds.set(outline.closing(opening));
+    selects++;
+    return emit("(WITH " + names.hide(new Identifier("", true)) + " AS", opening);
+  }
+
+  private int name(int i) {
     Identifier name = tokens.identifier(i);
-    return emit(Names.isPlain(name) && !isNameHere(i) ? name.text() : names.hide(name), next);
+    return emit(Names.isPlain(name) && !isNameHere(i) ? name.text() : names.hide(name), i + 1);
   }
 
   /** Whether only a name can stand here, even if JSqlParser has the word as a keyword. */
   private boolean isNameHere(int i) {
-    if (Keywords.isReserved(tokens, i)) {
+    if (Keywords.isReserved(tokens, i)
+        || tokens.is(i + 1, "by")
+        || tokens.isAny(i, "matched", "conflict")) {
       return false;
     } else if (tokens.isAny(i - 1, "into", "update")) {
       return true;
@@ -149,9 +198,8 @@ final class ParserInput {
         i + 1 == tokens.size()
             || tokens.isOperator(i + 1)
             || tokens.isAny(i + 1, ",", ")", "::", "[")
-            || (Keywords.isReserved(tokens, i + 1) && !omissions.isInCall(i, "extract", "trim"));
-    boolean opensClause = tokens.isAny(i + 1, "by") || tokens.isAny(i, "matched", "recursive");
-    return omissions.expectsOperand(i) && endsOperand && !opensClause;
+            || (Keywords.isReserved(tokens, i + 1) && !outline.isInCall(i, "extract", "trim"));
+    return outline.expectsOperand(i) && endsOperand;
   }
 
   private void descend(int levels) {

@@ -55,13 +55,16 @@ public final class QueryParser {
       return null;
     }
     ParserInput input = new ParserInput(query, family);
+    tokensLeft -= TOKENS_PER_PARSE;
     if (input.depth() > MAX_DEPTH || input.size() > tokensLeft) {
       return null;
     }
-    tokensLeft -= input.size() + TOKENS_PER_PARSE;
+    tokensLeft -= input.size();
     try {
       Statement statement = parse(input);
-      return statement == null ? null : new StatementWalk(family, input.names()).walk(statement);
+      return statement == null
+          ? null
+          : new StatementWalk(family, input.names()).walk(statement, input.selects());
     } catch (ParseException | RuntimeException e) {
       return null; // Whether it is valid is for the server to say.
     } catch (StackOverflowError e) {

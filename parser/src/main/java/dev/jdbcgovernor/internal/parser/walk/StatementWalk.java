@@ -18,6 +18,7 @@ import net.sf.jsqlparser.statement.delete.ParenthesedDelete;
 import net.sf.jsqlparser.statement.insert.Insert;
 import net.sf.jsqlparser.statement.insert.ParenthesedInsert;
 import net.sf.jsqlparser.statement.merge.Merge;
+import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.WithItem;
 import net.sf.jsqlparser.statement.update.ParenthesedUpdate;
@@ -38,6 +39,7 @@ final class StatementWalk {
   private final Set<TableName> writes = new LinkedHashSet<>();
   private final Deque<VisibleCte> visibleCtes = new ArrayDeque<>();
   private int cteCount;
+  private int selectsMet;
   private boolean hasJoinOrSubquery;
 
   StatementWalk(Family family, Names names) {
@@ -45,9 +47,10 @@ final class StatementWalk {
     this.names = names;
   }
 
-  ParsedQuery walk(Statement statement) {
+  /** Null if some of the statement's SELECTs stand where the walk does not look. */
+  @Nullable ParsedQuery walk(Statement statement, int selects) {
     Query root = query(statement);
-    return new ParsedQuery(root, reads, writes, hasJoinOrSubquery);
+    return selectsMet < selects ? null : new ParsedQuery(root, reads, writes, hasJoinOrSubquery);
   }
 
   Family family() {
@@ -60,6 +63,7 @@ final class StatementWalk {
 
   Query query(Statement statement) {
     if (statement instanceof Select select) {
+      selectsMet += select instanceof PlainSelect ? 1 : 0;
       return with(select.getWithItemsList(), () -> new SelectWalk(this).select(select));
     } else if (statement instanceof Insert outer) {
       Insert insert = outer instanceof ParenthesedInsert nested ? nested.getInsert() : outer;
