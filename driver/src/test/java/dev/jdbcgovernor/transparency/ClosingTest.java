@@ -48,7 +48,12 @@ class ClosingTest {
 
   @Scenario
   void statementClosedBeforeExecution(Run run) throws Exception {
-    closeAndUse(run, run.connect().prepareStatement(ALL_ITEMS));
+    PreparedStatement statement = run.connect().prepareStatement(ALL_ITEMS);
+    run.note("closed at first", statement.isClosed());
+    statement.close();
+    statement.close();
+    run.note("closed", statement.isClosed());
+    run.noteRejection("execute", statement::executeQuery);
   }
 
   private static void closeAndUse(Run run, PreparedStatement statement) throws SQLException {
@@ -86,7 +91,7 @@ class ClosingTest {
     run.note("never run", neverRun.isClosed());
     run.note("used", used.isClosed());
     run.note("result", rows.isClosed());
-    run.noteFailure("execute", neverRun::executeUpdate);
+    run.noteRejection("execute", neverRun::executeUpdate);
     run.noteCommitted("items");
   }
 
@@ -95,7 +100,7 @@ class ClosingTest {
     Connection connection = run.connect();
     PreparedStatement delete = connection.prepareStatement("DELETE FROM items");
     connection.close();
-    run.noteFailure("execute", delete::executeUpdate);
+    run.noteRejection("execute", delete::executeUpdate);
     run.noteCommitted("items");
   }
 

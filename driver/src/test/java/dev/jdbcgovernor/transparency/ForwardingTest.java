@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.internal.jdbc.StandIn;
 import dev.jdbcgovernor.support.WayIn;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -154,6 +155,9 @@ class ForwardingTest {
 
     Object result = method.invoke(target, arguments);
 
+    if (result instanceof StandIn standIn) {
+      result = standIn.real();
+    }
     if (method.getReturnType() != void.class) {
       assertThat(
               result instanceof Wrapper wrapper && result != answer
@@ -167,7 +171,10 @@ class ForwardingTest {
     long arrivals =
         driver.calls().stream()
             .skip(earlierCalls)
-            .filter(call -> setup.type().isInstance(call.receiver()) && call.is(method, arguments))
+            .filter(
+                call ->
+                    (mayCache || setup.type().isInstance(call.receiver()))
+                        && call.is(method, arguments))
             .count();
     boolean hasEffect =
         method.getReturnType() == void.class || method.getName().startsWith("execute");
@@ -190,12 +197,11 @@ class ForwardingTest {
   private static boolean mayCache(Setup setup, Method method) {
     Class<?> result = method.getReturnType();
     boolean scalar = result == String.class || (result.isPrimitive() && result != void.class);
-    boolean describesConnection =
-        setup.type() == DatabaseMetaData.class
-            || (setup.type() == Connection.class && !setup.used());
+    boolean sameForAll = setup.type() == DatabaseMetaData.class || !setup.used();
     return setup.way() == WayIn.WRAPPED_POOL
-        && describesConnection
+        && sameForAll
         && scalar
+        && !method.getName().startsWith("execute")
         && method.getParameterCount() == 0;
   }
 

@@ -7,6 +7,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
 import static dev.jdbcgovernor.transparency.Schema.ITEM_BY_ID;
 
+import dev.jdbcgovernor.testing.Engine;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;
@@ -113,7 +114,8 @@ class ParameterTest {
     }
   }
 
-  @Scenario
+  /** Other drivers keep a reference, where a deferred statement keeps the value that was bound. */
+  @Scenario(on = {POSTGRESQL, PGBOUNCER, H2})
   void bytesChangedAfterBinding(Run run) throws Exception {
     String sql = "INSERT INTO samples (id, bytes) VALUES (?, ?)";
     for (int id = 1; id <= 2; id++) {
@@ -132,7 +134,7 @@ class ParameterTest {
     run.noteCommitted("samples");
   }
 
-  @Scenario
+  @Scenario(on = {POSTGRESQL, PGBOUNCER, H2, HSQLDB})
   @SuppressWarnings("JavaUtilDate") // Its mutability is the point.
   void timesChangedAfterBinding(Run run) throws Exception {
     try (PreparedStatement insert = run.connect().prepareStatement(INSERT_TIMES)) {
@@ -151,7 +153,7 @@ class ParameterTest {
     run.noteCommitted("samples");
   }
 
-  @Scenario
+  @Scenario(except = Engine.MARIADB)
   void calendarChangedAfterBinding(Run run) throws Exception {
     try (PreparedStatement insert = run.connect().prepareStatement(INSERT_TIMES)) {
       Calendar calendar = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
@@ -199,7 +201,7 @@ class ParameterTest {
       ResultSet row = echo.executeQuery();
       row.next();
       Array read = row.getArray(1);
-      run.note("classes", created.getClass().getName() + " " + read.getClass().getName());
+      run.note("class", read.getClass().getName());
       run.note("elements", read.getResultSet());
       echo.setArray(1, read);
       run.note("echoed", echo.executeQuery());

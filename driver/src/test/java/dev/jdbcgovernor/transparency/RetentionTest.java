@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
  */
 class RetentionTest {
   /** More than any cache of the governor's holds. */
-  private static final int STATEMENTS = 20_000;
+  private static final int STATEMENTS = 30_000;
 
   /** Less than the smallest map entry with a digest for its key. */
   private static final int BYTES_PER_STATEMENT = 50;

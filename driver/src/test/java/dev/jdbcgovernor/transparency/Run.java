@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.transparency;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -80,6 +83,16 @@ final class Run implements AutoCloseable {
       return;
     }
     throw new AssertionError(label + " should have failed");
+  }
+
+  /**
+   * Notes that a closed statement rejects a call. Where the statement was never prepared there is
+   * no driver to word the error, so that counts as a {@linkplain #reached stage}.
+   */
+  void noteRejection(String label, Step step) throws SQLException {
+    SQLException rejection = catchThrowableOfType(SQLException.class, step::run);
+    assertThat((Throwable) rejection).as(label).isNotNull();
+    reached(label + " -> " + Rendering.of(rejection));
   }
 
   /** Notes the value or the exception of one call on which drivers differ. */

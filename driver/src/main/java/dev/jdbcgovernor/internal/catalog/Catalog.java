@@ -76,7 +76,11 @@ public final class Catalog {
       throws SQLException {
     long before = epoch.get();
     Map<QualifiedName, TableInfo> found = new HashMap<>();
-    requireNonNull(reader).describe(own, names).forEach(table -> found.put(table.name(), table));
+    for (TableInfo table : requireNonNull(reader).describe(own, names)) {
+      found.put(
+          table.name(),
+          table.kind() == TableInfo.Kind.VIEW ? reader.withViewSql(own, table) : table);
+    }
     boolean changed = false;
     for (QualifiedName name : names) {
       Entry fresh = new Entry(found.get(name), before, System.nanoTime());

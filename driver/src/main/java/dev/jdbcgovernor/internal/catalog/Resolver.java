@@ -59,7 +59,9 @@ public final class Resolver implements Schema {
       for (TableInfo table : level) {
         if (all.putIfAbsent(table.name(), table) == null) {
           related.addAll(table.related());
-          definitionOf(table).ifPresent(view -> next.addAll(resolve(view.readTables())));
+          if (table.related().isEmpty()) {
+            definitionOf(table).ifPresent(view -> next.addAll(resolve(view.readTables())));
+          }
         }
       }
       Map<QualifiedName, TableInfo> found = lookUp(related);

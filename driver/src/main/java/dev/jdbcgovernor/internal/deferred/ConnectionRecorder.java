@@ -10,6 +10,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Wrapper;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -150,7 +151,12 @@ public final class ConnectionRecorder {
     Object value = arguments[arguments.length - 1];
     Object key = keyOf(name, arguments);
     Object variant = CHECKED_BY_VALUE.contains(name) ? Arrays.asList(name, value) : key;
-    if (value == null || value instanceof Properties || (value instanceof Integer n && n < 0)) {
+    boolean changesPreparing =
+        link.hasUnprepared() && name.matches("setCatalog|setSchema|setHoldability");
+    if (changesPreparing
+        || value == null
+        || value instanceof Properties
+        || (value instanceof Integer n && n < 0)) {
       return force(setter, arguments);
     }
     if (!ALWAYS_ACCEPTED.contains(name) && !pool.acceptedCalls().contains(variant)) {
@@ -210,7 +216,9 @@ public final class ConnectionRecorder {
       throws SQLException {
     Class<?> type = method.getReturnType();
     boolean constant =
-        (type.isPrimitive() || type == String.class) && !method.getName().equals("isReadOnly");
+        (type.isPrimitive() || type == String.class)
+            && method.getDeclaringClass() != Wrapper.class
+            && !method.getName().equals("isReadOnly");
     return constant && !link.isBorrowed()
         ? pool.answer(method, arguments)
         : Reflection.invoke(link.connect().getMetaData(), method, arguments);

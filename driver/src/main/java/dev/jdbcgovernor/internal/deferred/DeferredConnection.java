@@ -10,7 +10,9 @@ import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeferredConnection implements Link {
   private final Lender pool;
   private final ReentrantLock borrowing = new ReentrantLock();
+  private final List<DeferredStatement<?>> unprepared = new CopyOnWriteArrayList<>();
   private @Nullable ConnectionRecorder recorder;
   private volatile @Nullable Session session;
   private volatile @Nullable Connection real;
@@ -80,7 +83,12 @@ public final class DeferredConnection implements Link {
       return null;
     }
     requireOpen();
-    return new DeferredStatement<>(pool, session(), type, make);
+    DeferredStatement<S> statement = new DeferredStatement<>(pool, session(), type, make);
+    if (type != Statement.class) {
+      unprepared.removeIf(DeferredStatement::isClosed);
+      unprepared.add(statement);
+    }
+    return statement;
   }
 
   /** Does not take the borrowing lock, which another thread may hold for a pool's whole timeout. */
@@ -113,9 +121,14 @@ public final class DeferredConnection implements Link {
     return real != null;
   }
 
+  boolean hasUnprepared() {
+    return unprepared.stream().anyMatch(statement -> !statement.isClosed());
+  }
+
   void requireOpen() throws SQLException {
     if (closed) {
-      throw new SQLException("Connection is closed", "08003");
+      // As HikariCP says it: a connection state would suggest that the server is gone.
+      throw new SQLException("Connection is closed");
     }
   }
 
@@ -131,11 +144,26 @@ public final class DeferredConnection implements Link {
         requireOpen();
         real = connection;
       }
+      prepareAll(connection);
       return connection;
     } catch (SQLException | RuntimeException e) {
       pool.takeBack(current);
       connection.close();
       throw e;
     }
+  }
+
+  /** Some drivers bind names as they prepare, so nothing else may run on the connection first. */
+  private void prepareAll(Connection connection) {
+    for (DeferredStatement<?> statement : unprepared) {
+      try {
+        if (!statement.isClosed()) {
+          statement.makeOn(connection);
+        }
+      } catch (SQLException | RuntimeException e) {
+        // It fails again, in front of its owner, when it is executed.
+      }
+    }
+    unprepared.clear();
   }
 }

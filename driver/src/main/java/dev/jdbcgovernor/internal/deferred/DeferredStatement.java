@@ -61,6 +61,10 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
 
   @Override
   public S makeOn(Connection connection) throws SQLException {
+    S made = real;
+    if (made != null) {
+      return made;
+    }
     S statement = make.apply(connection);
     try {
       recording.replayOn(statement);
@@ -73,6 +77,10 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
       statement.close();
     }
     return statement;
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
@@ -112,7 +120,6 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
     String name = method.getName();
     if (name.equals("clearBatch")) {
       recording.unseal("addBatch", DeferredStatement::keyOf);
-      return true;
     }
     @Nullable Object[] values = isRecordable(method, arguments) ? Snapshots.of(arguments) : null;
     if (values == null) {
@@ -139,7 +146,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
       case "addBatch" ->
           arguments.length == 0
               || (arguments[0] != null && method.getDeclaringClass() == Statement.class);
-      case "clearParameters", "closeOnCompletion" -> true;
+      case "clearBatch", "clearParameters", "closeOnCompletion" -> true;
       case "setFetchDirection" -> Objects.equals(arguments[0], ResultSet.FETCH_FORWARD);
       // The least fetch size is how Connector/J is told to stream.
       case "setFetchSize" ->

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Recording {
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or shared.
   private record Call(
       Method method, @Nullable Object[] arguments, @Nullable Consumer<@Nullable Object> onResult) {}
 

@@ -44,11 +44,12 @@ final class Snapshots {
     return copies;
   }
 
+  @SuppressWarnings("JavaUtilDate") // JDBC's dates extend it.
   private static @Nullable Object copy(Object value) {
     Class<?> type = value.getClass();
     if (IMMUTABLE.contains(type)
         || value instanceof Enum
-        || type.getPackageName().equals("java.time") && !type.isArray()) {
+        || (type.getPackageName().equals("java.time") && !type.isArray())) {
       return value;
     }
     if (value instanceof java.util.Date date) {

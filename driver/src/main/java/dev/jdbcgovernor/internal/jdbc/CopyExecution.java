@@ -8,6 +8,7 @@ import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyDual;
 import org.postgresql.copy.CopyIn;
@@ -26,8 +27,8 @@ final class CopyExecution extends Execution {
     this.facts = session.factsOf(sql);
   }
 
-  @Nullable Object start(SqlSupplier<@Nullable Object> call) throws SQLException {
-    if (!(run(facts, call) instanceof CopyOperation copy)) {
+  @Nullable Object start(SqlSupplier<Optional<Object>> call) throws SQLException {
+    if (!(run(facts, call).orElse(null) instanceof CopyOperation copy)) {
       return null;
     }
     Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
@@ -51,7 +52,7 @@ final class CopyExecution extends Execution {
 
   @Override
   protected boolean streams(@Nullable Object result) {
-    return result != null;
+    return result instanceof Optional<?> copy && copy.isPresent();
   }
 
   @Override

@@ -19,9 +19,8 @@ import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
-import java.util.Map;
 
-/** Forwards every method, default ones included, and decides nothing. */
+/** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingCallableStatement extends GovernedPreparedStatement
     implements CallableStatement {
   CallableStatement callable;
@@ -115,18 +114,8 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   }
 
   @Override
-  public Object getObject(int parameterIndex) throws SQLException {
-    return callable.getObject(parameterIndex);
-  }
-
-  @Override
   public BigDecimal getBigDecimal(int parameterIndex) throws SQLException {
     return callable.getBigDecimal(parameterIndex);
-  }
-
-  @Override
-  public Object getObject(int parameterIndex, Map<String, Class<?>> map) throws SQLException {
-    return callable.getObject(parameterIndex, map);
   }
 
   @Override
@@ -380,18 +369,8 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   }
 
   @Override
-  public Object getObject(String parameterName) throws SQLException {
-    return callable.getObject(parameterName);
-  }
-
-  @Override
   public BigDecimal getBigDecimal(String parameterName) throws SQLException {
     return callable.getBigDecimal(parameterName);
-  }
-
-  @Override
-  public Object getObject(String parameterName, Map<String, Class<?>> map) throws SQLException {
-    return callable.getObject(parameterName, map);
   }
 
   @Override
@@ -596,16 +575,6 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   @Override
   public void setNClob(String parameterName, Reader reader) throws SQLException {
     callable.setNClob(parameterName, reader);
-  }
-
-  @Override
-  public <T> T getObject(int parameterIndex, Class<T> type) throws SQLException {
-    return callable.getObject(parameterIndex, type);
-  }
-
-  @Override
-  public <T> T getObject(String parameterName, Class<T> type) throws SQLException {
-    return callable.getObject(parameterName, type);
   }
 
   @Override

@@ -4,7 +4,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
@@ -12,17 +11,15 @@ import java.sql.NClob;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.RowId;
 import java.sql.SQLException;
-import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
 
-/** Forwards every method, default ones included, and decides nothing. */
+/** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingPreparedStatement extends GovernedStatement implements PreparedStatement {
   PreparedStatement prepared;
 
@@ -30,16 +27,6 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
       throws SQLException {
     super(connection, prepared);
     this.prepared = prepared;
-  }
-
-  @Override
-  public ResultSet executeQuery() throws SQLException {
-    return prepared.executeQuery();
-  }
-
-  @Override
-  public int executeUpdate() throws SQLException {
-    return prepared.executeUpdate();
   }
 
   @Override
@@ -134,26 +121,6 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
   }
 
   @Override
-  public void setObject(int parameterIndex, Object x, int targetSqlType) throws SQLException {
-    prepared.setObject(parameterIndex, x, targetSqlType);
-  }
-
-  @Override
-  public void setObject(int parameterIndex, Object x) throws SQLException {
-    prepared.setObject(parameterIndex, x);
-  }
-
-  @Override
-  public boolean execute() throws SQLException {
-    return prepared.execute();
-  }
-
-  @Override
-  public void addBatch() throws SQLException {
-    prepared.addBatch();
-  }
-
-  @Override
   public void setCharacterStream(int parameterIndex, Reader reader, int length)
       throws SQLException {
     prepared.setCharacterStream(parameterIndex, reader, length);
@@ -172,11 +139,6 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
   @Override
   public void setClob(int parameterIndex, Clob x) throws SQLException {
     prepared.setClob(parameterIndex, x);
-  }
-
-  @Override
-  public void setArray(int parameterIndex, Array x) throws SQLException {
-    prepared.setArray(parameterIndex, x);
   }
 
   @Override
@@ -257,12 +219,6 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
   }
 
   @Override
-  public void setObject(int parameterIndex, Object x, int targetSqlType, int scaleOrLength)
-      throws SQLException {
-    prepared.setObject(parameterIndex, x, targetSqlType, scaleOrLength);
-  }
-
-  @Override
   public void setAsciiStream(int parameterIndex, InputStream x, long length) throws SQLException {
     prepared.setAsciiStream(parameterIndex, x, length);
   }
@@ -311,21 +267,5 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
   @Override
   public void setNClob(int parameterIndex, Reader reader) throws SQLException {
     prepared.setNClob(parameterIndex, reader);
-  }
-
-  @Override
-  public void setObject(int parameterIndex, Object x, SQLType targetSqlType, int scaleOrLength)
-      throws SQLException {
-    prepared.setObject(parameterIndex, x, targetSqlType, scaleOrLength);
-  }
-
-  @Override
-  public void setObject(int parameterIndex, Object x, SQLType targetSqlType) throws SQLException {
-    prepared.setObject(parameterIndex, x, targetSqlType);
-  }
-
-  @Override
-  public long executeLargeUpdate() throws SQLException {
-    return prepared.executeLargeUpdate();
   }
 }

@@ -17,28 +17,17 @@ import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
-import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Forwards every method, default ones included, and decides nothing. */
+/** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingResultSet implements ResultSet {
   final ResultSet rows;
 
   ForwardingResultSet(ResultSet rows) {
     this.rows = rows;
-  }
-
-  @Override
-  public boolean next() throws SQLException {
-    return rows.next();
-  }
-
-  @Override
-  public void close() throws SQLException {
-    rows.close();
   }
 
   @Override
@@ -211,7 +200,7 @@ abstract class ForwardingResultSet implements ResultSet {
   }
 
   @Override
-  public SQLWarning getWarnings() throws SQLException {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
     return rows.getWarnings();
   }
 
@@ -228,16 +217,6 @@ abstract class ForwardingResultSet implements ResultSet {
   @Override
   public ResultSetMetaData getMetaData() throws SQLException {
     return rows.getMetaData();
-  }
-
-  @Override
-  public Object getObject(int columnIndex) throws SQLException {
-    return rows.getObject(columnIndex);
-  }
-
-  @Override
-  public Object getObject(String columnLabel) throws SQLException {
-    return rows.getObject(columnLabel);
   }
 
   @Override
@@ -291,33 +270,13 @@ abstract class ForwardingResultSet implements ResultSet {
   }
 
   @Override
-  public void afterLast() throws SQLException {
-    rows.afterLast();
-  }
-
-  @Override
   public boolean first() throws SQLException {
     return rows.first();
   }
 
   @Override
-  public boolean last() throws SQLException {
-    return rows.last();
-  }
-
-  @Override
   public int getRow() throws SQLException {
     return rows.getRow();
-  }
-
-  @Override
-  public boolean absolute(int row) throws SQLException {
-    return rows.absolute(row);
-  }
-
-  @Override
-  public boolean relative(int count) throws SQLException {
-    return rows.relative(count);
   }
 
   @Override
@@ -598,16 +557,6 @@ abstract class ForwardingResultSet implements ResultSet {
   }
 
   @Override
-  public Statement getStatement() throws SQLException {
-    return rows.getStatement();
-  }
-
-  @Override
-  public Object getObject(int columnIndex, Map<String, Class<?>> map) throws SQLException {
-    return rows.getObject(columnIndex, map);
-  }
-
-  @Override
   public Ref getRef(int columnIndex) throws SQLException {
     return rows.getRef(columnIndex);
   }
@@ -625,11 +574,6 @@ abstract class ForwardingResultSet implements ResultSet {
   @Override
   public Array getArray(int columnIndex) throws SQLException {
     return rows.getArray(columnIndex);
-  }
-
-  @Override
-  public Object getObject(String columnLabel, Map<String, Class<?>> map) throws SQLException {
-    return rows.getObject(columnLabel, map);
   }
 
   @Override
@@ -720,16 +664,6 @@ abstract class ForwardingResultSet implements ResultSet {
   @Override
   public void updateClob(String columnLabel, Clob x) throws SQLException {
     rows.updateClob(columnLabel, x);
-  }
-
-  @Override
-  public void updateArray(int columnIndex, Array x) throws SQLException {
-    rows.updateArray(columnIndex, x);
-  }
-
-  @Override
-  public void updateArray(String columnLabel, Array x) throws SQLException {
-    rows.updateArray(columnLabel, x);
   }
 
   @Override
@@ -976,16 +910,6 @@ abstract class ForwardingResultSet implements ResultSet {
   @Override
   public void updateNClob(String columnLabel, Reader reader) throws SQLException {
     rows.updateNClob(columnLabel, reader);
-  }
-
-  @Override
-  public <T> T getObject(int columnIndex, Class<T> type) throws SQLException {
-    return rows.getObject(columnIndex, type);
-  }
-
-  @Override
-  public <T> T getObject(String columnLabel, Class<T> type) throws SQLException {
-    return rows.getObject(columnLabel, type);
   }
 
   @Override

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class GovernedConnection extends ForwardingConnection {
   final Link link;
   private @Nullable GovernedMetaData metaData;
+  private @Nullable GovernedResultSet lastCursor;
   private @Nullable Object postgresApi;
 
   public GovernedConnection(Link link) {
@@ -232,8 +233,13 @@ public final class GovernedConnection extends ForwardingConnection {
   }
 
   /** For rows that came from no statement of the application's. */
-  ResultSet govern(ResultSet rows) {
-    return new GovernedResultSet(this, null, rows, null);
+  private ResultSet govern(ResultSet rows) {
+    GovernedResultSet last = lastCursor;
+    if (last == null || last.rows != rows) {
+      last = new GovernedResultSet(this, null, rows, null);
+      lastCursor = last;
+    }
+    return last;
   }
 
   @Nullable Object governIfCursor(@Nullable Object value) {

@@ -2,9 +2,9 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.core.BaseConnection;
@@ -21,6 +21,7 @@ final class PostgresApi {
   private final GovernedConnection connection;
   private final BaseConnection proxy;
   private final QueryExecutor executor;
+  private @Nullable CopyManager copyManager;
 
   private PostgresApi(GovernedConnection connection) {
     this.connection = connection;
@@ -40,7 +41,10 @@ final class PostgresApi {
     Session session = connection.link.session();
     String name = method.getName();
     if (name.equals("getCopyAPI")) {
-      return new CopyManager(proxy);
+      if (copyManager == null) {
+        copyManager = new CopyManager(proxy);
+      }
+      return copyManager;
     }
     if (name.equals("getQueryExecutor")) {
       return executor;
@@ -57,11 +61,14 @@ final class PostgresApi {
 
   private @Nullable Object onExecutor(Method method, @Nullable Object[] arguments)
       throws SQLException {
-    SqlSupplier<@Nullable Object> call =
-        () -> Reflection.invoke(real().getQueryExecutor(), method, arguments);
-    return method.getName().equals("startCopy")
-        ? new CopyExecution(connection.link, (String) arguments[0]).start(call)
-        : call.get();
+    if (!method.getName().equals("startCopy")) {
+      return Reflection.invoke(real().getQueryExecutor(), method, arguments);
+    }
+    return new CopyExecution(connection.link, (String) arguments[0])
+        .start(
+            () ->
+                Optional.ofNullable(
+                    Reflection.invoke(real().getQueryExecutor(), method, arguments)));
   }
 
   private BaseConnection real() throws SQLException {

@@ -84,14 +84,7 @@ public final class Planner {
     long epoch = plans.epoch.get();
     Classifiers classifiers = ruleset.classifiers();
     boolean needsCatalog = classifiers.needsTables() && !Plan.neverQueues(sql);
-    Set<Subject> subjects = new LinkedHashSet<>();
-    forEachPart(
-        sql,
-        (statement, session) ->
-            subjects.add(
-                subject(
-                    statement, session, needsCatalog ? plans.catalog.resolver(session) : null)));
-    Match match = classifiers.classify(List.copyOf(subjects));
+    Match match = classifiers.classify(subjects(sql, needsCatalog));
 
     Usage usage = null;
     if (outdated != null && outdated.epoch == epoch && outdated.ruleset == ruleset) {
@@ -148,5 +141,15 @@ public final class Planner {
         .filter(table -> wanted.test(table.kind()))
         .map(TableInfo::name)
         .collect(Collectors.toSet());
+  }
+
+  private List<Subject> subjects(SqlFacts sql, boolean withTables) {
+    Set<Subject> subjects = new LinkedHashSet<>();
+    forEachPart(
+        sql,
+        (statement, session) ->
+            subjects.add(
+                subject(statement, session, withTables ? plans.catalog.resolver(session) : null)));
+    return List.copyOf(subjects);
   }
 }

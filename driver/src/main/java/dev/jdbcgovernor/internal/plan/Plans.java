@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** The cached plans of one database user. */
 public final class Plans {
   private static final int MAX_PLANNERS = 10_000;
-  private static final int MAX_STATEMENTS = 20_000;
+  private static final int CAPACITY_BYTES = 16 << 20;
+  private static final int PLAN_BYTES = 384;
   private static final int RECENT_SLOTS = 2048;
-  private static final int MAX_RECENT_PARTS = 8;
+  private static final int MAX_RECENT_BYTES = 8 << 10;
 
   private record PlannerKey(Warehouse warehouse, SessionContext context) {}
 
@@ -30,8 +31,8 @@ public final class Plans {
   private final Cache<PlanKey, Plan> plans =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumWeight(MAX_STATEMENTS)
-          .weigher((PlanKey key, Plan plan) -> 1 + key.facts().statements().size() / 2)
+          .maximumWeight(CAPACITY_BYTES)
+          .weigher((PlanKey key, Plan plan) -> PLAN_BYTES + key.facts().estimatedBytes())
           .build();
 
   /** Spares the usual statement a second cache look-up. Races are benign: plans are immutable. */
@@ -62,7 +63,7 @@ public final class Plans {
       plan = planner.build(facts, plan);
       plans.put(key, plan);
     }
-    if (facts.statements().size() <= MAX_RECENT_PARTS) {
+    if (facts.estimatedBytes() <= MAX_RECENT_BYTES) {
       recent[slot] = plan;
     }
     return plan;

@@ -37,6 +37,8 @@ public final class Backend {
   }
 
   /**
+   * The state of a connection, which is asked for it when first seen.
+   *
    * @param identity the driver's own connection object
    */
   public static Backend of(Object identity, Vendor vendor, Connection connection) {

@@ -83,7 +83,7 @@ final class ContextTracker {
   void endTransaction(boolean committed) {
     SessionContext result = committed ? state.afterCommit() : afterRollback;
     afterRollback = result;
-    if (state.current() != result || state.afterCommit() != result) {
+    if (!state.current().equals(result) || !state.afterCommit().equals(result)) {
       state = new State(result);
     }
     distrusted |= askedInTransaction;

@@ -122,6 +122,7 @@ public final class Session extends Client {
     return planner().factsOf(sql);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A context stays the same object until it changes.
   public Planner planner() {
     Backend state = backend;
     SessionContext context = state == null ? expected : contextOf(state);

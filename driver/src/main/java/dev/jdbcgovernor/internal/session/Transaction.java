@@ -94,6 +94,8 @@ final class Transaction {
   }
 
   /**
+   * Follows a statement that did more than read.
+   *
    * @param rows how many it changed
    * @return whether it ended a transaction
    */

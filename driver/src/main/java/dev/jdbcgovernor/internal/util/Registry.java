@@ -17,9 +17,7 @@ public final class Registry<K, V> {
   private final Cache<K, V> recent =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_UNUSED).build();
 
-  /**
-   * @param create must be quick
-   */
+  /** Finds or makes the key's object. Making it must be quick. */
   public V get(K key, Function<K, V> create) {
     V value = reachable.get(key, create);
     recent.put(key, value);

@@ -11,6 +11,7 @@ public abstract class Client {
   private final @Nullable PoolShare pool;
 
   /** Its tickets that run, or that wait while it holds a connection. */
+  @SuppressWarnings("UnusedVariable") // Read through TIES.
   private volatile int ties;
 
   /**

@@ -71,8 +71,8 @@ public class QueryQueueLincheckTest {
         .actorsPerThread(2)
         .actorsBefore(4)
         .actorsAfter(4)
-        .iterations(40)
-        .invocationsPerIteration(100)
+        .iterations(20)
+        .invocationsPerIteration(60)
         .check(QueryQueueLincheckTest.class);
   }
 

@@ -38,7 +38,7 @@ public final class SqlFacts {
   }
 
   /** Roughly what it holds on to, most of which is scope trees. */
-  int estimatedBytes() {
+  public int estimatedBytes() {
     return statements.size() * BYTES_PER_STATEMENT + shapeLength * BYTES_PER_SHAPE_CHAR;
   }
 
