@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.rules.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,14 @@ public final class QueueRules {
   /** Returns how many milliseconds a statement may wait, or {@link #NO_LIMIT}. */
   public long queueTimeoutMs() {
     return settings.get(Keys.QUEUE_TIMEOUT_MS);
+  }
+
+  /** Returns what replaces {@link StatisticsRules#analyzeWaitMs()} in this queue, if anything. */
+  public OptionalLong analyzeWaitMs() {
+    return settings
+        .find(Keys.QUEUE_ANALYZE_WAIT_MS)
+        .map(OptionalLong::of)
+        .orElse(OptionalLong.empty());
   }
 
   /** Returns the classifiers by name. */
@@ -102,6 +111,12 @@ public final class QueueRules {
     /** Sets how many milliseconds a statement may wait, or {@link #NO_LIMIT}. */
     public Builder queueTimeoutMs(long millis) {
       settings.set(Keys.QUEUE_TIMEOUT_MS, millis);
+      return this;
+    }
+
+    /** Sets how many milliseconds, 0 or more, a statement of this queue waits for an ANALYZE. */
+    public Builder analyzeWaitMs(long millis) {
+      settings.set(Keys.QUEUE_ANALYZE_WAIT_MS, millis);
       return this;
     }
 

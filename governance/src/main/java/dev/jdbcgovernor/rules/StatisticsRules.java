@@ -2,6 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.Keys;
 import dev.jdbcgovernor.internal.rules.Settings;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** When a table is due for an automatic ANALYZE, and how that runs. */
@@ -28,6 +29,37 @@ public final class StatisticsRules {
   /** Returns the fraction of a table's live rows that is added to {@link #analyzeThreshold()}. */
   public double analyzeScaleFactor() {
     return settings.get(Keys.ANALYZE_SCALE_FACTOR);
+  }
+
+  /** Returns how many changed rows make a bulk change, after which a table is due at once. */
+  public long analyzeBulkRows() {
+    return settings.get(Keys.ANALYZE_BULK_ROWS);
+  }
+
+  /** Returns the most milliseconds that a statement waits for a due ANALYZE. */
+  public long analyzeWaitMs() {
+    return settings.get(Keys.ANALYZE_WAIT_MS);
+  }
+
+  /**
+   * Returns whether uncommitted bulk changes to any table are analyzed inside their transaction,
+   * which then holds ANALYZE's lock until it ends. PostgreSQL only.
+   */
+  public boolean analyzeInTransaction() {
+    return settings.get(Keys.ANALYZE_IN_TRANSACTION);
+  }
+
+  /**
+   * Returns the name of the function to call in place of ANALYZE, after its schema if it has one,
+   * both as the server stores them. Empty if there is none.
+   */
+  public List<String> analyzeFunction() {
+    return settings.get(Keys.ANALYZE_FUNCTION);
+  }
+
+  /** Returns whether ANALYZE runs on MariaDB, where persistent statistics freeze the row count. */
+  public boolean mariadbPersistent() {
+    return settings.get(Keys.MARIADB_PERSISTENT);
   }
 
   @Override
@@ -66,6 +98,39 @@ public final class StatisticsRules {
     /** Sets {@link StatisticsRules#analyzeScaleFactor()}: 0 to 100, default 0.1. */
     public Builder analyzeScaleFactor(double fraction) {
       settings.set(Keys.ANALYZE_SCALE_FACTOR, fraction);
+      return this;
+    }
+
+    /** Sets {@link StatisticsRules#analyzeBulkRows()}: 1 or more, default 5000. */
+    public Builder analyzeBulkRows(long rows) {
+      settings.set(Keys.ANALYZE_BULK_ROWS, rows);
+      return this;
+    }
+
+    /** Sets {@link StatisticsRules#analyzeWaitMs()}: 0 to 2147483646, default 1000. */
+    public Builder analyzeWaitMs(long millis) {
+      settings.set(Keys.ANALYZE_WAIT_MS, millis);
+      return this;
+    }
+
+    /** Sets {@link StatisticsRules#analyzeInTransaction()}: default false. */
+    public Builder analyzeInTransaction(boolean enabled) {
+      settings.set(Keys.ANALYZE_IN_TRANSACTION, enabled);
+      return this;
+    }
+
+    /**
+     * Sets {@link StatisticsRules#analyzeFunction()}: {@code [schema.]name}, folded to lower case
+     * outside double quotes.
+     */
+    public Builder analyzeFunction(String name) {
+      settings.set(Keys.ANALYZE_FUNCTION, name);
+      return this;
+    }
+
+    /** Sets {@link StatisticsRules#mariadbPersistent()}: default false. */
+    public Builder mariadbPersistent(boolean enabled) {
+      settings.set(Keys.MARIADB_PERSISTENT, enabled);
       return this;
     }
 

@@ -5,6 +5,7 @@ import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Every property of the rules, with its range and default, and the section that takes it. */
 public final class Keys {
@@ -16,8 +17,9 @@ public final class Keys {
       integer("max_queue_size", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
   public static final Key<Integer> QUEUE_TIMEOUT_MS =
       integer("queue_timeout_ms", 30_000, NO_LIMIT, MAX_LIMIT);
+  public static final Key<Long> QUEUE_ANALYZE_WAIT_MS = analyzeWaitMs(null);
   public static final List<Key<?>> QUEUE =
-      List.of(MAX_CONCURRENCY, MAX_QUEUE_SIZE, QUEUE_TIMEOUT_MS);
+      List.of(MAX_CONCURRENCY, MAX_QUEUE_SIZE, QUEUE_TIMEOUT_MS, QUEUE_ANALYZE_WAIT_MS);
 
   public static final Key<Integer> PRIORITY = integer("priority", 50, 1, 100);
   public static final List<Key<?>> CLASSIFIER = List.of(PRIORITY);
@@ -33,13 +35,33 @@ public final class Keys {
   public static final Key<Long> ANALYZE_THRESHOLD = rows("analyze_threshold", 50, 0);
   public static final Key<Double> ANALYZE_SCALE_FACTOR =
       new Key<>("analyze_scale_factor", 0.1, value -> value.decimal(0, 100));
+  public static final Key<Long> ANALYZE_BULK_ROWS = rows("analyze_bulk_rows", 5000, 1);
+  public static final Key<Long> ANALYZE_WAIT_MS = analyzeWaitMs(1000L);
+  public static final Key<Boolean> ANALYZE_IN_TRANSACTION =
+      new Key<>("analyze_in_transaction", false, WrittenValue::flag);
+  public static final Key<List<String>> ANALYZE_FUNCTION =
+      new Key<>("analyze_function", List.of(), WrittenValue::functionName);
+  public static final Key<Boolean> MARIADB_PERSISTENT =
+      new Key<>("mariadb_persistent", false, WrittenValue::flag);
   public static final List<Key<?>> STATISTICS =
-      List.of(ANALYZE_PREDICATE_COLUMN_THRESHOLD, ANALYZE_THRESHOLD, ANALYZE_SCALE_FACTOR);
+      List.of(
+          ANALYZE_PREDICATE_COLUMN_THRESHOLD,
+          ANALYZE_THRESHOLD,
+          ANALYZE_SCALE_FACTOR,
+          ANALYZE_BULK_ROWS,
+          ANALYZE_WAIT_MS,
+          ANALYZE_IN_TRANSACTION,
+          ANALYZE_FUNCTION,
+          MARIADB_PERSISTENT);
 
   private Keys() {}
 
   private static Key<Integer> integer(String name, int defaultValue, int min, int max) {
     return new Key<>(name, defaultValue, value -> (int) value.wholeNumber(min, max));
+  }
+
+  private static Key<Long> analyzeWaitMs(@Nullable Long defaultValue) {
+    return new Key<>("analyze_wait_ms", defaultValue, value -> value.wholeNumber(0, MAX_LIMIT));
   }
 
   private static Key<Long> rows(String name, long defaultValue, long min) {

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.rules;
 
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -14,6 +16,7 @@ public record WrittenValue(String key, String text, String place) {
   private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?\\d[\\d_]*(\\.0)?");
   private static final Pattern DECIMAL =
       Pattern.compile("[+-]?(\\d[\\d_]*(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}_$]+");
 
   long wholeNumber(long min, long max) {
     return number(WHOLE_NUMBER, "a whole number", min, max).longValueExact();
@@ -21,6 +24,25 @@ public record WrittenValue(String key, String text, String place) {
 
   double decimal(long min, long max) {
     return number(DECIMAL, "a number", min, max).doubleValue();
+  }
+
+  boolean flag() {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw mustBe("true or false");
+    };
+  }
+
+  /** Returns the parts of {@code [schema.]name}, in lower case unless they were quoted. */
+  List<String> functionName() {
+    List<NamePattern> parts = NamePattern.split(text);
+    if (parts.isEmpty()
+        || parts.size() > 2
+        || !parts.stream().allMatch(part -> part.quoted() || WORD.matcher(part.text()).matches())) {
+      throw mustBe("a function's name or schema.name, without arguments");
+    }
+    return parts.stream().map(NamePattern::text).toList();
   }
 
   <T> T oneOf(Vocabulary<T> vocabulary) {
