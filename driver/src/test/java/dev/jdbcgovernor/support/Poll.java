@@ -1,0 +1,39 @@
+package dev.jdbcgovernor.support;
+
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/** Polls for a state that another thread or a server is about to reach. */
+public final class Poll {
+  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private Poll() {}
+
+  /** Returns the first value that passes, or fails with the last one seen. */
+  public static <T> T until(String expected, SqlSupplier<T> look, Predicate<T> passes)
+      throws SQLException {
+    return within(LIMIT, expected, look, passes);
+  }
+
+  /** For a state that something else, such as an idle timer, would bring about later anyway. */
+  public static <T> T within(
+      Duration limit, String expected, SqlSupplier<T> look, Predicate<T> passes)
+      throws SQLException {
+    long start = System.nanoTime();
+    while (true) {
+      T seen = look.get();
+      if (passes.test(seen)) {
+        return seen;
+      }
+      if (System.nanoTime() - start > limit.toNanos()) {
+        throw new AssertionError("Expected " + expected + ", but last saw " + seen);
+      }
+      LockSupport.parkNanos(PAUSE);
+    }
+  }
+}

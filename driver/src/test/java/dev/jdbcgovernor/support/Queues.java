@@ -1,0 +1,51 @@
+package dev.jdbcgovernor.support;
+
+import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.queue.QueueStatus;
+import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.rules.Rules;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Looks into the queues that a rules file defines for its default warehouse. */
+public final class Queues {
+  private Queues() {}
+
+  public static QueueStatus status(Path rulesFile, String queue) throws SQLException {
+    return Objects.requireNonNull(all(rulesFile).get(queue), queue);
+  }
+
+  public static Map<String, QueueStatus> all(Path rulesFile) throws SQLException {
+    Governor.Lease lease =
+        Governor.join(RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE);
+    try {
+      Map<String, QueueStatus> all = new TreeMap<>();
+      lease.warehouse().ruleset().queues().forEach((name, queue) -> all.put(name, queue.status()));
+      return all;
+    } finally {
+      lease.release();
+    }
+  }
+
+  public static void awaitWaiting(Path rulesFile, String queue, int count) throws SQLException {
+    Poll.until(
+        count + " waiting in " + queue, () -> status(rulesFile, queue), s -> s.waiting() == count);
+  }
+
+  public static void awaitRunning(Path rulesFile, String queue, int count) throws SQLException {
+    Poll.until(
+        count + " running in " + queue, () -> status(rulesFile, queue), s -> s.running() == count);
+  }
+
+  /** Fails at once if any queue has a slot in use or a waiter. */
+  public static void assertIdle(Path rulesFile) throws SQLException {
+    Map<String, QueueStatus> all = all(rulesFile);
+    if (all.values().stream().anyMatch(status -> status.running() != 0 || status.waiting() != 0)) {
+      throw new AssertionError("A slot is held or somebody waits: " + all);
+    }
+  }
+}
