@@ -34,6 +34,7 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
+    <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
 
   <dependencyManagement>
@@ -67,6 +68,12 @@
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.errorprone</groupId>
+            <artifactId>error_prone_annotations</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.github.resilience4j</groupId>
@@ -148,6 +155,13 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <!-- Only the compiler reads these, so users do not inherit them. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.50.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -307,6 +321,7 @@
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>${javadoc.excluded}</excludePackageNames>
             </configuration>
             <executions>
               <execution>

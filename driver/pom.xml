@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.jdbcgovernor</module.name>
+    <all.name>jdbc-governor-all</all.name>
+    <shaded>dev.jdbcgovernor.shaded</shaded>
   </properties>
 
   <dependencies>
@@ -68,4 +70,99 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- One jar for SQL tools and application servers, beside the plain one. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <finalName>${all.name}</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.postgresql:postgresql</exclude>
+                  <!-- Annotations, which the JVM ignores when their classes are missing. -->
+                  <exclude>org.checkerframework:checker-qual</exclude>
+                  <exclude>org.jspecify:jspecify</exclude>
+                  <!-- Resilience4j needs it only for its thread pools, which are left out below. -->
+                  <exclude>org.slf4j:slf4j-api</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- The Apache licence, which is added once below. -->
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>LICENSE.txt</exclude>
+                    <!-- Quoted in NOTICE. -->
+                    <exclude>COPYRIGHT.txt</exclude>
+                    <!-- A style sheet for JSqlParser's own manual. -->
+                    <exclude>rr/**</exclude>
+                    <exclude>io/github/resilience4j/**/*ThreadPool*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>${shaded}.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.github.resilience4j</pattern>
+                  <shadedPattern>${shaded}.resilience4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>${shaded}.jsqlparser</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.snakeyaml.engine</pattern>
+                  <shadedPattern>${shaded}.snakeyaml</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                  <file>${project.basedir}/src/shade/NOTICE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <systemPropertyVariables>
+                <all.jar>${project.build.directory}/${all.name}.jar</all.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.parser</module.name>
+    <!-- Every package here is internal, and Maven Central wants a Javadoc jar all the same. -->
+    <javadoc.excluded/>
   </properties>
 
   <dependencies>
