@@ -23,6 +23,7 @@
     <module>governance</module>
     <module>testing</module>
     <module>driver</module>
+    <module>examples/demo</module>
   </modules>
 
   <properties>
@@ -190,6 +191,10 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
