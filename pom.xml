@@ -24,6 +24,7 @@
     <module>testing</module>
     <module>driver</module>
     <module>examples/demo</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,66 @@
+package dev.jdbcgovernor.benchmarks;
+
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.opentest4j.TestAbortedException;
+
+/** The command line: picks a load run by name. */
+public final class Benchmarks {
+  private static final String USAGE =
+      """
+      Usage: benchmarks/run <name> [--option=value ...]
+
+      flood       Lookups beside a flood of reports, on PostgreSQL
+                  --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
+      hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
+                  --seconds=3  --rounds=5  --warm-up-seconds=10
+      large-sql   Time added to four very large statements, on H2, PostgreSQL and MariaDB
+                  --rounds=3  --only=<part of a database's name>""";
+
+  private Benchmarks() {}
+
+  public static void main(String[] args) throws Exception {
+    Logger.getLogger("").setLevel(Level.WARNING);
+    LoadRun run;
+    try {
+      run = choose(List.of(args));
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage() + "\n\n" + USAGE);
+      System.exit(2);
+      return;
+    }
+    try {
+      String markdown = run.measure();
+      System.out.printf("%s%n%s%n", markdown, platform());
+    } catch (TestAbortedException serverNotInstalled) {
+      System.err.println(serverNotInstalled.getMessage());
+      System.exit(1);
+    }
+  }
+
+  private static LoadRun choose(List<String> args) {
+    if (args.isEmpty()) {
+      throw new IllegalArgumentException("Name a run.");
+    }
+    Options options = new Options(args.subList(1, args.size()));
+    LoadRun run =
+        switch (args.get(0)) {
+          case "flood" -> new FloodRun(options);
+          case "hot-row" -> new HotRowRun(options);
+          case "large-sql" -> new LargeSqlRun(options);
+          default -> throw new IllegalArgumentException("Unknown run: " + args.get(0));
+        };
+    options.rejectUnread();
+    return run;
+  }
+
+  private static String platform() {
+    return "Java %s on %s %s, with %d cores shared by the clients and the server."
+        .formatted(
+            Runtime.version(),
+            System.getProperty("os.name"),
+            System.getProperty("os.arch"),
+            Runtime.getRuntime().availableProcessors());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.jdbcgovernor.benchmarks;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Threads that each repeat one step until time is up. A step that throws fails the run. */
+final class Crew {
+  interface Step {
+    void run() throws Exception;
+  }
+
+  /** Longer than a queue's default timeout, so that only a hang exceeds it. */
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final long start = System.nanoTime();
+  private final Duration length;
+  private final List<FutureTask<?>> tasks = new ArrayList<>();
+
+  /** Starts the clock. */
+  Crew(Duration length) {
+    this.length = length;
+  }
+
+  boolean isOlderThan(Duration age) {
+    return System.nanoTime() - start >= age.toNanos();
+  }
+
+  boolean isOver() {
+    return isOlderThan(length);
+  }
+
+  void add(int threads, Step step) {
+    for (int i = 0; i < threads; i++) {
+      FutureTask<?> task =
+          new FutureTask<>(
+              () -> {
+                do {
+                  step.run();
+                } while (!isOver());
+                return null;
+              });
+      Thread thread = new Thread(task, "crew-" + tasks.size());
+      thread.setDaemon(true);
+      thread.start();
+      tasks.add(task);
+    }
+  }
+
+  /** Steps under way are not interrupted: their waits and failures belong to the run. */
+  void await() throws InterruptedException, ExecutionException, TimeoutException {
+    long deadline = start + length.plus(PATIENCE).toNanos();
+    for (FutureTask<?> task : tasks) {
+      task.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+  }
+}

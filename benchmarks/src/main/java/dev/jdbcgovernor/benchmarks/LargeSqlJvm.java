@@ -1,0 +1,97 @@
+package dev.jdbcgovernor.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.zaxxer.hikari.HikariConfig;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Times one large statement in a new JVM, where the governor has parsed nothing yet. */
+final class LargeSqlJvm {
+  static final int HEAP_MEGABYTES = 192;
+  static final int EXECUTIONS = 4;
+
+  /** One execution, whose outcome is "ok" or names the failure. */
+  record Timing(double millis, String outcome) {}
+
+  private LargeSqlJvm() {}
+
+  static List<Timing> fork(TestDatabase db, Route route, LargeStatement statement)
+      throws IOException, InterruptedException {
+    // H2 in memory cannot be reached from another JVM, which makes its own.
+    String url = db.engine() == Engine.H2 ? "jdbc:h2:mem:large" : db.url();
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + HEAP_MEGABYTES + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                System.getProperty("java.class.path"),
+                LargeSqlJvm.class.getName(),
+                url,
+                db.user(),
+                route.name(),
+                statement.name())
+            .redirectError(Redirect.INHERIT);
+    builder.environment().put("DB_PASSWORD", db.password());
+    Process process = builder.start();
+    try {
+      if (!process.waitFor(2, TimeUnit.MINUTES)) {
+        throw new IOException("%s, %s: no end after 2 minutes".formatted(statement, route));
+      }
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.exitValue() != 0) {
+        throw new IOException("%s, %s: the JVM failed. %s".formatted(statement, route, output));
+      }
+      return output
+          .lines()
+          .map(line -> line.split(" ", 2))
+          .map(parts -> new Timing(Long.parseLong(parts[0]) / 1e6, parts[1]))
+          .toList();
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  public static void main(String[] args) throws SQLException {
+    Logger.getLogger("").setLevel(Level.WARNING);
+    String password = System.getenv("DB_PASSWORD");
+    HikariConfig config = Route.poolConfig(args[0], args[1], password, 2);
+    LargeStatement statement = LargeStatement.valueOf(args[3]);
+    try (Connection bare = DriverManager.getConnection(args[0], args[1], password);
+        Statement setUp = bare.createStatement();
+        Route.Pool pool = Route.valueOf(args[2]).open(config, "large-sql.yaml");
+        Connection connection = pool.connect()) {
+      setUp.execute("CREATE TABLE IF NOT EXISTS items (id int, note varchar(100))");
+      for (int i = 0; i < EXECUTIONS; i++) {
+        setUp.execute("TRUNCATE TABLE items");
+        String sql = statement.sql(i);
+        long start = System.nanoTime();
+        String outcome = execute(connection, sql);
+        System.out.println((System.nanoTime() - start) + " " + outcome);
+      }
+    }
+  }
+
+  private static String execute(Connection connection, String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+      return "ok";
+    } catch (SQLException e) {
+      return "SQLState " + e.getSQLState();
+    } catch (StackOverflowError e) {
+      return "stack overflow";
+    }
+  }
+}

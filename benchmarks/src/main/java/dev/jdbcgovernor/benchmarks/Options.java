@@ -1,0 +1,53 @@
+package dev.jdbcgovernor.benchmarks;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Arguments of the form {@code --name=value}. A wrong one is an IllegalArgumentException. */
+final class Options {
+  private final Map<String, String> unread = new LinkedHashMap<>();
+
+  Options(List<String> args) {
+    for (String arg : args) {
+      int equals = arg.indexOf('=');
+      if (!arg.startsWith("--") || equals < 0) {
+        throw new IllegalArgumentException("Expected --option=value, not " + arg);
+      }
+      unread.put(arg.substring(2, equals), arg.substring(equals + 1));
+    }
+  }
+
+  int number(String name, int fallback, int minimum) {
+    String text = unread.remove(name);
+    if (text == null) {
+      return fallback;
+    }
+    if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < minimum) {
+      throw new IllegalArgumentException(
+          "--%s takes a whole number from %d, not %s".formatted(name, minimum, text));
+    }
+    return Integer.parseInt(text);
+  }
+
+  /** The cases whose name contains the value of {@code --only}; all if it is not given. */
+  <T> List<T> only(List<T> cases, Function<T, String> name) {
+    String given = unread.remove("only");
+    String part = given == null ? "" : given.toLowerCase(Locale.ROOT);
+    List<T> chosen =
+        cases.stream().filter(c -> name.apply(c).toLowerCase(Locale.ROOT).contains(part)).toList();
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--only matches none of: " + String.join("; ", cases.stream().map(name).toList()));
+    }
+    return chosen;
+  }
+
+  void rejectUnread() {
+    if (!unread.isEmpty()) {
+      throw new IllegalArgumentException("Unknown option: --" + unread.keySet().iterator().next());
+    }
+  }
+}

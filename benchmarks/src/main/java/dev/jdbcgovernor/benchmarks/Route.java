@@ -1,0 +1,66 @@
+package dev.jdbcgovernor.benchmarks;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.jdbcgovernor.GovernedDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+
+/** The ways from an application to its database, each with a HikariCP pool. */
+enum Route {
+  UNGOVERNED("Ungoverned"),
+  WRAPPED_POOL("Wrapped pool"),
+  PREFIX("URL prefix");
+
+  /** What the application sees, and the means to close it. */
+  record Pool(DataSource dataSource, AutoCloseable owner) implements AutoCloseable {
+    Connection connect() throws SQLException {
+      return dataSource.getConnection();
+    }
+
+    @Override
+    public void close() {
+      try {
+        owner.close();
+      } catch (Exception e) {
+        throw new IllegalStateException("Could not close the pool", e);
+      }
+    }
+  }
+
+  private final String label;
+
+  Route(String label) {
+    this.label = label;
+  }
+
+  static HikariConfig poolConfig(String url, String user, String password, int size) {
+    HikariConfig config = new HikariConfig();
+    config.setJdbcUrl(url);
+    config.setUsername(user);
+    config.setPassword(password);
+    config.setMaximumPoolSize(size);
+    return config;
+  }
+
+  /** Opens the pool under the rules in the named resource. {@code config} is used up. */
+  Pool open(HikariConfig config, String rulesResource) {
+    String rules = "classpath:" + rulesResource;
+    if (this == PREFIX) {
+      config.setJdbcUrl(config.getJdbcUrl().replaceFirst("jdbc:", "jdbc:governor:"));
+      config.addDataSourceProperty("governor.rules", rules);
+    }
+    HikariDataSource hikari = new HikariDataSource(config);
+    if (this == WRAPPED_POOL) {
+      GovernedDataSource governed = GovernedDataSource.builder(hikari).rules(rules).build();
+      return new Pool(governed, governed);
+    }
+    return new Pool(hikari, hikari);
+  }
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}
