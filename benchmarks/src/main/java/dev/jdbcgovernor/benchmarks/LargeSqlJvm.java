@@ -22,6 +22,12 @@ final class LargeSqlJvm {
   static final int HEAP_MEGABYTES = 192;
   static final int EXECUTIONS = 4;
 
+  /**
+   * H2 in memory cannot be reached from another JVM, so each makes its own. Its query cache would
+   * keep every large statement and exhaust the heap, on the bare driver too.
+   */
+  private static final String H2_URL = "jdbc:h2:mem:large;QUERY_CACHE_SIZE=0";
+
   /** One execution, whose outcome is "ok" or names the failure. */
   record Timing(double millis, String outcome) {}
 
@@ -29,8 +35,7 @@ final class LargeSqlJvm {
 
   static List<Timing> fork(TestDatabase db, Route route, LargeStatement statement)
       throws IOException, InterruptedException {
-    // H2 in memory cannot be reached from another JVM, which makes its own.
-    String url = db.engine() == Engine.H2 ? "jdbc:h2:mem:large" : db.url();
+    String url = db.engine() == Engine.H2 ? H2_URL : db.url();
     ProcessBuilder builder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -16,6 +16,7 @@ final class LargeSqlRun implements LoadRun {
       Milliseconds, as medians over %d rounds. Each round starts a JVM with a heap of %d MB for each
       route, connects, and runs the statement %d times with new literals. "First" includes loading the
       parser and reading the catalog. The governed columns give the time added to the bare driver's.
+      H2 runs in that same heap, with its query cache off.
       """;
 
   /** What one route did with one statement, over all rounds. */
