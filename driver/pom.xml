@@ -42,7 +42,9 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <scope>test</scope>
+      <!-- For the all-in-one jar, whose Resilience4j would otherwise complain on standard error. -->
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -92,8 +94,6 @@
                   <!-- Annotations, which the JVM ignores when their classes are missing. -->
                   <exclude>org.checkerframework:checker-qual</exclude>
                   <exclude>org.jspecify:jspecify</exclude>
-                  <!-- Resilience4j needs it only for its thread pools, which are left out below. -->
-                  <exclude>org.slf4j:slf4j-api</exclude>
                 </excludes>
               </artifactSet>
               <filters>
@@ -109,7 +109,14 @@
                     <exclude>COPYRIGHT.txt</exclude>
                     <!-- A style sheet for JSqlParser's own manual. -->
                     <exclude>rr/**</exclude>
-                    <exclude>io/github/resilience4j/**/*ThreadPool*</exclude>
+                    <exclude>META-INF/versions/*/module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <!-- SLF4J's API jar brings the same licence file. -->
+                <filter>
+                  <artifact>org.slf4j:slf4j-nop</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE.txt</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -129,6 +136,10 @@
                 <relocation>
                   <pattern>org.snakeyaml.engine</pattern>
                   <shadedPattern>${shaded}.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>${shaded}.slf4j</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

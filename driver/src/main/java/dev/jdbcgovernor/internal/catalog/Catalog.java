@@ -23,8 +23,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +45,18 @@ public final class Catalog {
 
   private final Vendor vendor;
   private final @Nullable CatalogReader reader;
-  private final SideChannel side;
+  private final Supplier<SideChannel> side;
   private final AtomicLong epoch;
   private final Cache<QualifiedName, Entry> entries =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
   private final Set<QualifiedName> toRefresh = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean refreshPending = new AtomicBoolean();
 
-  public Catalog(Vendor vendor, SideChannel side, AtomicLong epoch) {
+  /** The channel on which a refresh is scheduled. Closing it drops the refresh. */
+  private final AtomicReference<@Nullable SideChannel> refreshingOn = new AtomicReference<>();
+
+  private volatile long trustedFrom = System.nanoTime();
+
+  public Catalog(Vendor vendor, Supplier<SideChannel> side, AtomicLong epoch) {
     this.vendor = vendor;
     this.reader = vendor.catalogReader();
     this.side = side;
@@ -63,7 +68,7 @@ public final class Catalog {
     return new Resolver(
         vendor,
         context,
-        names -> find(names, missing -> side.ask(own -> read(own, missing), MAX_WAIT)));
+        names -> find(names, missing -> side.get().ask(own -> read(own, missing), MAX_WAIT)));
   }
 
   /** For a thread that has a connection of ours in hand. */
@@ -94,6 +99,20 @@ public final class Catalog {
     return found;
   }
 
+  public long epoch() {
+    return epoch.get();
+  }
+
+  /** Nobody has watched the database for a while, so what was read until now is read again. */
+  public void distrust() {
+    trustedFrom = System.nanoTime();
+  }
+
+  /** Whether what was derived from the catalog at that time may still be used. */
+  public boolean trusts(long time) {
+    return time - trustedFrom >= 0;
+  }
+
   private Resolver.Found find(
       Set<QualifiedName> names,
       SqlFunction<Set<QualifiedName>, Map<QualifiedName, TableInfo>> load) {
@@ -105,7 +124,10 @@ public final class Catalog {
     long now = System.nanoTime();
     for (QualifiedName name : names) {
       Entry entry = entries.getIfPresent(name);
-      if (entry == null || entry.epoch() != epoch.get() || now - entry.readAt() > DISTRUST_AFTER) {
+      if (entry == null
+          || entry.epoch() != epoch.get()
+          || now - entry.readAt() > DISTRUST_AFTER
+          || !trusts(entry.readAt())) {
         missing.add(name);
       } else if (now - entry.readAt() > REFRESH_AFTER) {
         refreshLater(name);
@@ -132,17 +154,18 @@ public final class Catalog {
     if (toRefresh.size() < MAX_ENTRIES) {
       toRefresh.add(name);
     }
-    if (refreshPending.compareAndSet(false, true)) {
-      side.schedule(SideChannel.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
+    SideChannel channel = side.get();
+    if (refreshingOn.getAndSet(channel) != channel) {
+      channel.schedule(SideChannel.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
     }
   }
 
   private void refresh() {
-    refreshPending.set(false);
+    refreshingOn.set(null);
     Set<QualifiedName> names = Set.copyOf(toRefresh);
     toRefresh.removeAll(names);
     try {
-      side.withConnection(SideChannel.Lane.MAINTENANCE, own -> read(own, names));
+      side.get().withConnection(SideChannel.Lane.MAINTENANCE, own -> read(own, names));
     } catch (SQLException e) {
       logFailure(e);
     }

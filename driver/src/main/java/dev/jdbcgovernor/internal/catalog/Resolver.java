@@ -13,6 +13,7 @@ import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,6 +46,19 @@ public final class Resolver implements Schema {
   /** False if some answer so far was a guess, because the database could not be asked. */
   public boolean isComplete() {
     return complete;
+  }
+
+  /** A resolver for a session that sees these tables otherwise than the catalog does. */
+  public Resolver overlaidWith(Map<QualifiedName, TableInfo> own) {
+    return new Resolver(
+        vendor,
+        context,
+        names -> {
+          Found shared = catalog.apply(names);
+          Map<QualifiedName, TableInfo> tables = new HashMap<>(shared.tables());
+          tables.putAll(own);
+          return new Found(tables, shared.complete());
+        });
   }
 
   /**
@@ -102,7 +116,15 @@ public final class Resolver implements Schema {
 
   private TableInfo choose(TableName name, Map<QualifiedName, TableInfo> found) {
     if (vendor.isTemporary(name, context)) {
-      return TableInfo.undescribed(vendor.temporary(name, context), TableInfo.Kind.TEMPORARY);
+      QualifiedName temporary = vendor.temporary(name, context);
+      TableInfo known = found.get(temporary);
+      return new TableInfo(
+          temporary,
+          TableInfo.Kind.TEMPORARY,
+          true,
+          known == null ? List.of() : known.columns(),
+          List.of(),
+          "");
     }
     // The catalog was read as the user that logged in, which says nothing of another role's rights.
     boolean mustBeSearchable = name.schema() == null && context.role().equals(context.user());

@@ -31,6 +31,8 @@ final class CopyExecution extends Execution {
     if (!(run(facts, call).orElse(null) instanceof CopyOperation copy)) {
       return null;
     }
+    Plan plan = session.planner().plan(facts);
+    session.writing(plan.effects().changesRows() ? plan.usage() : null);
     Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
     if (copy instanceof CopyDual) {
       return Reflection.proxy(CopyDual.class, handler);
@@ -89,6 +91,7 @@ final class CopyExecution extends Execution {
       throw e;
     } finally {
       if (ended) {
+        session.writing(null);
         abandon();
       } else if (ticket != null) {
         ticket.rest();

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.session.Session;
@@ -260,7 +261,7 @@ public final class GovernedConnection extends ForwardingConnection {
   private PreparedStatement prepare(String sql, SqlFunction<Connection, PreparedStatement> make)
       throws SQLException {
     SqlFacts facts = link.session().factsOf(sql);
-    if (OwnStatement.isOurs(facts)) {
+    if (Commands.claims(link.session(), facts)) {
       return new OwnStatement(this, sql, facts);
     }
     Deferred<PreparedStatement> deferred = deferIfGated(facts, PreparedStatement.class, make);
@@ -273,7 +274,7 @@ public final class GovernedConnection extends ForwardingConnection {
   private CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)
       throws SQLException {
     SqlFacts facts = link.session().factsOf(sql);
-    if (OwnStatement.isOurs(facts)) {
+    if (Commands.claims(link.session(), facts)) {
       return new OwnStatement(this, sql, facts);
     }
     Deferred<CallableStatement> deferred = deferIfGated(facts, CallableStatement.class, make);

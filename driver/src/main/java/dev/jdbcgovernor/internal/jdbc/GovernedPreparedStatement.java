@@ -34,12 +34,12 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
 
   @Override
   public int executeUpdate() throws SQLException {
-    return update(facts, () -> prepared.executeUpdate());
+    return update(null, facts, 0, () -> prepared.executeUpdate());
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(facts, () -> prepared.executeLargeUpdate());
+    return update(null, facts, 0L, () -> prepared.executeLargeUpdate());
   }
 
   @Override

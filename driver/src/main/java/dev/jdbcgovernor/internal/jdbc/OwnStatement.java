@@ -1,29 +1,35 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.parser.GovernorCommand;
+import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.util.Reflection;
+import java.lang.reflect.Method;
 import java.sql.CallableStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement whose SQL is the governor's own, and must not reach the driver. */
 final class OwnStatement extends GovernedCallableStatement {
-
   private final String sql;
+  private final Map<Integer, Call.Parameter> parameters;
 
   OwnStatement(GovernedConnection connection, String sql, SqlFacts facts) throws SQLException {
-    super(connection, ignoringParameters(connection.createStatement()), facts);
-    this.sql = sql;
+    this(connection, sql, facts, new HashMap<>());
   }
 
-  static boolean isOurs(SqlFacts facts) {
-    List<StatementFacts> statements = facts.statements();
-    return statements.size() == 1 && statements.get(0).commandTag().equals(GovernorCommand.TAG);
+  private OwnStatement(
+      GovernedConnection connection,
+      String sql,
+      SqlFacts facts,
+      Map<Integer, Call.Parameter> parameters)
+      throws SQLException {
+    super(connection, keepingParameters(connection.createStatement(), parameters), facts);
+    this.sql = sql;
+    this.parameters = parameters;
   }
 
   @Override
@@ -36,18 +42,45 @@ final class OwnStatement extends GovernedCallableStatement {
     return execute(sql);
   }
 
-  /** Values make no difference to how a statement is classified. */
-  private static CallableStatement ignoringParameters(Statement plain) {
+  @Override
+  public int executeUpdate() throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  @Override
+  Map<Integer, Call.Parameter> ownParameters() {
+    return Map.copyOf(parameters);
+  }
+
+  private static CallableStatement keepingParameters(
+      Statement plain, Map<Integer, Call.Parameter> parameters) {
     return Reflection.proxy(
         CallableStatement.class,
         (method, arguments) -> {
+          String name = method.getName();
           if (method.getDeclaringClass().isInstance(plain)) {
             return Reflection.invoke(plain, method, arguments);
+          } else if (name.startsWith("set") && arguments[0] instanceof Integer index) {
+            parameters.put(index, parameter(method, arguments));
+          } else if (name.equals("clearParameters")) {
+            parameters.clear();
+          } else if (!name.equals("getMetaData")) {
+            throw new SQLException("A statement of the governor's own has no " + name, "HY000");
           }
-          if (method.getName().matches("set.*|clearParameters|getMetaData")) {
-            return null;
-          }
-          throw new SQLException("A GOVERNOR statement has no " + method.getName(), "HY000");
+          return null;
         });
+  }
+
+  private static Call.Parameter parameter(Method setter, @Nullable Object[] arguments) {
+    return (statement, index) -> {
+      @Nullable Object[] moved = arguments.clone();
+      moved[0] = index;
+      Reflection.invoke(statement, setter, moved);
+    };
   }
 }

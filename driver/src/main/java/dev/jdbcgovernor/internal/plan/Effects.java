@@ -1,11 +1,13 @@
 package dev.jdbcgovernor.internal.plan;
 
+import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What running some SQL does to its session, summed up so that the usual statement costs one test.
@@ -14,12 +16,17 @@ import java.util.Set;
  * @param onlyReads nothing about it needs following
  * @param locked the bare names, in lower case, of the tables whose rows it locks
  */
-public record Effects(boolean queries, boolean onlyReads, boolean changesRows, Set<String> locked) {
+public record Effects(
+    boolean queries,
+    boolean onlyReads,
+    boolean changesRows,
+    Set<String> locked,
+    @Nullable OwnSql ownSql) {
 
   /** Stands in {@code locked} for every advisory lock. No table has this name. */
   private static final String NAMED_LOCK = "";
 
-  static Effects of(SqlFacts facts) {
+  static Effects of(SqlFacts facts, Dialect dialect) {
     boolean queries = false;
     boolean onlyReads = true;
     boolean changesRows = false;
@@ -41,7 +48,11 @@ public record Effects(boolean queries, boolean onlyReads, boolean changesRows, S
       }
     }
     return new Effects(
-        queries, onlyReads && !changesRows && locked.isEmpty(), changesRows, Set.copyOf(locked));
+        queries,
+        onlyReads && !changesRows && locked.isEmpty(),
+        changesRows,
+        Set.copyOf(locked),
+        OwnSql.of(facts, dialect));
   }
 
   private static String bareName(TableName table) {

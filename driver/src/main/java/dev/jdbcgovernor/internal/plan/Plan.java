@@ -1,13 +1,12 @@
 package dev.jdbcgovernor.internal.plan;
 
+import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Request;
 import dev.jdbcgovernor.internal.rules.Match;
-import dev.jdbcgovernor.internal.statistics.Usage;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the governor does with one shape of SQL in one kind of session. Immutable. */
@@ -16,34 +15,35 @@ public final class Plan implements Request {
   final Warehouse.Ruleset ruleset;
   final long epoch;
 
-  /** Whether it rests on catalog entries, and so must be made again after {@code goodUntil}. */
-  final boolean expires;
+  /** Whether its queue rests on catalog entries, which go stale. */
+  final boolean usesCatalog;
 
-  final long goodUntil;
+  final long madeAt = System.nanoTime();
 
   private final SqlFacts facts;
   private final Match match;
   private final @Nullable QueryQueue queue;
   private final Effects effects;
+  private final long analyzeWaitMs;
   private final @Nullable Usage usage;
 
   Plan(
       Planner planner,
       Warehouse.Ruleset ruleset,
       long epoch,
-      OptionalLong goodUntil,
+      boolean usesCatalog,
       SqlFacts facts,
       Match match,
       @Nullable Usage usage) {
     this.planner = planner;
     this.ruleset = ruleset;
     this.epoch = epoch;
-    this.expires = goodUntil.isPresent();
-    this.goodUntil = goodUntil.orElse(0);
+    this.usesCatalog = usesCatalog;
     this.facts = facts;
     this.match = match;
     this.queue = neverQueues(facts) ? null : ruleset.queueOf(match);
-    this.effects = Effects.of(facts);
+    this.effects = Effects.of(facts, planner.context().dialect());
+    this.analyzeWaitMs = ruleset.analyzeWaitMs(match);
     this.usage = usage;
   }
 
@@ -57,6 +57,10 @@ public final class Plan implements Request {
 
   public SqlFacts facts() {
     return facts;
+  }
+
+  public long analyzeWaitMs() {
+    return analyzeWaitMs;
   }
 
   public Effects effects() {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.plan;
 
+import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.catalog.Resolver;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.FactsCache;
@@ -11,7 +12,6 @@ import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Subject;
-import dev.jdbcgovernor.internal.statistics.Usage;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SharedFacts;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
@@ -21,10 +21,8 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -33,9 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the statements of all sessions with one context and warehouse. */
 public final class Planner {
-  /** Making a plan again is what has its catalog entries checked for other applications' DDL. */
-  private static final long CATALOG_RECHECK = TimeUnit.SECONDS.toNanos(1);
-
   final Warehouse warehouse;
   private final Plans plans;
   private final SessionContext context;
@@ -81,7 +76,7 @@ public final class Planner {
 
   Plan build(SqlFacts sql, @Nullable Plan outdated) {
     Warehouse.Ruleset ruleset = warehouse.ruleset();
-    long epoch = plans.epoch.get();
+    long epoch = plans.catalog.epoch();
     Classifiers classifiers = ruleset.classifiers();
     boolean needsCatalog = classifiers.needsTables() && !Plan.neverQueues(sql);
     Match match = classifiers.classify(subjects(sql, needsCatalog));
@@ -89,12 +84,10 @@ public final class Planner {
     Usage usage = null;
     if (outdated != null && outdated.epoch == epoch && outdated.ruleset == ruleset) {
       usage = outdated.usage();
-    } else if (!warehouse.observesOnly()) {
+    } else if (!warehouse.observesOnly() && plans.statistics != null) {
       usage = plans.statistics.usageOf(sql, context, ruleset.rules().statistics());
     }
-    OptionalLong goodUntil =
-        needsCatalog ? OptionalLong.of(System.nanoTime() + CATALOG_RECHECK) : OptionalLong.empty();
-    return new Plan(this, ruleset, epoch, goodUntil, sql, match, usage);
+    return new Plan(this, ruleset, epoch, needsCatalog, sql, match, usage);
   }
 
   /**

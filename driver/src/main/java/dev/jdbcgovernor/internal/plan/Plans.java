@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.plan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.catalog.Catalog;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.statistics.Statistics;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The cached plans of one database user. */
@@ -18,17 +18,21 @@ public final class Plans {
   private static final int RECENT_SLOTS = 2048;
   private static final int MAX_RECENT_BYTES = 8 << 10;
 
+  /** Making a plan again is what has its catalog entries checked for other applications' DDL. */
+  private static final long CATALOG_RECHECK = TimeUnit.SECONDS.toNanos(1);
+
   private record PlannerKey(Warehouse warehouse, SessionContext context) {}
 
   private record PlanKey(Planner planner, SqlFacts facts) {}
 
   final Catalog catalog;
-  final Statistics statistics;
-  final AtomicLong epoch;
+  final @Nullable Statistics statistics;
 
   private final Cache<PlannerKey, Planner> planners =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANNERS).build();
-  private final Cache<PlanKey, Plan> plans =
+
+  /** One for the JVM, so that its bound holds however many databases and users there are. */
+  private static final Cache<PlanKey, Plan> PLANS =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(CAPACITY_BYTES)
@@ -38,10 +42,9 @@ public final class Plans {
   /** Spares the usual statement a second cache look-up. Races are benign: plans are immutable. */
   private final @Nullable Plan[] recent = new Plan[RECENT_SLOTS];
 
-  public Plans(Catalog catalog, Statistics statistics, AtomicLong epoch) {
+  public Plans(Catalog catalog, @Nullable Statistics statistics) {
     this.catalog = catalog;
     this.statistics = statistics;
-    this.epoch = epoch;
   }
 
   /** Sessions that are alike share a planner, and with it their plans. */
@@ -57,11 +60,11 @@ public final class Plans {
       return plan;
     }
     PlanKey key = new PlanKey(planner, facts);
-    plan = plans.getIfPresent(key);
+    plan = PLANS.getIfPresent(key);
     if (plan == null || !isCurrent(plan)) {
       // Outside the cache's lock, since it may wait for the catalog.
       plan = planner.build(facts, plan);
-      plans.put(key, plan);
+      PLANS.put(key, plan);
     }
     if (facts.estimatedBytes() <= MAX_RECENT_BYTES) {
       recent[slot] = plan;
@@ -71,7 +74,8 @@ public final class Plans {
 
   private boolean isCurrent(Plan plan) {
     return plan.ruleset == plan.planner.warehouse.ruleset()
-        && plan.epoch == epoch.get()
-        && (!plan.expires || System.nanoTime() - plan.goodUntil < 0);
+        && plan.epoch == catalog.epoch()
+        && (!plan.usesCatalog
+            || (System.nanoTime() - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
   }
 }

@@ -1,37 +1,55 @@
 package dev.jdbcgovernor.internal.runtime;
 
+import dev.jdbcgovernor.internal.analyze.Ledger;
+import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.catalog.Catalog;
+import dev.jdbcgovernor.internal.catalog.Resolver;
 import dev.jdbcgovernor.internal.plan.Plans;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.side.SideChannel;
-import dev.jdbcgovernor.internal.statistics.Statistics;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
-/** One user of one database, from its first connection until its last one closes. */
+/**
+ * One user of one database. Its caches outlast its connections; its threads and connections of ours
+ * exist only while it has some.
+ */
 public final class Account {
+  private static final ConnectionSource NO_SOURCE =
+      () -> {
+        throw new SQLException("The application has no connection open", "08003");
+      };
+
   private final Database database;
   private final Vendor vendor;
-  private final SideChannel side;
+  private final Catalog catalog;
+  private final @Nullable Statistics statistics;
   private final Plans plans;
 
-  // The database's lock guards the set.
+  private final ReentrantLock lock = new ReentrantLock();
   private final Set<ConnectionSource> sources = new LinkedHashSet<>();
-  private volatile ConnectionSource latest;
+  private AtomicReference<ConnectionSource> latest = new AtomicReference<>(NO_SOURCE);
+  private volatile SideChannel side = new SideChannel(() -> NO_SOURCE);
 
-  Account(Database database, Vendor vendor, SessionReport report, ConnectionSource first) {
+  Account(Database database, Vendor vendor, SessionReport report) {
     this.database = database;
     this.vendor = vendor;
-    this.latest = first;
-    this.side = new SideChannel(() -> latest);
-    Catalog catalog = new Catalog(vendor, side, database.epoch);
+    this.catalog = new Catalog(vendor, this::side, database.epoch);
     // The only connection to a private database is the application's, and ANALYZE would commit.
     Analyzer analyzer = report.isPrivate() ? null : vendor.analyzer();
-    Statistics statistics = new Statistics(analyzer, catalog, side, database::activityOf);
-    this.plans = new Plans(catalog, statistics, database.epoch);
+    this.statistics =
+        analyzer == null
+            ? null
+            : new Statistics(vendor, analyzer, catalog, this::side, database.ledger);
+    this.plans = new Plans(catalog, statistics);
   }
 
   public Vendor vendor() {
@@ -42,6 +60,19 @@ public final class Account {
     return side;
   }
 
+  /** Null for a database on which the governor keeps none. */
+  public @Nullable Statistics statistics() {
+    return statistics;
+  }
+
+  public Ledger ledger() {
+    return database.ledger;
+  }
+
+  public Resolver resolver(SessionContext context) {
+    return catalog.resolver(context);
+  }
+
   public void catalogChanged() {
     database.epoch.incrementAndGet();
   }
@@ -50,17 +81,44 @@ public final class Account {
     return plans;
   }
 
-  void add(ConnectionSource source) {
-    sources.add(source);
-    latest = source;
+  void join(ConnectionSource source) {
+    lock.lock();
+    try {
+      if (sources.isEmpty()) {
+        // A channel that is still closing keeps the source that it had.
+        latest = new AtomicReference<>(source);
+        side = new SideChannel(latest::get);
+        catalog.distrust();
+      }
+      sources.add(source);
+      latest.set(source);
+    } finally {
+      lock.unlock();
+    }
   }
 
-  /** Returns whether it was the last. */
-  boolean remove(ConnectionSource source) {
-    sources.remove(source);
-    if (source == latest) {
-      sources.forEach(remaining -> latest = remaining);
+  void leave(ConnectionSource source) {
+    SideChannel closing;
+    AtomicReference<ConnectionSource> credentials;
+    lock.lock();
+    try {
+      sources.remove(source);
+      if (source == latest.get()) {
+        sources.forEach(latest::set);
+      }
+      if (!sources.isEmpty()) {
+        return;
+      }
+      closing = side;
+      credentials = latest;
+    } finally {
+      lock.unlock();
     }
-    return sources.isEmpty();
+    if (statistics == null) {
+      closing.close(() -> {});
+    } else {
+      statistics.close(closing);
+    }
+    credentials.set(NO_SOURCE);
   }
 }

@@ -14,7 +14,7 @@ public final class Endpoint {
   private final Settings settings;
   private final Warehouse warehouse;
   private final Vendor vendor;
-  private final Database database;
+
   private final Account account;
   private final ConnectionSource source;
 
@@ -36,8 +36,8 @@ public final class Endpoint {
     this.warehouse = warehouse;
     this.vendor = vendor;
     this.source = source;
-    this.database = Database.of(report);
-    this.account = database.join(vendor, report, source);
+    this.account = Database.accountOf(vendor, report);
+    account.join(source);
   }
 
   public Warehouse warehouse() {
@@ -67,6 +67,6 @@ public final class Endpoint {
 
   /** Call it once, and before the application's connection closes. */
   public void close() {
-    database.leave(account, source);
+    account.leave(source);
   }
 }

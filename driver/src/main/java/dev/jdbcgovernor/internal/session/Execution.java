@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
@@ -8,10 +11,14 @@ import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.queue.Wait;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +38,17 @@ public abstract class Execution {
    */
   private record Resting(Ticket ticket, Backend backend, boolean cursor) {}
 
+  /** An execution whose results need more attention than usual. */
+  public record FollowUp(Plan plan, List<AnalyzeRun> analyzed) {}
+
   protected final Session session;
+  private @Nullable FollowUp followUp;
   private volatile @Nullable Ticket waiting;
   private volatile @Nullable Resting resting;
   private volatile boolean abandoned;
 
-  /** Set from before the wait until the pool has given a connection, while no driver can cancel. */
-  private volatile boolean connecting;
+  /** Set while it waits for the pool or for an ANALYZE, when no driver can cancel it. */
+  private volatile boolean beforeDriver;
 
   private volatile boolean cancelled;
 
@@ -94,6 +105,12 @@ public abstract class Execution {
     return held != null && held.cursor() ? held.ticket() : null;
   }
 
+  public final @Nullable FollowUp takeFollowUp() {
+    FollowUp last = followUp;
+    followUp = null;
+    return last;
+  }
+
   /** Frees the slot of a cursor that has ended. */
   public final void release(Ticket ticket) {
     Resting held = resting;
@@ -121,7 +138,7 @@ public abstract class Execution {
 
   /** Returns whether the statement had not reached the driver, which then need not be told. */
   public final boolean cancel() {
-    boolean early = connecting;
+    boolean early = beforeDriver;
     if (early) {
       cancelled = true;
     }
@@ -157,34 +174,94 @@ public abstract class Execution {
     }
     Plan plan = session.planner().plan(sql);
     Ticket ticket = admit(plan);
+    Usage writing = null;
+    List<AnalyzeRun> analyzed = List.of();
     boolean streams = false;
     T result;
     try {
-      result = call.get();
-      streams = ticket != null && streams(result);
-    } catch (SQLException e) {
-      for (SqlFacts entry : batch == null ? List.of(sql) : new LinkedHashSet<>(batch)) {
-        session.failed(session.planner().plan(entry), e);
+      plan = plan.isFor(session.planner()) ? plan : session.planner().plan(sql);
+      Usage usage = plan.usage();
+      if (usage != null) {
+        usage.executing();
+        analyzed = usage.mayWait() ? analyzeFirst(usage, plan.analyzeWaitMs()) : analyzed;
+        writing = plan.effects().changesRows() ? usage : null;
       }
-      throw e;
+      result = execute(plan, batch, writing, call);
+      streams = ticket != null && streams(result);
     } finally {
       if (ticket != null) {
         finish(ticket, streams);
       }
     }
-    if (batch == null) {
-      record(plan.isFor(session.planner()) ? plan : session.planner().plan(sql), result, -1);
-    } else {
-      for (int i = 0; i < batch.size(); i++) {
-        record(session.planner().plan(batch.get(i)), result, i);
-      }
+    if (batch != null) {
+      record(batch, result);
+      return result;
+    }
+    session.ran(plan, writing == null ? 0 : rowsChanged(result, -1));
+    boolean countsFollow =
+        writing != null
+            && (result instanceof ResultSet
+                || Boolean.TRUE.equals(result)
+                || sql.statements().size() > 1);
+    if (countsFollow || (!analyzed.isEmpty() && requireNonNull(plan.usage()).explains())) {
+      followUp = new FollowUp(plan, requireNonNull(plan.usage()).explains() ? analyzed : List.of());
     }
     return result;
   }
 
-  private void record(Plan plan, @Nullable Object result, int entry) {
-    boolean counted = plan.effects().changesRows() && plan.usage() != null;
-    session.ran(plan, counted ? rowsChanged(result, entry) : 0);
+  private <T extends @Nullable Object> T execute(
+      Plan plan, @Nullable List<SqlFacts> batch, @Nullable Usage writing, SqlSupplier<T> call)
+      throws SQLException {
+    if (writing != null) {
+      session.writing(writing);
+    }
+    try {
+      return call.get();
+    } catch (SQLException e) {
+      for (SqlFacts entry : batch == null ? List.of(plan.facts()) : new LinkedHashSet<>(batch)) {
+        session.failed(session.planner().plan(entry), e);
+      }
+      throw e;
+    } finally {
+      if (writing != null) {
+        session.writing(null);
+      }
+    }
+  }
+
+  private List<AnalyzeRun> analyzeFirst(Usage usage, long waitMs) throws SQLException {
+    List<AnalyzeRun> analyzed;
+    cancelled = false;
+    beforeDriver = true;
+    try {
+      analyzed = session.analyzeFor(usage, waitMs);
+    } finally {
+      beforeDriver = false;
+    }
+    if (cancelled) {
+      throw Refusals.cancelledEarly();
+    }
+    return analyzed;
+  }
+
+  /** Plain entries of one shape are summed, so that a batch counts as one change. */
+  private void record(List<SqlFacts> batch, @Nullable Object counts) {
+    Map<Plan, Long> sums = new LinkedHashMap<>();
+    for (int i = 0; i < batch.size(); i++) {
+      Plan plan = session.planner().plan(batch.get(i));
+      Usage usage = plan.usage();
+      if (usage != null) {
+        usage.executing();
+      }
+      sums.merge(plan, rowsChanged(counts, i), Long::sum);
+      boolean plain =
+          plan.facts().statements().stream()
+              .allMatch(part -> part.control() == null && !part.changesCatalog());
+      if (!plain || i == batch.size() - 1) {
+        sums.forEach(session::ran);
+        sums.clear();
+      }
+    }
   }
 
   /** Returns with the real statement in place, and with its slot if it needs one. */
@@ -197,15 +274,15 @@ public abstract class Execution {
         return ticket;
       }
       cancelled = false;
-      connecting = true;
+      beforeDriver = true;
       try {
         ticket = enter(plan);
         connect();
       } finally {
-        connecting = false;
+        beforeDriver = false;
       }
       if (cancelled) {
-        throw Refusals.cancelledAtPool();
+        throw Refusals.cancelledEarly();
       }
       // A pooled connection may bring a search path that an earlier borrower left on it.
       Plan actual = session.planner().plan(plan.facts());
@@ -261,7 +338,7 @@ public abstract class Execution {
       if (entry == QueryQueue.Entry.OBSERVED) {
         Refusals.logObserved(ticket);
       } else if (entry == QueryQueue.Entry.WAITING) {
-        if (abandoned || session.isClosed() || (connecting && cancelled)) {
+        if (abandoned || session.isClosed() || (beforeDriver && cancelled)) {
           ticket.cancel();
         }
         Wait.forSlot(ticket, seconds > 0 ? seconds * 1000L : Limits.NONE);

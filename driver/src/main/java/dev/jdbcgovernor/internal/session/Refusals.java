@@ -29,8 +29,9 @@ public final class Refusals {
     };
   }
 
-  static SQLException cancelledAtPool() {
-    return new SQLException("The statement was cancelled before it had a connection", CANCELLED);
+  static SQLException cancelledEarly() {
+    return new SQLException(
+        "The statement was cancelled before it reached the database", CANCELLED);
   }
 
   static void logObserved(Ticket ticket) {

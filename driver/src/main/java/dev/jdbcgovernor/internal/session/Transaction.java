@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.session;
 
+import dev.jdbcgovernor.internal.analyze.SessionWrites;
+import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.analyze.Writer;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
@@ -7,16 +10,15 @@ import dev.jdbcgovernor.internal.plan.Effects;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.runtime.Account;
-import dev.jdbcgovernor.internal.statistics.Usage;
+import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +32,11 @@ import org.jspecify.annotations.Nullable;
 final class Transaction {
   private static final int MAX_LOCKED_NAMES = 1000;
   private static final int MAX_SAVEPOINTS = 256;
-  private static final int MAX_WRITES = 1000;
 
-  private record Mark(Object savepoint, ContextTracker.State context, Map<Usage, Long> writes) {}
+  private record Mark(Object savepoint, ContextTracker.State context, SessionWrites.Mark writes) {}
 
   final ContextTracker context;
+  final SessionWrites writes = new SessionWrites();
   private final Vendor vendor;
 
   private boolean autoCommit = true;
@@ -44,8 +46,9 @@ final class Transaction {
   private boolean failed;
   private boolean changedCatalog;
   private int sessionLocks;
+  private int rollbacks;
   private final Set<String> locked = new HashSet<>();
-  private final Map<Usage, Long> writes = new HashMap<>();
+
   private final List<Mark> savepoints = new ArrayList<>();
 
   /** A slot holder that this transaction was seen to block. */
@@ -77,6 +80,29 @@ final class Transaction {
     return open ? queried && !failed : autoCommit;
   }
 
+  /**
+   * The application's connection as a place for SQL of ours; null in a transaction that has failed.
+   */
+  Analyzer.@Nullable Site siteOn(Connection connection) {
+    return failed ? null : new Analyzer.Site(connection, true, open || !autoCommit, 0);
+  }
+
+  /** Rows that are reported late count unless something has been rolled back since. */
+  Session.RowCounter rowCounter(Usage usage) {
+    int rollbacksBefore = rollbacks;
+    return (part, rows) -> {
+      Writer writer = usage.writerOf(part);
+      synchronized (this) {
+        if (writer != null && rollbacks == rollbacksBefore) {
+          writes.wrote(writer, rows);
+          if (!open) {
+            writes.end(true);
+          }
+        }
+      }
+    };
+  }
+
   void setAutoCommit(boolean on, Account account) {
     if (on && !autoCommit) {
       end(true, account);
@@ -85,10 +111,10 @@ final class Transaction {
   }
 
   /** A statement that only read. Returns at once, since nearly all do. */
-  void read(Effects effects) {
+  void read(boolean queries) {
     if (!autoCommit || begunInSql) {
       open = true;
-      queried |= effects.queries();
+      queried |= queries;
       failed = false;
     }
   }
@@ -102,14 +128,14 @@ final class Transaction {
   synchronized boolean ran(Plan plan, long rows, Account account) {
     boolean ended = false;
     Usage usage = plan.usage();
-    if (rows > 0 && usage != null && (writes.size() < MAX_WRITES || writes.containsKey(usage))) {
-      if (!open && autoCommit && plan.facts().statements().size() == 1) {
-        usage.committed(rows);
-      } else {
-        writes.merge(usage, rows, Long::sum);
-      }
-    }
+    long uncredited = rows;
     for (StatementFacts statement : plan.facts().statements()) {
+      Writer writer = usage == null ? null : usage.writerOf(statement);
+      if (writer != null) {
+        writes.wrote(writer, uncredited);
+      }
+      // An execution returns the first statement's count.
+      uncredited = 0;
       ended |= follow(statement, account);
     }
     if (open) {
@@ -165,7 +191,7 @@ final class Transaction {
     if (savepoints.size() == MAX_SAVEPOINTS) {
       savepoints.remove(0);
     }
-    savepoints.add(new Mark(savepoint, context.state(), Map.copyOf(writes)));
+    savepoints.add(new Mark(savepoint, context.state(), writes.mark()));
   }
 
   synchronized void release(Object savepoint) {
@@ -178,12 +204,12 @@ final class Transaction {
   synchronized void rollBackTo(Object savepoint) {
     failed = false;
     victim = null;
+    rollbacks++;
     int index = indexOf(savepoint);
     if (index >= 0) {
       Mark mark = savepoints.get(index);
       savepoints.subList(index + 1, savepoints.size()).clear();
-      writes.clear();
-      writes.putAll(mark.writes());
+      writes.rollBackTo(mark.writes());
       if (vendor.isFullyTransactional()) {
         context.rollBackTo(mark.context());
       }
@@ -195,11 +221,9 @@ final class Transaction {
     if (changedCatalog) {
       account.catalogChanged();
     }
-    if (committed && !writes.isEmpty()) {
-      writes.forEach(Usage::committed);
-    }
+    writes.end(committed);
+    rollbacks += committed ? 0 : 1;
     context.endTransaction(committed);
-    writes.clear();
     savepoints.clear();
     if (sessionLocks == 0) {
       locked.clear();
@@ -257,6 +281,7 @@ final class Transaction {
 
   /** Temporary tables are the session's own, and leave everyone else's cached names alone. */
   private boolean followDdl(StatementFacts statement, Account account) {
+    writes.catalogChanged();
     SessionContext session = context.current();
     List<String> names =
         statement.writeTables().stream().map(table -> session.fold(table.name())).toList();

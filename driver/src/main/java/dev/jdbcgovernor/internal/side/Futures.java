@@ -1,7 +1,9 @@
 package dev.jdbcgovernor.internal.side;
 
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +26,7 @@ public final class Futures {
         } catch (InterruptedException e) {
           interrupted = true;
         } catch (ExecutionException e) {
-          throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
+          throw causeOf(e);
         }
       }
     } finally {
@@ -32,5 +34,29 @@ public final class Futures {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /**
+   * For work that the application asked for: a timeout, cancel or interrupt fails its statement.
+   */
+  public static <T> T awaitOrFail(Future<T> future, Duration limit) throws SQLException {
+    try {
+      return future.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw causeOf(e);
+    } catch (TimeoutException e) {
+      throw new SQLTimeoutException("No answer within " + limit.toMillis() + " ms", "HYT00", e);
+    } catch (CancellationException e) {
+      throw new SQLException("The statement was cancelled", "57014", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("The statement's thread was interrupted", "57014", e);
+    } finally {
+      future.cancel(false);
+    }
+  }
+
+  private static SQLException causeOf(ExecutionException e) {
+    return e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getCause());
   }
 }

@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Runs the governor's queries for one database user, off the application's threads, so that a
  * caller waits a bounded time whatever the server does.
  *
- * <p>One connection serves both lanes. A second opens only while both are busy, so that a slow
- * ANALYZE holds up no look-up.
+ * <p>One connection serves look-ups and maintenance. A second opens only while both are busy, so
+ * that a slow ANALYZE holds up no look-up.
  */
 public final class SideChannel {
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
@@ -31,7 +33,9 @@ public final class SideChannel {
   /** Work of one lane runs in order. */
   public enum Lane {
     LOOKUPS(Duration.ofSeconds(30)),
-    MAINTENANCE(Duration.ofHours(1));
+    MAINTENANCE(Duration.ofHours(1)),
+    /** Runs the application's SQL, so its connection serves once and keeps nothing of it. */
+    VIEWS(Duration.ofHours(1));
 
     private final Duration networkTimeout;
 
@@ -43,8 +47,8 @@ public final class SideChannel {
   private record Kept(Connection connection, long since) {}
 
   private final Supplier<ConnectionSource> sources;
-  private final Worker lookups = new Worker("jdbc-governor-lookups");
-  private final Worker maintenance = new Worker("jdbc-governor-maintenance");
+  private final Map<Lane, Worker> workers = new ConcurrentHashMap<>();
+  private final Set<Lane> stopped = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
   private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean idleCheckPending = new AtomicBoolean();
@@ -60,7 +64,7 @@ public final class SideChannel {
 
   /** Runs a look-up and waits for it. After one that hung, the next few fail at once. */
   public <T> T ask(SqlFunction<Connection, T> query, Duration limit) throws SQLException {
-    if (System.nanoTime() - unavailableUntil < 0) {
+    if (!isAvailable()) {
       throw unavailable();
     }
     CompletableFuture<T> answer = submit(Lane.LOOKUPS, query);
@@ -71,6 +75,17 @@ public final class SideChannel {
       pause();
       throw unavailable();
     }
+  }
+
+  /** False for a moment after a connection could not be opened, or a look-up hung. */
+  public boolean isAvailable() {
+    return System.nanoTime() - unavailableUntil >= 0;
+  }
+
+  /** Runs work that the application asked for, and fails as a statement does. */
+  public <T> T await(Lane lane, Duration limit, SqlFunction<Connection, T> work)
+      throws SQLException {
+    return Futures.awaitOrFail(submit(lane, work), limit);
   }
 
   public <T extends @Nullable Object> CompletableFuture<T> submit(
@@ -94,13 +109,19 @@ public final class SideChannel {
 
   /** Runs a task that may call {@link #withConnection}. Returns false once this is closed. */
   public boolean schedule(Lane lane, Runnable task, Duration delay) {
-    return (lane == Lane.LOOKUPS ? lookups : maintenance).schedule(task, delay);
+    Worker worker =
+        workers.computeIfAbsent(
+            lane, key -> new Worker("jdbc-governor-" + key.name().toLowerCase(Locale.ROOT)));
+    if (stopped.contains(lane)) {
+      worker.stop();
+    }
+    return worker.schedule(task, delay);
   }
 
   /** Only for the lane's own thread. */
   public <T extends @Nullable Object> T withConnection(Lane lane, SqlFunction<Connection, T> work)
       throws SQLException {
-    Kept reused = kept.getAndSet(null);
+    Kept reused = lane == Lane.VIEWS ? null : kept.getAndSet(null);
     if (reused != null) {
       try {
         return runAndKeep(reused.connection(), lane, work);
@@ -111,7 +132,7 @@ public final class SideChannel {
         // The server ended it while it lay idle.
       }
     }
-    if (closed || System.nanoTime() - unavailableUntil < 0) {
+    if (closed || !isAvailable()) {
       throw unavailable();
     }
     ConnectionSource source = sources.get();
@@ -126,18 +147,29 @@ public final class SideChannel {
     }
   }
 
-  /** Gives work that is due a moment to finish; after that no thread or connection is left. */
-  public void close() {
-    lookups.stop();
-    lookups.awaitEnd(GRACE_AT_CLOSE);
-    maintenance.stop();
-    boolean finished = maintenance.awaitEnd(GRACE_AT_CLOSE);
+  /**
+   * Gives work that is due a moment to finish; after that no thread or connection is left.
+   *
+   * @param afterLookups may schedule last maintenance
+   */
+  public void close(Runnable afterLookups) {
+    stop(Lane.LOOKUPS);
+    afterLookups.run();
+    stop(Lane.MAINTENANCE);
+    stop(Lane.VIEWS);
     closed = true;
     inUse.forEach(SideChannel::abort);
-    if (!finished) {
-      maintenance.awaitEnd(GRACE_AT_CLOSE);
-    }
+    workers.values().forEach(worker -> worker.awaitEnd(GRACE_AT_CLOSE));
     closeKept();
+  }
+
+  private void stop(Lane lane) {
+    stopped.add(lane);
+    Worker worker = workers.get(lane);
+    if (worker != null) {
+      worker.stop();
+      worker.awaitEnd(GRACE_AT_CLOSE);
+    }
   }
 
   private Connection open(ConnectionSource source) throws SQLException {
@@ -170,7 +202,9 @@ public final class SideChannel {
       throw e;
     } finally {
       inUse.remove(connection);
-      if (!usable || !kept.compareAndSet(null, new Kept(connection, System.nanoTime()))) {
+      if (!usable
+          || lane == Lane.VIEWS
+          || !kept.compareAndSet(null, new Kept(connection, System.nanoTime()))) {
         closeQuietly(connection);
       } else if (closed) {
         closeKept();
@@ -182,7 +216,7 @@ public final class SideChannel {
 
   private void checkIdlenessLater() {
     if (idleCheckPending.compareAndSet(false, true)) {
-      lookups.schedule(this::closeIfIdle, IDLE_LIMIT.dividedBy(2));
+      schedule(Lane.LOOKUPS, this::closeIfIdle, IDLE_LIMIT.dividedBy(2));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.util;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Collection;
 import java.util.function.Function;
 
 /**
@@ -10,12 +11,23 @@ import java.util.function.Function;
  * its connections.
  */
 public final class Registry<K, V> {
-  private static final int MAX_UNUSED = 64;
+  private static final int USUAL_MAX_UNUSED = 64;
 
   private final Cache<K, V> reachable =
       Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
-  private final Cache<K, V> recent =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_UNUSED).build();
+  private final Cache<K, V> recent;
+
+  public Registry() {
+    this(USUAL_MAX_UNUSED);
+  }
+
+  public Registry(int maxUnused) {
+    recent = Caffeine.newBuilder().executor(Runnable::run).maximumSize(maxUnused).build();
+  }
+
+  public Collection<V> values() {
+    return reachable.asMap().values();
+  }
 
   /** Finds or makes the key's object. Making it must be quick. */
   public V get(K key, Function<K, V> create) {

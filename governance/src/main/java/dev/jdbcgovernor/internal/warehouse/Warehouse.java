@@ -8,6 +8,7 @@ import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,11 +30,14 @@ public final class Warehouse {
   /** The rules in force at one time, with their queues. Compared by identity. */
   public static final class Ruleset {
     private final Rules rules;
+    private final WarehouseRules own;
     private final Classifiers classifiers;
     private final Map<String, QueryQueue> queues;
 
-    private Ruleset(Rules rules, Classifiers classifiers, Map<String, QueryQueue> queues) {
+    private Ruleset(
+        Rules rules, WarehouseRules own, Classifiers classifiers, Map<String, QueryQueue> queues) {
       this.rules = rules;
+      this.own = own;
       this.classifiers = classifiers;
       this.queues = queues;
     }
@@ -48,6 +52,12 @@ public final class Warehouse {
 
     public Map<String, QueryQueue> queues() {
       return queues;
+    }
+
+    public long analyzeWaitMs(Match match) {
+      return requireNonNull(own.queues().get(match.queue()))
+          .analyzeWaitMs()
+          .orElse(rules.statistics().analyzeWaitMs());
     }
 
     public QueryQueue queueOf(Match match) {
@@ -78,8 +88,8 @@ public final class Warehouse {
     Rules source = named ? rules : Rules.empty();
     String sourceName = named ? name : Rules.DEFAULT_WAREHOUSE;
     Map<String, QueryQueue> queues = new TreeMap<>();
-    for (QueueRules wanted :
-        requireNonNull(source.warehouses().get(sourceName)).queues().values()) {
+    WarehouseRules own = requireNonNull(source.warehouses().get(sourceName));
+    for (QueueRules wanted : own.queues().values()) {
       Limits limits =
           new Limits(
               wanted.maxConcurrency(), wanted.maxQueueSize(), wanted.queueTimeoutMs(), observeOnly);
@@ -92,6 +102,6 @@ public final class Warehouse {
       queues.put(wanted.name(), queue);
     }
     return new Ruleset(
-        rules, new Classifiers(source, sourceName), Collections.unmodifiableMap(queues));
+        rules, own, new Classifiers(source, sourceName), Collections.unmodifiableMap(queues));
   }
 }

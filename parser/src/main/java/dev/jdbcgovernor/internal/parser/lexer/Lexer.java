@@ -11,7 +11,8 @@ import dev.jdbcgovernor.internal.parser.Dialect.Family;
  * a string, so that it cannot be shown as a name.
  */
 public final class Lexer {
-  enum Kind {
+  /** What a token is. */
+  public enum Kind {
     /** A keyword, an unquoted name or a {@code @variable}. */
     WORD,
     QUOTED_NAME,
@@ -46,7 +47,7 @@ public final class Lexer {
     return next() == Kind.WORD && isWordAt(start, word);
   }
 
-  int start() {
+  public int start() {
     return start;
   }
 
@@ -55,7 +56,7 @@ public final class Lexer {
     return position;
   }
 
-  Kind next() {
+  public Kind next() {
     while (position < sql.length()) {
       char c = sql.charAt(position);
       start = position;

@@ -1,0 +1,86 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Attempts;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.statistics.TimeBudget;
+import dev.jdbcgovernor.internal.util.Registry;
+import dev.jdbcgovernor.rules.StatisticsRules;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The statistics of one database, over all its users. */
+public final class Ledger {
+  private static final int MAX_TABLES = 20_000;
+  private static final int MAX_LOG_ENTRIES = 1000;
+  private static final long RECENT = TimeUnit.SECONDS.toNanos(60);
+
+  private record UserAndTable(String user, QualifiedName table) {}
+
+  final TimeBudget budget = new TimeBudget(System::nanoTime);
+
+  /** So that many triggers, from any user, cause one run. */
+  final Map<TableState, CompletableFuture<Optional<AnalyzeRun>>> running =
+      new ConcurrentHashMap<>();
+
+  private final Registry<QualifiedName, TableState> tables = new Registry<>(MAX_TABLES);
+  private final Cache<UserAndTable, Attempts> attempts =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
+  private final Cache<SessionWrites, Boolean> writers =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+  private final Deque<AnalyzeRun> log = new ArrayDeque<>();
+  private volatile long lastBulkChange = System.nanoTime() - RECENT;
+
+  public TableState table(QualifiedName name) {
+    return tables.get(name, key -> new TableState(key, System::nanoTime));
+  }
+
+  public Collection<TableState> tables() {
+    return tables.values();
+  }
+
+  /** Oldest first. */
+  public synchronized List<AnalyzeRun> log() {
+    return List.copyOf(log);
+  }
+
+  synchronized void append(AnalyzeRun run) {
+    if (log.size() == MAX_LOG_ENTRIES) {
+      log.removeFirst();
+    }
+    log.addLast(run);
+  }
+
+  Attempts attempts(String user, QualifiedName table) {
+    return attempts.get(new UserAndTable(user, table), key -> new Attempts(System::nanoTime));
+  }
+
+  void watch(SessionWrites session) {
+    writers.put(session, true);
+  }
+
+  /** An ANALYZE from outside would miss that transaction's rows, and record the table as small. */
+  boolean isBeingLoaded(QualifiedName table, Due due, StatisticsRules rules) {
+    return writers.asMap().keySet().stream()
+        .anyMatch(session -> session.isLoading(table, due, rules));
+  }
+
+  void noteBulkChange() {
+    lastBulkChange = System.nanoTime();
+  }
+
+  boolean hadRecentBulkChange() {
+    return System.nanoTime() - lastBulkChange < RECENT;
+  }
+}

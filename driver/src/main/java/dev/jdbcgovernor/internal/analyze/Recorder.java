@@ -1,0 +1,212 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.catalog.Catalog;
+import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.parser.ColumnUse;
+import dev.jdbcgovernor.internal.parser.PredicateColumn;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.side.SideChannel.Lane;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/**
+ * Traces statements to their tables and records their predicate columns.
+ *
+ * <p>A new statement only joins a backlog, so a short-lived connection opens no second one. Writes
+ * that may make a table due are expedited: a query resolves them before it decides whether to wait.
+ */
+final class Recorder {
+  private static final int MAX_BACKLOG = 5000;
+  private static final int MAX_TABLES = 20_000;
+  private static final int BATCH = 20;
+  private static final long SHAPE_LIFETIME = TimeUnit.SECONDS.toNanos(2);
+  private static final Pattern SYSTEM_SCHEMA =
+      Pattern.compile("(?i)pg_catalog|pg_toast|information_schema|performance_schema|mysql|sys");
+
+  /** Who last named a table, and when its shape was last read on their account. */
+  record Named(Usage by, long describedAt, long epoch) {}
+
+  private final Catalog catalog;
+  private final Runner runner;
+  private final Ledger ledger;
+  private final Supplier<SideChannel> side;
+  private final BlockingQueue<Usage> backlog = new LinkedBlockingQueue<>(MAX_BACKLOG);
+  private final BlockingQueue<Usage> expedited = new LinkedBlockingQueue<>(MAX_BACKLOG);
+  private final Set<Usage> isExpedited = ConcurrentHashMap.newKeySet();
+  private final Cache<TableState, Named> tables =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
+
+  Recorder(Catalog catalog, Runner runner, Ledger ledger, Supplier<SideChannel> side) {
+    this.catalog = catalog;
+    this.runner = runner;
+    this.ledger = ledger;
+    this.side = side;
+  }
+
+  Map<TableState, Named> tables() {
+    return tables.asMap();
+  }
+
+  void record(Usage usage) {
+    Map<TableState, List<PredicateColumn>> resolved = usage.tables;
+    if (resolved != null) {
+      resolved.forEach((table, columns) -> columns.forEach(c -> table.used(c.column(), c.uses())));
+    } else if (usage.queued.compareAndSet(false, true) && !backlog.offer(usage)) {
+      usage.queued.set(false);
+    }
+  }
+
+  void expedite(Usage usage) {
+    if (isExpedited.add(usage) && !expedited.offer(usage)) {
+      isExpedited.remove(usage);
+    }
+  }
+
+  boolean hasExpedited() {
+    return !isExpedited.isEmpty();
+  }
+
+  /** Works the backlog off a little at a time, so that other look-ups get their turn. */
+  void resolveInBackground() {
+    if (hasExpedited() || !backlog.isEmpty()) {
+      CompletableFuture<?> unused =
+          side.get()
+              .submit(Lane.LOOKUPS, own -> resolveExpedited(own) + resolveSome(own, BATCH))
+              .thenRun(this::resolveInBackground);
+    }
+  }
+
+  int resolveAll(Connection own) throws SQLException {
+    return resolveExpedited(own) + resolveSome(own, MAX_BACKLOG);
+  }
+
+  boolean resolveForQuery(Connection own, Usage query) throws SQLException {
+    resolveExpedited(own);
+    Map<TableState, List<PredicateColumn>> resolved = query.tables;
+    if (resolved == null) {
+      resolve(own, query);
+    } else if (query.explains) {
+      runner.refresh(own, resolved.keySet(), true);
+      record(query);
+    }
+    return true;
+  }
+
+  private int resolveExpedited(Connection own) throws SQLException {
+    int count = 0;
+    for (Usage usage = expedited.peek(); usage != null; usage = expedited.peek()) {
+      try {
+        resolve(own, usage);
+      } finally {
+        expedited.remove(usage);
+        isExpedited.remove(usage);
+      }
+      count++;
+    }
+    return count;
+  }
+
+  private int resolveSome(Connection own, int limit) throws SQLException {
+    int count = 0;
+    for (Usage usage; count < limit && (usage = backlog.poll()) != null; count++) {
+      usage.queued.set(false);
+      resolve(own, usage);
+    }
+    return count;
+  }
+
+  /** One that fails is tried again when it next runs. */
+  private void resolve(Connection own, Usage usage) throws SQLException {
+    if (usage.tables != null) {
+      return;
+    }
+    Resolver resolver = catalog.resolver(usage.context, own);
+    Map<TableState, List<PredicateColumn>> read = new LinkedHashMap<>();
+    for (StatementFacts part : usage.parts) {
+      statesOf(resolver.resolve(part.readTables()), false)
+          .forEach(table -> read.putIfAbsent(table, new ArrayList<>()));
+      for (PredicateColumn column : part.predicateColumns(resolver)) {
+        if (!isSystemTable(column.table())) {
+          read.computeIfAbsent(ledger.table(column.table()), key -> new ArrayList<>()).add(column);
+          usage.joins |= column.uses().contains(ColumnUse.JOIN);
+        }
+      }
+    }
+    Map<Writer, List<TableState>> written = new HashMap<>();
+    for (Writer writer : usage.writers()) {
+      List<TableInfo> named = resolver.resolve(writer.shared);
+      written.put(
+          writer,
+          statesOf(writer.kind == Writer.Kind.CHANGES ? resolver.expand(named) : named, true));
+    }
+    if (!resolver.isComplete()) {
+      throw new SQLException("The catalog could not be read", "08006");
+    }
+    written.forEach(Writer::resolved);
+    Set<TableState> all = new HashSet<>(read.keySet());
+    written.values().forEach(all::addAll);
+    describe(own, all, usage);
+    // Recorded first, so that a query which finds it resolved finds its columns too.
+    read.forEach((table, columns) -> columns.forEach(c -> table.used(c.column(), c.uses())));
+    usage.tables = read;
+  }
+
+  private void describe(Connection own, Set<TableState> named, Usage usage) throws SQLException {
+    long now = System.nanoTime();
+    long epoch = catalog.epoch();
+    List<TableState> stale = new ArrayList<>();
+    for (TableState table : named) {
+      Named last = tables.getIfPresent(table);
+      if (last == null
+          || usage.explains
+          || last.epoch() != epoch
+          || now - last.describedAt() > SHAPE_LIFETIME) {
+        stale.add(table);
+        tables.put(table, new Named(usage, now, epoch));
+      } else {
+        tables.put(table, new Named(usage, last.describedAt(), epoch));
+      }
+    }
+    runner.refresh(own, stale, true);
+  }
+
+  /** A table that is written but not found may be one that the open transaction has created. */
+  private List<TableState> statesOf(Collection<TableInfo> infos, boolean evenIfUnknown) {
+    return infos.stream()
+        .filter(info -> !isSystemTable(info.name()))
+        .filter(
+            info ->
+                info.kind() == TableInfo.Kind.TABLE
+                    || info.kind() == TableInfo.Kind.PARTITIONED
+                    || (evenIfUnknown && info.kind() == TableInfo.Kind.UNKNOWN))
+        .map(info -> ledger.table(info.name()))
+        .toList();
+  }
+
+  private static boolean isSystemTable(QualifiedName table) {
+    return SYSTEM_SCHEMA
+        .matcher(table.schema().isEmpty() ? table.catalog() : table.schema())
+        .matches();
+  }
+}

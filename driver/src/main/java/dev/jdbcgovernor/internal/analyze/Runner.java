@@ -1,0 +1,149 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Attempts;
+import dev.jdbcgovernor.internal.statistics.Counters;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.Outcome;
+import dev.jdbcgovernor.internal.statistics.TableShape;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.vendor.Analyzer;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads tables' state from the database, runs an ANALYZE, and reports it. */
+final class Runner {
+  private final Analyzer analyzer;
+  private final Ledger ledger;
+
+  Runner(Analyzer analyzer, Ledger ledger) {
+    this.analyzer = analyzer;
+    this.ledger = ledger;
+  }
+
+  /**
+   * Reads the tables' counters, and their shapes where those have changed.
+   *
+   * @param thorough read every shape
+   */
+  void refresh(Connection own, Collection<TableState> tables, boolean thorough)
+      throws SQLException {
+    if (tables.isEmpty()) {
+      return;
+    }
+    Set<QualifiedName> names = tables.stream().map(TableState::name).collect(Collectors.toSet());
+    long askedAt = System.nanoTime();
+    Map<QualifiedName, Counters> counters = analyzer.counters(own, names);
+    for (TableState table : tables) {
+      Counters current = counters.get(table.name());
+      if (current == null) {
+        table.forget();
+      } else if (table.observe(current, askedAt) || thorough) {
+        analyzer.shape(own, table.name()).ifPresent(table::describe);
+      }
+    }
+  }
+
+  /** Whether neither earlier failures nor the time budget stand in the way. */
+  boolean mayRun(QualifiedName table, Due due, SessionContext context, boolean background) {
+    Attempts attempts = ledger.attempts(context.role(), table);
+    return attempts.areAllowed()
+        && ledger.budget.allows(attempts.expectedDuration(due), background);
+  }
+
+  AnalyzeRun run(
+      Analyzer.Site site,
+      TableState table,
+      Due due,
+      Usage cause,
+      boolean awaited,
+      long changesInTransaction) {
+    Instant start = Instant.now();
+    long began = System.nanoTime();
+    Outcome outcome;
+    String detail = "";
+    long took = 0;
+    try {
+      outcome = analyzer.analyze(site, table.name(), due.columns(), cause.context, cause.rules);
+      took = System.nanoTime() - began;
+      if (outcome == Outcome.DONE) {
+        recordSuccess(site, table, due);
+      }
+    } catch (SQLException e) {
+      took = System.nanoTime() - began;
+      outcome = analyzer.outcomeOf(e);
+      detail = Log.codeOf(e);
+    }
+    if (due.reason() != Due.Reason.MANUAL) {
+      ledger.budget.spend(System.nanoTime() - began);
+    }
+    AnalyzeRun run =
+        new AnalyzeRun(
+            table.name(),
+            cause.context.user(),
+            due,
+            changesInTransaction,
+            awaited,
+            start,
+            Duration.ofNanos(took),
+            outcome,
+            detail);
+    if (ledger.attempts(cause.context.role(), table.name()).record(run)
+        || due.reason() == Due.Reason.MANUAL) {
+      ledger.append(run);
+      Log.write(
+          outcome == Outcome.DONE || outcome == Outcome.SKIPPED ? Level.INFO : Level.WARNING,
+          describe(run));
+    }
+    return run;
+  }
+
+  String describe(AnalyzeRun run) {
+    Due due = run.due();
+    String target =
+        "ANALYZE "
+            + run.table()
+            + (due.columns().isEmpty() ? "" : " (" + String.join(", ", due.columns()) + ")");
+    String codes = run.detail().isEmpty() ? "" : " (" + run.detail() + ")";
+    return switch (run.outcome()) {
+      case DONE ->
+          String.format(
+              Locale.ROOT,
+              "Ran %s in %d ms: %s, %d changed rows, threshold %d",
+              target,
+              run.duration().toMillis(),
+              due.reason().name().toLowerCase(Locale.ROOT),
+              due.changes(),
+              due.threshold());
+      case SKIPPED -> "Skipped " + target + ", because the table is locked" + codes;
+      case NOT_PERMITTED ->
+          "Not permitted to run " + target + " as " + run.user() + codes + ". " + analyzer.remedy();
+      case FAILED, RUNNING -> target + " failed" + codes;
+    };
+  }
+
+  private void recordSuccess(Analyzer.Site site, TableState table, Due due) throws SQLException {
+    Connection connection = site.connection();
+    Optional<TableShape> shape =
+        analyzer.shielded(site, () -> analyzer.shape(connection, table.name()));
+    if (shape.isPresent()) {
+      Counters counters =
+          site.isApplications()
+              ? null
+              : analyzer.counters(connection, Set.of(table.name())).get(table.name());
+      table.analyzed(due, shape.get(), counters);
+    }
+  }
+}

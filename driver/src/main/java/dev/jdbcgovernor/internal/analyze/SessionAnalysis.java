@@ -1,0 +1,200 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.analyze.SessionWrites.Local;
+import dev.jdbcgovernor.internal.analyze.SessionWrites.Written;
+import dev.jdbcgovernor.internal.catalog.Catalog;
+import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.parser.PredicateColumn;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.Outcome;
+import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.vendor.Analyzer;
+import dev.jdbcgovernor.internal.vendor.CatalogReader;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.rules.StatisticsRules;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Analyzes, on the application's own connection, what no other can see: temporary tables, and rows
+ * that its open transaction has loaded. Only for a database where that leaves the transaction open.
+ */
+final class SessionAnalysis {
+  private static final int MAX_HINTS = 100;
+
+  private final CatalogReader reader;
+  private final Analyzer analyzer;
+  private final Catalog catalog;
+  private final Runner runner;
+  private final Ledger ledger;
+  private final Set<QualifiedName> hinted = ConcurrentHashMap.newKeySet();
+
+  SessionAnalysis(Vendor vendor, Analyzer analyzer, Catalog catalog, Runner runner, Ledger ledger) {
+    this.reader = requireNonNull(vendor.catalogReader());
+    this.analyzer = analyzer;
+    this.catalog = catalog;
+    this.runner = runner;
+    this.ledger = ledger;
+  }
+
+  List<AnalyzeRun> prepareFor(
+      Usage query,
+      SessionWrites writes,
+      Map<Writer, Written> loads,
+      Analyzer.Site site,
+      long deadline)
+      throws SQLException {
+    Resolver resolver = catalog.resolver(query.context);
+    List<TableName> names = query.parts.stream().flatMap(Usage::namesOf).toList();
+    Map<QualifiedName, Local> tables = new LinkedHashMap<>();
+    for (TableInfo table : resolver.expand(resolver.resolve(names))) {
+      Local local =
+          table.kind() == TableInfo.Kind.TEMPORARY
+              ? writes.local(table.name(), true)
+              : loaded(table, query.rules, writes, loads, resolver);
+      if (local != null && describe(local, site)) {
+        tables.put(table.name(), local);
+      }
+    }
+    recordPredicateColumns(query, tables);
+
+    List<AnalyzeRun> runs = new ArrayList<>();
+    for (Local local : tables.values()) {
+      Due due = local.state.due(query.rules, query.explains ? Asker.EXPLAIN : Asker.QUERY);
+      long leftMs = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+      if (due != null
+          && leftMs > 0
+          && runner.mayRun(local.state.name(), due, query.context, false)) {
+        runs.add(run(local, due, query, writes, site.within(leftMs)));
+      }
+    }
+    return runs;
+  }
+
+  AnalyzeRun onRequest(Usage cause, TableInfo table, SessionWrites writes, Analyzer.Site site)
+      throws SQLException {
+    boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
+    Local local = temporary ? writes.local(table.name(), true) : new Local(table.name(), false);
+    local.info = null;
+    if (!describe(local, site)) {
+      throw noSuchTable(table.name());
+    }
+    return run(local, local.state.onRequest(cause.rules), cause, writes, site);
+  }
+
+  static SQLException noSuchTable(QualifiedName name) {
+    return new SQLSyntaxErrorException("There is no table " + name + " to analyze", "42P01");
+  }
+
+  private AnalyzeRun run(
+      Local local, Due due, Usage cause, SessionWrites writes, Analyzer.Site site) {
+    AnalyzeRun run =
+        runner.run(site, local.state, due, cause, true, site.inTransaction() ? due.changes() : 0);
+    if (run.outcome() == Outcome.DONE && site.inTransaction()) {
+      writes.analyzedInTransaction(local, ledger);
+    }
+    return run;
+  }
+
+  /** The table, if this transaction has loaded it and may analyze it. */
+  private @Nullable Local loaded(
+      TableInfo table,
+      StatisticsRules rules,
+      SessionWrites writes,
+      Map<Writer, Written> loads,
+      Resolver resolver) {
+    long rows = 0;
+    boolean renewed = false;
+    for (Map.Entry<Writer, Written> load : loads.entrySet()) {
+      Writer writer = load.getKey();
+      if (resolver.expand(resolver.resolve(writer.shared)).stream()
+          .anyMatch(written -> written.name().equals(table.name()))) {
+        rows += load.getValue().rows();
+        renewed |= writer.renews() && writer.mayWrite(table.name());
+      }
+    }
+    if (table.kind() == TableInfo.Kind.VIEW || (!renewed && rows < rules.analyzeBulkRows())) {
+      return null;
+    }
+    // A transaction that created or truncated the table has the strongest lock on it already.
+    if (!renewed && !rules.analyzeInTransaction()) {
+      hint(table.name(), rows);
+      return null;
+    }
+    Local local = writes.local(table.name(), false);
+    long added = rows - local.countedRows;
+    local.state.changed(added, 0, added >= rules.analyzeBulkRows(), System.nanoTime());
+    local.countedRows = rows;
+    return local;
+  }
+
+  /** Returns whether the table exists. */
+  private boolean describe(Local local, Analyzer.Site site) throws SQLException {
+    if (local.info == null) {
+      QualifiedName name = local.state.name();
+      List<TableInfo> found =
+          analyzer.shielded(
+              site,
+              () -> {
+                analyzer.shape(site.connection(), name).ifPresent(local.state::describe);
+                return reader.describe(site.connection(), Set.of(name));
+              });
+      local.info = found.isEmpty() ? null : found.get(0);
+      if (!local.temporary) {
+        ledger
+            .table(name)
+            .predicateColumns()
+            .forEach(use -> local.state.used(use.column(), use.kinds()));
+      }
+    }
+    return local.info != null;
+  }
+
+  private void recordPredicateColumns(Usage query, Map<QualifiedName, Local> tables) {
+    if (tables.isEmpty()) {
+      return;
+    }
+    Map<QualifiedName, TableInfo> ownView = new HashMap<>();
+    tables.forEach((name, local) -> ownView.put(name, requireNonNull(local.info)));
+    Resolver resolver = catalog.resolver(query.context).overlaidWith(ownView);
+    for (StatementFacts part : query.parts) {
+      for (PredicateColumn column : part.predicateColumns(resolver)) {
+        Local local = tables.get(column.table());
+        if (local != null) {
+          local.state.used(column.column(), column.uses());
+        }
+      }
+    }
+  }
+
+  private void hint(QualifiedName table, long rows) {
+    if (hinted.size() < MAX_HINTS && hinted.add(table)) {
+      Log.write(
+          Level.INFO,
+          "A query joins "
+              + table
+              + " after its transaction changed "
+              + rows
+              + " rows there, which the statistics do not show."
+              + " With analyze_in_transaction: true it would be analyzed first, and locked against ANALYZE, VACUUM and DDL until the transaction ends.");
+    }
+  }
+}

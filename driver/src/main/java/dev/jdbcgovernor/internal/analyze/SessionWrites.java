@@ -1,0 +1,233 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.vendor.TableInfo;
+import dev.jdbcgovernor.rules.StatisticsRules;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one connection has written that no other can see: uncommitted rows, and temporary tables.
+ */
+public final class SessionWrites {
+  private static final int MAX_WRITERS = 1000;
+  private static final int MAX_LOCAL_TABLES = 256;
+
+  /** A write that has run this long is taken for a load. Its count comes only at its end. */
+  private static final long LONG_WRITE = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /**
+   * Uncommitted rows.
+   *
+   * @param covered those that an ANALYZE in the transaction has seen
+   */
+  record Written(long rows, long covered) {}
+
+  /** The uncommitted writes at a savepoint. */
+  public static final class Mark {
+    private final Map<Writer, Written> writes;
+
+    private Mark(Map<Writer, Written> writes) {
+      this.writes = writes;
+    }
+  }
+
+  /** A table as this session sees it. */
+  static final class Local {
+    final TableState state;
+    final boolean temporary;
+    @Nullable TableInfo info;
+    long countedRows;
+    boolean analyzedInTransaction;
+
+    Local(QualifiedName name, boolean temporary) {
+      this.state = new TableState(name, System::nanoTime);
+      this.temporary = temporary;
+    }
+  }
+
+  private final Map<Writer, Written> uncommitted = new LinkedHashMap<>();
+  private final Map<QualifiedName, Local> locals = new HashMap<>();
+  private final Set<TableState> analyzedShared = new HashSet<>();
+  private final Set<TableState> toRepair = new HashSet<>();
+  private @Nullable Ledger watcher;
+  private @Nullable Usage running;
+  private long runningSince;
+
+  /** Anything to do at the end of the transaction; spares those that only read the monitor. */
+  private volatile boolean active;
+
+  public synchronized void begin(Usage write) {
+    if (watcher != write.statistics.ledger) {
+      watcher = write.statistics.ledger;
+      watcher.watch(this);
+    }
+    running = write;
+    runningSince = System.nanoTime();
+  }
+
+  public synchronized void finish() {
+    running = null;
+  }
+
+  /** Counts rows, which {@link #end} then commits or drops. */
+  public synchronized void wrote(Writer writer, long rows) {
+    active = true;
+    for (QualifiedName name : writer.temporary) {
+      wroteTemporary(name, writer, rows);
+    }
+    if (writer.renews()) {
+      locals.keySet().removeIf(writer::mayWrite);
+    }
+    boolean fits = uncommitted.size() < MAX_WRITERS || uncommitted.containsKey(writer);
+    if (!writer.shared.isEmpty() && fits && (rows > 0 || writer.kind != Writer.Kind.CHANGES)) {
+      uncommitted.merge(
+          writer,
+          new Written(rows, 0),
+          (old, added) -> new Written(old.rows() + rows, old.covered()));
+    }
+  }
+
+  public synchronized void catalogChanged() {
+    locals.values().forEach(local -> local.info = null);
+  }
+
+  public synchronized Mark mark() {
+    return new Mark(uncommitted.isEmpty() ? Map.of() : new LinkedHashMap<>(uncommitted));
+  }
+
+  public synchronized void rollBackTo(Mark mark) {
+    uncommitted.clear();
+    uncommitted.putAll(mark.writes);
+    undoAnalyses();
+  }
+
+  public void end(boolean committed) {
+    if (active) {
+      settle(committed);
+    }
+  }
+
+  private synchronized void settle(boolean committed) {
+    if (committed) {
+      uncommitted.forEach(this::commit);
+    } else {
+      undoAnalyses();
+    }
+    toRepair.forEach(TableState::analysisRolledBack);
+    toRepair.clear();
+    analyzedShared.clear();
+    uncommitted.clear();
+    locals.values().removeIf(local -> !local.temporary);
+    locals.values().forEach(local -> local.analyzedInTransaction = false);
+    active = false;
+  }
+
+  synchronized boolean isLoading(QualifiedName table, Due due, StatisticsRules rules) {
+    // Into an empty table any row is a load: ANALYZE would record none in pages that hold some.
+    boolean empty = due.mayBeEmpty();
+    if (running != null
+        && (empty || System.nanoTime() - runningSince > LONG_WRITE)
+        && running.writers().stream().anyMatch(writer -> writer.mayWrite(table))) {
+      return true;
+    }
+    long rows = 0;
+    for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+      if (entry.getKey().mayWrite(table)) {
+        if (empty || entry.getKey().kind != Writer.Kind.CHANGES) {
+          return true;
+        }
+        rows += entry.getValue().rows();
+      }
+    }
+    return rows > due.threshold() || rows >= rules.analyzeBulkRows();
+  }
+
+  /** The writes that may call for an ANALYZE inside the transaction. Usually none. */
+  Map<Writer, Written> loads(StatisticsRules rules) {
+    if (!active) {
+      return Map.of();
+    }
+    synchronized (this) {
+      long rows = 0;
+      boolean renewed = false;
+      for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+        rows += entry.getValue().rows();
+        renewed |= entry.getKey().renews();
+      }
+      return renewed || rows >= rules.analyzeBulkRows()
+          ? new LinkedHashMap<>(uncommitted)
+          : Map.of();
+    }
+  }
+
+  synchronized Local local(QualifiedName name, boolean temporary) {
+    if (locals.size() == MAX_LOCAL_TABLES && !locals.containsKey(name)) {
+      locals.clear();
+    }
+    return locals.computeIfAbsent(name, key -> new Local(name, temporary));
+  }
+
+  synchronized void analyzedInTransaction(Local local, Ledger ledger) {
+    active = true;
+    local.analyzedInTransaction = true;
+    if (!local.temporary) {
+      QualifiedName name = local.state.name();
+      analyzedShared.add(ledger.table(name));
+      uncommitted.replaceAll(
+          (writer, written) ->
+              writer.mayWrite(name) ? new Written(written.rows(), written.rows()) : written);
+    }
+  }
+
+  private void wroteTemporary(QualifiedName name, Writer writer, long rows) {
+    if (writer.kind == Writer.Kind.CREATES || writer.kind == Writer.Kind.DROPS) {
+      locals.remove(name);
+    }
+    if (writer.kind == Writer.Kind.TRUNCATES) {
+      local(name, true).state.truncated(writer.usage.rules, System.nanoTime());
+    } else if (rows > 0) {
+      local(name, true)
+          .state
+          .changed(rows, 0, rows >= writer.usage.rules.analyzeBulkRows(), System.nanoTime());
+    }
+  }
+
+  private void commit(Writer writer, Written written) {
+    long ofItsTables = written.rows() - written.covered();
+    if (uncommitted.size() > 1) {
+      ofItsTables = 0;
+      for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+        if (entry.getKey().sharesTableWith(writer)) {
+          ofItsTables += entry.getValue().rows() - entry.getValue().covered();
+        }
+      }
+    }
+    boolean alreadyAnalyzed =
+        writer.kind == Writer.Kind.TRUNCATES
+            && analyzedShared.stream().anyMatch(table -> writer.mayWrite(table.name()));
+    if (!alreadyAnalyzed) {
+      writer.committed(
+          written.rows(), written.covered(), ofItsTables >= writer.usage.rules.analyzeBulkRows());
+    }
+  }
+
+  /** The statistics are rolled back, but the row estimate that came with them is not. */
+  private void undoAnalyses() {
+    toRepair.addAll(analyzedShared);
+    locals.values().removeIf(local -> !local.temporary);
+    for (Local local : locals.values()) {
+      if (local.analyzedInTransaction) {
+        local.state.analysisRolledBack();
+        local.info = null;
+      }
+    }
+  }
+}

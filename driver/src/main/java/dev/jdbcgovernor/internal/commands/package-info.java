@@ -1,0 +1,8 @@
+/**
+ * The statements that the governor answers itself. Start at {@link
+ * dev.jdbcgovernor.internal.commands.Commands}.
+ */
+@NullMarked
+package dev.jdbcgovernor.internal.commands;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,169 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.commands.Answer;
+import dev.jdbcgovernor.internal.commands.PlanNotes;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement's last execution left: the driver's results, or an answer of ours instead. */
+final class Results {
+  private final GovernedStatement owner;
+
+  // The same result gets the same wrapper, as often as it is asked for.
+  private @Nullable GovernedResultSet rows;
+  private @Nullable GovernedResultSet keys;
+
+  private boolean answered;
+  private @Nullable ResultSet ownRows;
+  private int ownCount = -1;
+  private @Nullable SQLWarning ownWarnings;
+  private @Nullable LateCounts lateCounts;
+
+  Results(GovernedStatement owner) {
+    this.owner = owner;
+  }
+
+  /** Before the next execution, and before closing. */
+  void discard() throws SQLException {
+    if (lateCounts != null) {
+      lateCounts.readTheRest(owner.statement, rows);
+      lateCounts = null;
+    }
+    if (answered) {
+      discardAnswer();
+      answered = false;
+    }
+    ownWarnings = null;
+  }
+
+  void answer(Answer answer) throws SQLException {
+    if (rows != null) {
+      rows.close();
+    }
+    answered = true;
+    ownRows = answer.rows() == null ? null : new OwnRows(owner, answer.rows());
+    ownCount = ownRows == null ? 0 : -1;
+    warn(answer.warnings());
+  }
+
+  /** Takes in what the driver's execution returned: rows, whether it has any, or a count. */
+  void executed(@Nullable Object result) throws SQLException {
+    Execution.FollowUp followUp = owner.execution.takeFollowUp();
+    if (followUp != null) {
+      lateCounts = LateCounts.of(followUp.plan(), owner.session, result);
+    }
+    if (result instanceof ResultSet returned) {
+      wrap(returned);
+    } else if (followUp != null && Boolean.TRUE.equals(result)) {
+      wrap(owner.statement.getResultSet());
+    }
+    List<String> notes = followUp == null ? List.of() : PlanNotes.of(followUp.analyzed());
+    if (followUp != null && !notes.isEmpty()) {
+      boolean hasRows = result instanceof ResultSet || Boolean.TRUE.equals(result);
+      if (hasRows
+          && rows != null
+          && PlanNotes.fitIntoPlan(followUp.plan().facts(), owner.session.planner().context())) {
+        ownRows = new OwnRows(owner, PlanNotes.appendedTo(rows, notes));
+        answered = true;
+      } else {
+        warn(List.of(String.join("\n", notes)));
+      }
+    }
+  }
+
+  /** The rows of {@code executeQuery}. */
+  @Nullable ResultSet queried() {
+    return answered ? ownRows : rows;
+  }
+
+  @Nullable ResultSet current() throws SQLException {
+    return answered ? ownRows : wrap(owner.statement.getResultSet());
+  }
+
+  long updateCount(SqlSupplier<? extends Number> ofDriver) throws SQLException {
+    return answered ? ownCount : ofDriver.get().longValue();
+  }
+
+  boolean next(boolean keepCurrent, SqlSupplier<Boolean> ofDriver) throws SQLException {
+    if (answered) {
+      discardAnswer();
+      return false;
+    }
+    if (lateCounts != null && !keepCurrent) {
+      lateCounts.readRestOf(rows);
+    }
+    boolean more = owner.execution.nextResult(ofDriver);
+    if (lateCounts != null) {
+      lateCounts.movedOn(owner.statement, more);
+    }
+    return more;
+  }
+
+  @Nullable ResultSet generatedKeys() throws SQLException {
+    ResultSet inner = owner.statement.getGeneratedKeys();
+    if (inner == null) {
+      return null;
+    }
+    if (keys == null || keys.rows != inner) {
+      keys = new GovernedResultSet(owner.connection, owner, inner, null);
+    }
+    return keys;
+  }
+
+  @Nullable SQLWarning warnings() throws SQLException {
+    return ownWarnings != null ? ownWarnings : owner.statement.getWarnings();
+  }
+
+  void clearWarnings() {
+    ownWarnings = null;
+  }
+
+  boolean isCursorClosed() throws SQLException {
+    return rows != null && rows.isClosed();
+  }
+
+  /** The driver's warnings follow ours, if it had a part in the execution. */
+  private void warn(List<String> messages) throws SQLException {
+    for (String message : messages) {
+      SQLWarning warning = new SQLWarning(message, "01000");
+      if (ownWarnings == null) {
+        ownWarnings = warning;
+      } else {
+        ownWarnings.setNextWarning(warning);
+      }
+    }
+    if (ownWarnings != null && !answered) {
+      ownWarnings.setNextWarning(owner.statement.getWarnings());
+    }
+  }
+
+  private void discardAnswer() throws SQLException {
+    if (ownRows != null) {
+      ownRows.close();
+    }
+    ownRows = null;
+    ownCount = -1;
+  }
+
+  private @Nullable ResultSet wrap(@Nullable ResultSet inner) {
+    if (inner == null) {
+      return null;
+    }
+    Ticket ticket = owner.execution.cursorTicket();
+    if (rows != null && rows.rows == inner) {
+      // Some drivers use one result set object for every execution.
+      rows.ticket = ticket;
+    } else if (lateCounts == null) {
+      rows = new GovernedResultSet(owner.connection, owner, inner, ticket);
+    } else {
+      rows = lateCounts.counting(owner, inner, ticket);
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers for a JDBC statement. A driver that will not say something must not fail the statement.
+ */
+final class StatementExecution extends Execution {
+  private final GovernedStatement owner;
+
+  StatementExecution(GovernedStatement owner, Session session) {
+    super(session);
+    this.owner = owner;
+  }
+
+  @Override
+  protected void connect() throws SQLException {
+    owner.makeReal();
+  }
+
+  @Override
+  protected int queryTimeoutSeconds() {
+    return owner.queryTimeoutSeconds;
+  }
+
+  @Override
+  protected boolean streams(@Nullable Object result) {
+    Vendor vendor = session.endpoint().vendor();
+    Statement statement = owner.statement;
+    try {
+      if (result instanceof ResultSet rows) {
+        return vendor.streams(statement, () -> rows);
+      }
+      return Boolean.TRUE.equals(result) && vendor.streams(statement, statement::getResultSet);
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  @Override
+  protected boolean isCursorClosed() {
+    try {
+      return owner.results.isCursorClosed();
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
+  @Override
+  protected long rowsChanged(@Nullable Object result, int entry) {
+    if (result instanceof Number count) {
+      return count.longValue();
+    }
+    if (result instanceof int[] counts) {
+      return total(counts.length, entry, i -> counts[i]);
+    }
+    if (result instanceof long[] counts) {
+      return total(counts.length, entry, i -> counts[i]);
+    }
+    try {
+      return Boolean.FALSE.equals(result) ? owner.statement.getUpdateCount() : 0;
+    } catch (SQLException e) {
+      return 0;
+    }
+  }
+
+  /** An entry that succeeded without a count is taken to have changed one row. */
+  private static long total(int length, int entry, IntToLongFunction counts) {
+    long total = 0;
+    int end = entry < 0 ? length : Math.min(entry + 1, length);
+    for (int i = Math.max(entry, 0); i < end; i++) {
+      long count = counts.applyAsLong(i);
+      total += count == Statement.SUCCESS_NO_INFO ? 1 : Math.max(count, 0);
+    }
+    return total;
+  }
+}

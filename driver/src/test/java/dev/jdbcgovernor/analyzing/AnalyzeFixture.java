@@ -1,0 +1,110 @@
+package dev.jdbcgovernor.analyzing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.support.Eventually;
+import dev.jdbcgovernor.support.Governed;
+import dev.jdbcgovernor.support.Sql;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import org.junit.jupiter.api.AfterEach;
+
+/** A database behind the governor, and ways to see what was analyzed. */
+abstract class AnalyzeFixture {
+  /** So that a slow machine does not turn a wait into background work. */
+  static final String PATIENT = "analyze_wait_ms: 20000";
+
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+  TestDatabase db;
+  Governed governed;
+  Connection connection;
+
+  <T extends AutoCloseable> T keep(T resource) {
+    opened.push(resource);
+    return resource;
+  }
+
+  void create(Engine engine, String... sql) throws SQLException {
+    db = keep(engine.create());
+    db.execute(sql);
+  }
+
+  void open(WayIn way, String settings) throws SQLException {
+    open(way, db, "statistics: {" + PATIENT + ", " + settings + "}");
+  }
+
+  void open(WayIn way, TestDatabase as, String rules) throws SQLException {
+    governed = keep(way.open(as, rules, new Properties(), pool -> pool.setMaximumPoolSize(1)));
+    connection = keep(governed.connect());
+  }
+
+  @AfterEach
+  void closeAll() throws Exception {
+    while (!opened.isEmpty()) {
+      opened.pop().close();
+    }
+  }
+
+  void run(String... sql) throws SQLException {
+    Sql.run(connection, sql);
+  }
+
+  /** Entries such as {@code t(a,b) bulk_change done}, oldest first. */
+  List<String> log() throws SQLException {
+    return Sql.rows(connection, "SELECT * FROM governor.analyze_log ORDER BY started_at").stream()
+        .filter(
+            row ->
+                row.get("table_name")
+                    .toLowerCase(Locale.ROOT)
+                    .startsWith(db.name().toLowerCase(Locale.ROOT) + "."))
+        .map(
+            row ->
+                "%s(%s) %s %s"
+                    .formatted(
+                        row.get("table_name").replaceFirst("(?i)^\\w+\\.(public\\.)?", ""),
+                        row.get("column_names"),
+                        row.get("reason"),
+                        row.get("outcome")))
+        .map(entry -> db.engine() == Engine.H2 ? entry.toLowerCase(Locale.ROOT) : entry)
+        .toList();
+  }
+
+  void awaitLog(String... entries) throws Exception {
+    Eventually.holds(() -> assertThat(log()).containsExactlyInAnyOrder(entries));
+  }
+
+  /** The tables in a PostgreSQL plan's section on ANALYZE. */
+  List<String> explain(String sql) throws SQLException {
+    return Sql.column(connection, "EXPLAIN " + sql).stream()
+        .dropWhile(line -> !line.equals("RunTime Analyze Information"))
+        .skip(1)
+        .map(line -> line.substring(line.indexOf('"') + 1, line.lastIndexOf('"')))
+        .toList();
+  }
+
+  String ask(String sql) throws SQLException {
+    try (Connection bare = db.connectAsAdmin()) {
+      return String.join(",", Sql.column(bare, sql));
+    }
+  }
+
+  static String table(String name) {
+    return "CREATE TABLE " + name + " (a int, b int, c int) WITH (autovacuum_enabled = false)";
+  }
+
+  static String load(String table, int rows) {
+    return "INSERT INTO " + table + " SELECT g, g, g FROM generate_series(1, " + rows + ") g";
+  }
+
+  static String join(String table) {
+    return "SELECT count(*) FROM " + table + " x JOIN " + table + " y ON x.a = y.a";
+  }
+}

@@ -1,0 +1,103 @@
+package dev.jdbcgovernor.internal.statistics;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows changed since a table was last analyzed, from two sources that overlap: our own update
+ * counts, which come at once, and the server's counter, which has everyone's, seconds late. Its
+ * table guards it.
+ *
+ * <p>Rows of ours that the counter has yet to show are set against its next movements, so that they
+ * count once, and do not make the table due again after the ANALYZE that they caused.
+ */
+final class ChangeCount {
+  /** A server reports within this time; what it has not by then, it never counted. */
+  private static final long REPORTING_DELAY = TimeUnit.SECONDS.toNanos(30);
+
+  private long own;
+  private long ownSinceLastReading;
+
+  /** Signed, because a count of rows falls again when a load is rolled back. */
+  private long others;
+
+  private long unreported;
+  private long unreportedOlder;
+  private long unreportedSince;
+  private @Nullable Counters last;
+
+  long total() {
+    return own + Math.abs(others);
+  }
+
+  /**
+   * Adds committed changes.
+   *
+   * @param covered those of them that an ANALYZE in their transaction has seen
+   */
+  void add(long rows, long covered, long now) {
+    own += rows - covered;
+    ownSinceLastReading += rows - covered;
+    age(now);
+    unreported += rows;
+  }
+
+  /** Adds changes that the server's counter will never show. */
+  void addUncounted(long rows) {
+    own += rows;
+    ownSinceLastReading += rows;
+  }
+
+  /** Someone else analyzed the table. Call it before reading the counters that told of it. */
+  void analyzedByOthers(boolean changedSince) {
+    own = changedSince ? ownSinceLastReading : 0;
+    others = 0;
+  }
+
+  /** Returns whether others have changed rows. */
+  boolean read(Counters counters, long now) {
+    long moved = last == null ? 0 : counters.changes() - last.changes();
+    if (counters.resetByAnalyze() && (last == null || moved < 0)) {
+      moved = counters.changes();
+    }
+    age(now);
+    long ofOthers = setAgainstOwn(Math.abs(moved));
+    others += Long.signum(moved) * ofOthers;
+    ownSinceLastReading = 0;
+    last = counters;
+    return ofOthers > 0;
+  }
+
+  /** We analyzed the table, and it had this many changes as we began. */
+  void analyzed(long changesAtStart) {
+    own = Math.max(0, total() - changesAtStart);
+    ownSinceLastReading = Math.min(ownSinceLastReading, own);
+    others = 0;
+  }
+
+  @Nullable Counters lastReading() {
+    return last;
+  }
+
+  void forgetReading() {
+    last = null;
+    others = 0;
+  }
+
+  private long setAgainstOwn(long rows) {
+    long older = Math.min(rows, unreportedOlder);
+    long newer = Math.min(rows - older, unreported);
+    unreportedOlder -= older;
+    unreported -= newer;
+    return rows - older - newer;
+  }
+
+  private void age(long now) {
+    long age = now - unreportedSince;
+    if (age > REPORTING_DELAY || age < 0) {
+      unreportedOlder = age > 2 * REPORTING_DELAY ? 0 : unreported;
+      unreported = 0;
+      unreportedSince = now;
+    }
+  }
+}
