@@ -1,0 +1,76 @@
+package dev.jdbcgovernor.queueing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.jdbcgovernor.testing.Engine;
+
+/** The statements that the tests share, and short ways to run them. */
+final class ShopSql {
+  static final String REPORT = "SELECT count(*) FROM items";
+  static final String LOOKUP = "SELECT count(*) FROM notes";
+
+  private ShopSql() {}
+
+  static String bump(String table, int id) {
+    return "UPDATE " + table + " SET n = n + 1 WHERE id = " + id;
+  }
+
+  /** Returns the update count or the first value; zero if that is no number. */
+  static long run(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return run(statement, sql);
+    }
+  }
+
+  static long run(Statement statement, String sql) throws SQLException {
+    if (!statement.execute(sql)) {
+      return statement.getUpdateCount();
+    }
+    try (ResultSet rows = statement.getResultSet()) {
+      return rows.next() && rows.getObject(1) instanceof Number value ? value.longValue() : 0;
+    }
+  }
+
+  /** A statement whose results the driver streams. It leaves auto-commit off. */
+  static Statement streaming(Connection connection, Engine engine) throws SQLException {
+    if (engine == H2) {
+      run(connection, "SET LAZY_QUERY_EXECUTION TRUE");
+    }
+    connection.setAutoCommit(false);
+    Statement statement = connection.createStatement();
+    statement.setFetchSize(engine == MYSQL_CONNECTOR ? Integer.MIN_VALUE : 2);
+    return statement;
+  }
+
+  /** A streaming cursor over the table, on its first row. */
+  static ResultSet cursor(Connection connection, Engine engine, String table) throws SQLException {
+    ResultSet rows = streaming(connection, engine).executeQuery("SELECT id FROM " + table);
+    assertThat(rows.next()).isTrue();
+    return rows;
+  }
+
+  /** HikariCP rolls back as it closes, which fails on a connection that has been aborted. */
+  static void close(Connection connection) throws SQLException {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getSQLState()).startsWith("08")) {
+        throw e;
+      }
+    }
+  }
+
+  /** Returns how many rows were left. */
+  static int drain(ResultSet rows) throws SQLException {
+    int count = 0;
+    while (rows.next()) {
+      count++;
+    }
+    return count;
+  }
+}

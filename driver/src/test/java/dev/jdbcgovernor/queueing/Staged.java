@@ -1,0 +1,27 @@
+package dev.jdbcgovernor.queueing;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.support.WayIn;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * A test that takes a {@link Stage}. It runs on each engine by each way in, and fails if it ends
+ * with a slot held or a waiter left.
+ */
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+@TestTemplate
+@ExtendWith(StageExtension.class)
+@interface Staged {
+  /** Empty means all. */
+  Engine[] on() default {};
+
+  Engine[] except() default {};
+
+  WayIn[] by() default {WayIn.PREFIX, WayIn.WRAPPED_POOL};
+}
