@@ -1,0 +1,101 @@
+package dev.jdbcgovernor.queueing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import dev.jdbcgovernor.internal.queue.Loan;
+
+/** A thread with an open cursor does not wait for itself, nor for a thread that waits for it. */
+class CursorCycleTest {
+
+  /** Connector/J allows nothing else on a connection that streams. */
+  @Staged(except = MYSQL_CONNECTOR)
+  void aQueryInsideTheLoopOnTheSameConnection(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT + ", max_queue_size: 0");
+    Connection connection = stage.connect();
+
+    queryInsideTheLoop(stage, connection, connection);
+
+    assertThat(stage.loans()).containsExactly(Loan.SELF);
+  }
+
+  @Staged
+  void aQueryInsideTheLoopOnAnotherConnection(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT + ", max_queue_size: 0");
+
+    queryInsideTheLoop(stage, stage.connect(), stage.connect());
+
+    assertThat(stage.loans()).containsExactly(Loan.SELF);
+  }
+
+  @Staged
+  void anInnerCursorInheritsTheSlotOfTheOuterOne(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    ResultSet outer = ShopSql.cursor(stage.connect(), stage.engine, "items");
+    ResultSet inner = ShopSql.cursor(stage.connect(), stage.engine, "items");
+    Pending<Long> waiter = stage.actor().start(ShopSql.REPORT);
+    stage.awaitWaiting(Stage.WORK, 1);
+
+    outer.close();
+    assertThat(stage.status(Stage.WORK).waiting()).isEqualTo(1);
+    inner.close();
+
+    assertThat(waiter.get()).isEqualTo(Shop.ROWS);
+  }
+
+  @Staged
+  void twoCursorsCrossingQueues(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    Actor one = stage.actor();
+    Actor other = stage.actor();
+    ResultSet items = one.call(own -> ShopSql.cursor(own, stage.engine, "items"));
+    ResultSet orders = other.call(own -> ShopSql.cursor(own, stage.engine, "orders"));
+
+    Pending<Integer> first =
+        one.start(own -> forEachRow(items, stage.connect(), "SELECT count(*) FROM orders"));
+    Pending<Integer> second =
+        other.start(own -> forEachRow(orders, stage.connect(), ShopSql.REPORT));
+
+    assertThat(List.of(first.get(), second.get())).containsOnly(Shop.ROWS);
+    assertThat(stage.loans()).containsExactly(Loan.IDLE);
+  }
+
+  /** The reader waits for a holder, which waits for a lock, whose owner waits for the reader. */
+  @Staged(except = HSQLDB, by = WRAPPED_POOL)
+  void aCursorAndALockCrossingQueues(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    Actor reader = stage.actor();
+    ResultSet items = reader.call(own -> ShopSql.cursor(own, stage.engine, "items"));
+    Actor owner = stage.actor().begin(ShopSql.bump("orders", 1));
+    Pending<Long> holder = stage.startBlocked(Stage.OTHER, ShopSql.bump("orders", 1));
+
+    Pending<Long> report = owner.finishWith(ShopSql.REPORT);
+    Pending<Integer> loop =
+        reader.start(own -> forEachRow(items, stage.connect(), "SELECT count(*) FROM orders"));
+
+    assertThat(loop.get()).isEqualTo(Shop.ROWS);
+    assertThat(report.get()).isEqualTo(Shop.ROWS);
+    assertThat(holder.get()).isEqualTo(1);
+  }
+
+  private static void queryInsideTheLoop(Stage stage, Connection outer, Connection inner)
+      throws SQLException {
+    assertThat(forEachRow(ShopSql.cursor(outer, stage.engine, "items"), inner, ShopSql.REPORT))
+        .isEqualTo(Shop.ROWS);
+  }
+
+  private static int forEachRow(ResultSet rows, Connection connection, String sql)
+      throws SQLException {
+    int count = 0;
+    do {
+      assertThat(ShopSql.run(connection, sql)).isEqualTo(Shop.ROWS);
+      count++;
+    } while (rows.next());
+    return count;
+  }
+}
