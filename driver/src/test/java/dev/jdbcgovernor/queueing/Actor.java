@@ -1,11 +1,11 @@
 package dev.jdbcgovernor.queueing;
 
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 
 /** One application thread with its connection. The governor tells threads apart, so tests must. */
 final class Actor {

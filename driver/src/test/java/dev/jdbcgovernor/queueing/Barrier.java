@@ -1,14 +1,15 @@
 package dev.jdbcgovernor.queueing;
 
+import dev.jdbcgovernor.internal.vendor.h2.H2;
+import dev.jdbcgovernor.support.Poll;
+import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Map;
 import java.util.Locale;
-import java.util.concurrent.CountDownLatch;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
-import dev.jdbcgovernor.testing.TestDatabase;
-import dev.jdbcgovernor.support.Poll;
 
 /**
  * Keeps statements inside the database. They call {@code hold_on()}, which numbers its callers and

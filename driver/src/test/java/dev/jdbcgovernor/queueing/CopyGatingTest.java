@@ -1,20 +1,21 @@
 package dev.jdbcgovernor.queueing;
 
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.io.StringReader;
-import java.io.StringWriter;
-import java.io.IOException;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
 import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 

@@ -1,14 +1,15 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.internal.queue.Loan;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import dev.jdbcgovernor.internal.queue.Loan;
 
 /** A thread with an open cursor does not wait for itself, nor for a thread that waits for it. */
 class CursorCycleTest {

@@ -1,18 +1,19 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jdbcgovernor.internal.util.SqlConsumer;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
+import java.sql.Statement;
 
 /** A result holds its slot for as long as the database works on it, and no longer. */
 class CursorSlotTest {

@@ -2,17 +2,19 @@ package dev.jdbcgovernor.queueing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import dev.jdbcgovernor.internal.vendor.h2.H2;
+import dev.jdbcgovernor.testing.Engine;
+import java.lang.reflect.Method;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.lang.reflect.Method;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 
 /** Which calls need a slot, and of which queue. */
 class GatingTest {

@@ -1,13 +1,14 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
-import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
-import java.sql.Statement;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.SQLException;
-import java.util.List;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.List;
 
 /** The limit and the order, as the server sees them. */
 class LimitTest {

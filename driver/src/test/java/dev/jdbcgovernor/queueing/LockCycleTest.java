@@ -1,21 +1,22 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.jdbcgovernor.support.WayIn.PREFIX;
 import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
-import static dev.jdbcgovernor.support.WayIn.PREFIX;
-import java.sql.Statement;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.support.Poll;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import dev.jdbcgovernor.support.Poll;
-import dev.jdbcgovernor.internal.queue.Loan;
 
 /** Cycles through a lock and a slot, which the database cannot see, end at once with a loan. */
 class LockCycleTest {

@@ -1,23 +1,24 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
-import static dev.jdbcgovernor.testing.Engine.MARIADB;
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.support.WayIn.PREFIX;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.WayIn;
-import dev.jdbcgovernor.internal.queue.Loan;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 

@@ -1,21 +1,22 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.support.WayIn.PREFIX;
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import dev.jdbcgovernor.support.Poll;
+import dev.jdbcgovernor.support.WayIn;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.jdbcgovernor.support.WayIn;
-import dev.jdbcgovernor.support.Poll;
-import dev.jdbcgovernor.internal.queue.Refusal;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 
 /** With the URL prefix under HikariCP, every waiter holds a connection of a pool we cannot see. */
 class PoolAbovePrefixTest {

@@ -1,13 +1,14 @@
 package dev.jdbcgovernor.queueing;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
+
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.testing.TestDatabase;
 
 /** A database with the tables {@code items}, {@code orders} and {@code notes}, of 20 rows each. */
 final class Shop implements AutoCloseable {

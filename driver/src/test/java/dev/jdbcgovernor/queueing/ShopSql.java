@@ -1,13 +1,14 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.testing.Engine;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.jdbcgovernor.testing.Engine;
+import java.sql.Statement;
 
 /** The statements that the tests share, and short ways to run them. */
 final class ShopSql {

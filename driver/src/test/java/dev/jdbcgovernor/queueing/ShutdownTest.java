@@ -1,28 +1,29 @@
 package dev.jdbcgovernor.queueing;
 
+import static dev.jdbcgovernor.support.WayIn.PREFIX;
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
-import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
-import static dev.jdbcgovernor.testing.Engine.MARIADB;
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
-import static dev.jdbcgovernor.support.WayIn.PREFIX;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.support.Poll;
+import dev.jdbcgovernor.support.Queues;
+import dev.jdbcgovernor.support.WayIn;
+import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.time.Duration;
-import java.nio.file.Path;
-import dev.jdbcgovernor.GovernedDataSource;
-import dev.jdbcgovernor.support.WayIn;
-import dev.jdbcgovernor.support.Queues;
-import dev.jdbcgovernor.support.Poll;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import org.junit.jupiter.api.Test;
 
 /** The governor leaves nothing behind when the last connection, or the DataSource, closes. */

@@ -1,22 +1,23 @@
 package dev.jdbcgovernor.queueing;
 
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.Properties;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.WayIn;
-import dev.jdbcgovernor.support.Governed;
-import dev.jdbcgovernor.support.Queues;
+
+import com.zaxxer.hikari.HikariConfig;
 import dev.jdbcgovernor.internal.queue.Loan;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
-import com.zaxxer.hikari.HikariConfig;
+import dev.jdbcgovernor.support.Governed;
+import dev.jdbcgovernor.support.Queues;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** One test's governor in front of a {@link Shop}, and the connections that the test opens. */
 final class Stage implements AutoCloseable {

@@ -1,16 +1,16 @@
 package dev.jdbcgovernor.queueing;
 
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.WayIn;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
-import org.junit.jupiter.api.extension.ParameterContext;
-import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
 /** Runs {@link Staged} tests. They share one database for each engine, until a test fails on it. */

@@ -1,11 +1,11 @@
 package dev.jdbcgovernor.queueing;
 
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.WayIn;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
 

@@ -1,18 +1,19 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Whatever ends statements, in whatever order, no slot leaks and none is gained. */
 class StormTest {

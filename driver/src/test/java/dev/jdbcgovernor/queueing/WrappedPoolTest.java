@@ -1,23 +1,24 @@
 package dev.jdbcgovernor.queueing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static dev.jdbcgovernor.testing.Engine.H2;
-import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
-import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.testing.Engine;
 import java.sql.Connection;
-import java.sql.Statement;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.DatabaseMetaData;
-import java.util.List;
+import java.sql.Statement;
 import java.util.ArrayList;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.internal.queue.Loan;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
+import java.util.List;
 
 /** Waiting does not starve a pool that the governor wraps. */
 class WrappedPoolTest {

@@ -98,4 +98,9 @@ final class CopyExecution extends Execution {
       }
     }
   }
+
+  @Override
+  protected boolean isClosedInDriver() throws SQLException {
+    return link.target().isClosed();
+  }
 }

@@ -150,7 +150,7 @@ public class GovernedResultSet extends ForwardingResultSet {
     Ticket slot = ticket;
     if (slot != null && statement != null) {
       ticket = null;
-      statement.execution.release(slot);
+      statement.execution.cursorEnded(slot);
     }
   }
 }

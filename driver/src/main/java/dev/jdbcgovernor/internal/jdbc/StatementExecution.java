@@ -38,7 +38,7 @@ final class StatementExecution extends Execution {
       if (result instanceof ResultSet rows) {
         return vendor.streams(statement, () -> rows);
       }
-      return Boolean.TRUE.equals(result) && vendor.streams(statement, statement::getResultSet);
+      return Boolean.TRUE.equals(result) && vendor.streams(statement, this::currentRows);
     } catch (SQLException e) {
       return false;
     }
@@ -80,5 +80,18 @@ final class StatementExecution extends Execution {
       total += count == Statement.SUCCESS_NO_INFO ? 1 : Math.max(count, 0);
     }
     return total;
+  }
+
+  @Override
+  protected boolean isClosedInDriver() throws SQLException {
+    return owner.connection.isClosed() || owner.statement.isClosed();
+  }
+
+  private ResultSet currentRows() throws SQLException {
+    ResultSet rows = owner.statement.getResultSet();
+    if (rows == null) {
+      throw new SQLException("The current result is a count");
+    }
+    return rows;
   }
 }

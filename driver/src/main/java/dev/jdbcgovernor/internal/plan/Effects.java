@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queries it reads or writes data, which fixes a transaction's snapshot
  * @param onlyReads nothing about it needs following
+ * @param lastQuery the index of the last statement that is a SELECT; 0 if there is none
  * @param locked the bare names, in lower case, of the tables whose rows it locks
  */
 public record Effects(
     boolean queries,
     boolean onlyReads,
     boolean changesRows,
+    int lastQuery,
     Set<String> locked,
     @Nullable OwnSql ownSql) {
 
@@ -31,7 +33,10 @@ public record Effects(
     boolean onlyReads = true;
     boolean changesRows = false;
     Set<String> locked = new HashSet<>();
-    for (StatementFacts statement : facts.statements()) {
+    int lastQuery = 0;
+    for (int i = 0; i < facts.statements().size(); i++) {
+      StatementFacts statement = facts.statements().get(i);
+      lastQuery = statement.commandTag().equals("SELECT") ? i : lastQuery;
       queries |= !statement.neverQueues() && !statement.commandTag().startsWith("LOCK");
       changesRows |= statement.changesRows();
       onlyReads &=
@@ -51,6 +56,7 @@ public record Effects(
         queries,
         onlyReads && !changesRows && locked.isEmpty(),
         changesRows,
+        lastQuery,
         Set.copyOf(locked),
         OwnSql.of(facts, dialect));
   }

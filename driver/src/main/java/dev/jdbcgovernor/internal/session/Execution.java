@@ -9,12 +9,15 @@ import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.queue.Request;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.queue.Wait;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,8 +44,21 @@ public abstract class Execution {
   /** An execution whose results need more attention than usual. */
   public record FollowUp(Plan plan, List<AnalyzeRun> analyzed) {}
 
+  /** What the ticket of a batch with several shapes is for. The first plan decides the queue. */
+  record Batch(List<Plan> plans) implements Request {
+    @Override
+    public @Nullable String classifier() {
+      return plans.get(0).classifier();
+    }
+  }
+
   protected final Session session;
   private @Nullable FollowUp followUp;
+  private @Nullable Batch batched;
+
+  /** Results of a string of statements that are yet to be reached, up to its last query. */
+  private int resultsLeft;
+
   private volatile @Nullable Ticket waiting;
   private volatile @Nullable Resting resting;
   private volatile boolean abandoned;
@@ -67,6 +83,8 @@ public abstract class Execution {
 
   protected abstract boolean isCursorClosed();
 
+  protected abstract boolean isClosedInDriver() throws SQLException;
+
   /** The rows changed by the statement; by that entry, if the result is a batch's. */
   protected abstract long rowsChanged(@Nullable Object result, int entry);
 
@@ -79,12 +97,17 @@ public abstract class Execution {
   public final <T extends @Nullable Object> T runBatch(List<SqlFacts> batch, SqlSupplier<T> call)
       throws SQLException {
     Planner planner = session.planner();
-    Plan deciding = planner.plan(planner.factsOf(null));
-    for (SqlFacts entry : batch) {
+    List<Plan> plans = new ArrayList<>();
+    for (SqlFacts entry : new LinkedHashSet<>(batch)) {
       Plan plan = planner.plan(entry);
-      deciding = plan.outranks(deciding) ? plan : deciding;
+      plans.add(!plans.isEmpty() && plan.outranks(plans.get(0)) ? 0 : plans.size(), plan);
     }
-    return run(deciding.facts(), batch, call);
+    batched = plans.size() > 1 ? new Batch(plans) : null;
+    try {
+      return run(plans.isEmpty() ? planner.factsOf(null) : plans.get(0).facts(), batch, call);
+    } finally {
+      batched = null;
+    }
   }
 
   /** Takes the slot now, for a call that needs the real statement before it is executed. */
@@ -112,7 +135,13 @@ public abstract class Execution {
   }
 
   /** Frees the slot of a cursor that has ended. */
-  public final void release(Ticket ticket) {
+  public final void cursorEnded(Ticket ticket) {
+    if (resultsLeft <= 0) {
+      release(ticket);
+    }
+  }
+
+  private void release(Ticket ticket) {
     Resting held = resting;
     if (held != null && held.ticket() == ticket && wake(held)) {
       ticket.release();
@@ -129,7 +158,8 @@ public abstract class Execution {
     boolean streams = false;
     try {
       Boolean more = call.get();
-      streams = streams(more);
+      resultsLeft--;
+      streams = streams(resultsLeft > 0 || more);
       return more;
     } finally {
       finish(held.ticket(), streams);
@@ -170,6 +200,10 @@ public abstract class Execution {
   private <T extends @Nullable Object> T run(
       SqlFacts sql, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
     if (abandoned || session.isClosed()) {
+      // The driver words the error, unless it has ignored an abort and would run the statement.
+      if (!isClosedInDriver()) {
+        throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
+      }
       return call.get();
     }
     Plan plan = session.planner().plan(sql);
@@ -187,7 +221,8 @@ public abstract class Execution {
         writing = plan.effects().changesRows() ? usage : null;
       }
       result = execute(plan, batch, writing, call);
-      streams = ticket != null && streams(result);
+      resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
+      streams = ticket != null && streams(resultsLeft > 0 ? true : result);
     } finally {
       if (ticket != null) {
         finish(ticket, streams);
@@ -321,7 +356,7 @@ public abstract class Execution {
     if (queue == null) {
       return null;
     }
-    Ticket ticket = new Ticket(queue, session, plan);
+    Ticket ticket = new Ticket(queue, session, batched != null ? batched : plan);
     if (queue.tryEnter(ticket)) {
       return ticket;
     }

@@ -49,7 +49,7 @@ public final class Refusals {
               status.running(),
               status.wouldHaveWaited(),
               status.wouldHaveBeenRefused(),
-              ThreadHoldings.planOf(ticket).facts().normalized());
+              ThreadHoldings.plansOf(ticket).get(0).facts().normalized());
         });
   }
 }

@@ -151,8 +151,7 @@ public final class Session extends Client {
   public void autoCommitSet(boolean on) {
     Backend state = backend;
     if (state != null) {
-      state.transaction.setAutoCommit(on, endpoint.account());
-      if (on) {
+      if (state.transaction.setAutoCommit(on, endpoint.account())) {
         endStreams();
       }
     }

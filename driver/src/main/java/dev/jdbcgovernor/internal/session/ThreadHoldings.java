@@ -21,7 +21,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +48,11 @@ final class ThreadHoldings implements Holdings {
     }
   }
 
-  static Plan planOf(Ticket ticket) {
-    return (Plan) ticket.request();
+  /** The plans of all that a ticket runs; the first decided its queue. */
+  static List<Plan> plansOf(Ticket ticket) {
+    return ticket.request() instanceof Execution.Batch batch
+        ? batch.plans()
+        : List.of((Plan) ticket.request());
   }
 
   private static Session sessionOf(Ticket ticket) {
@@ -69,13 +71,16 @@ final class ThreadHoldings implements Holdings {
 
   @Override
   public boolean conflictsWith(Ticket holder) {
-    Plan plan = planOf(holder);
-    Backend other = sessionOf(holder).backend();
-    return other != null
-        && anyHeld(
-            backend ->
-                backend.report.server().equals(other.report.server())
-                    && backend.transaction.hasLockedAny(plan.effects().locked()));
+    return anyHeld(backend -> mayBlock(backend, holder));
+  }
+
+  private static boolean mayBlock(Backend backend, Ticket holder) {
+    Backend its = sessionOf(holder).backend();
+    return its != null
+        && its != backend
+        && backend.report.server().equals(its.report.server())
+        && plansOf(holder).stream()
+            .anyMatch(plan -> backend.transaction.hasLockedAny(plan.effects().locked()));
   }
 
   @Override
@@ -121,12 +126,17 @@ final class ThreadHoldings implements Holdings {
         backends.add(backend);
         suspects.add(
             new Suspect(
-                backend.report.id(), planOf(ticket).facts(), backend.report.context().dialect()));
+                backend.report.id(),
+                plansOf(ticket).stream()
+                    .flatMap(plan -> plan.facts().statements().stream())
+                    .distinct()
+                    .toList(),
+                backend.report.context().dialect()));
       }
     }
     List<Finding> findings = running.isEmpty() ? List.of() : inspect(account, backends, suspects);
     for (int i = 0; i < running.size(); i++) {
-      answers.put(running.get(i), blockage(findings.get(i), backends.get(i)));
+      answers.put(running.get(i), blockage(findings.get(i), running.get(i), backends.get(i)));
     }
   }
 
@@ -151,21 +161,32 @@ final class ThreadHoldings implements Holdings {
   private @Nullable List<Finding> inspectInPlace(
       LockInspector inspector, List<Backend> backends, List<Suspect> suspects) {
     Connection connection = askInPlace ? session.connectionIfUnnoticed() : null;
-    if (connection == null || own == null || !backends.stream().allMatch(own::isComparableWith)) {
+    if (connection == null
+        || own == null
+        || !backends.stream()
+            .allMatch(other -> other.report.server().equals(own.report.server()))) {
       return null;
     }
     try {
       return inspector.inspectInPlace(
-          connection, own.transaction.isOpen(), suspects, Set.of(own.report.id()));
+          connection, own.transaction.isOpen(), suspects, own.report.id());
     } catch (SQLException e) {
       askInPlace = false;
       return null;
     }
   }
 
-  private Blockage blockage(Finding finding, Backend holder) {
+  private Blockage blockage(Finding finding, Ticket ticket, Backend holder) {
     if (!(finding instanceof BlockedBy blockers)) {
-      return finding == Partly.BLOCKED_BY_SOMEONE ? Blockage.BY_UNKNOWN : Blockage.UNKNOWN;
+      return switch ((Partly) finding) {
+        case BLOCKED_BY_ASKER -> Blockage.BY_THIS_WAITER;
+        case BLOCKED_BY_SOMEONE -> Blockage.BY_UNKNOWN;
+        case UNKNOWN ->
+            !conflictsWith(ticket)
+                    && Backend.all().stream().anyMatch(other -> mayBlock(other, ticket))
+                ? Blockage.BY_OTHERS
+                : Blockage.UNKNOWN;
+      };
     }
     if (blockers.sessionIds().isEmpty()) {
       return Blockage.NOT_BLOCKED;

@@ -103,11 +103,14 @@ final class Transaction {
     };
   }
 
-  void setAutoCommit(boolean on, Account account) {
-    if (on && !autoCommit) {
+  /** Returns whether that commits. */
+  boolean setAutoCommit(boolean on, Account account) {
+    boolean commits = on && !autoCommit;
+    if (commits) {
       end(true, account);
     }
     autoCommit = on;
+    return commits;
   }
 
   /** A statement that only read. Returns at once, since nearly all do. */

@@ -18,8 +18,8 @@ final class Loans {
   /** A cursor that once waited for another thread is likely to do so for every row. */
   static final long PATIENCE_AFTER_FIRST_LOAN = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** A pool with an idle connection answers far sooner. */
-  static final long POOL_PATIENCE = TimeUnit.MILLISECONDS.toNanos(10);
+  /** A pool that has or can open a connection answers sooner. */
+  static final long POOL_PATIENCE = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** For a holder that is certainly blocked, where nothing says that this waiter is the cause. */
   static final long UNKNOWN_BLOCKER_PATIENCE = TimeUnit.SECONDS.toNanos(1);
@@ -52,9 +52,11 @@ final class Loans {
       case NOT_BLOCKED -> null;
       case BY_THIS_WAITER, BY_WAITER_ELSEWHERE -> Loan.LOCK;
       // The lock's owner may be waiting for this waiter in the application's own code.
-      case BY_OTHERS -> outOfPatience ? Loan.LOCK : null;
+      case BY_OTHERS -> outOfPatience || holder.longBlocked ? Loan.LOCK : null;
       case BY_UNKNOWN ->
-          stalled >= UNKNOWN_BLOCKER_PATIENCE || waiter.conflictsWith(holder) ? Loan.LOCK : null;
+          stalled >= UNKNOWN_BLOCKER_PATIENCE || holder.longBlocked || waiter.conflictsWith(holder)
+              ? Loan.LOCK
+              : null;
       case UNKNOWN -> {
         if (waiter.conflictsWith(holder)) {
           yield Loan.LOCK;

@@ -44,6 +44,9 @@ public final class Ticket {
   boolean tied;
   boolean hasLentWhileResting;
 
+  /** Was found blocked after a long wait, and need not be waited for as long again. */
+  volatile boolean longBlocked;
+
   /** Has no connection yet, and will ask the pool for one once admitted. */
   boolean connecting;
 

@@ -17,6 +17,7 @@ public final class Wait {
   private static final long MAX_ASK_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
 
   // Waiters that hold something are few, as connections are. The others may be thousands.
+  private static final long FIRST_NAP_HOLDING = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long MAX_NAP_HOLDING = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long FIRST_NAP_EMPTY_HANDED = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long MAX_NAP_EMPTY_HANDED = TimeUnit.SECONDS.toNanos(1);
@@ -41,7 +42,7 @@ public final class Wait {
     this.nextAsk = start;
     this.mayBlockHolder = holdings.mayHoldLock() || holdings.holdsSlot();
     boolean holding = mayBlockHolder || ticket.client.holdsConnection();
-    this.nap = holding ? Loans.POOL_PATIENCE : FIRST_NAP_EMPTY_HANDED;
+    this.nap = holding ? FIRST_NAP_HOLDING : FIRST_NAP_EMPTY_HANDED;
     this.maxNap = holding ? MAX_NAP_HOLDING : MAX_NAP_EMPTY_HANDED;
   }
 
@@ -107,7 +108,10 @@ public final class Wait {
     if (ticket.state != State.WAITING || now - nextAsk < 0) {
       return;
     }
-    if (!working.isEmpty() && (mayBlockHolder || queue.claimStallCheck(now))) {
+    if (!working.isEmpty()
+        && (mayBlockHolder
+            || working.stream().anyMatch(holder -> holder.longBlocked)
+            || queue.claimStallCheck(now))) {
       borrowFromBlocked(working);
     }
     nextAsk = queue.now() + askPause;
@@ -122,9 +126,10 @@ public final class Wait {
       Blockage blockage = blockages.get(i);
       Loan loan = Loans.owed(holder, blockage, holdings, stalled);
       if (loan != null && queue.lend(holder, ticket, loan)) {
-        if (blockage == Blockage.BY_THIS_WAITER
-            || (blockage == Blockage.BY_UNKNOWN && holdings.conflictsWith(holder))) {
+        if (blockage == Blockage.BY_THIS_WAITER) {
           holdings.rememberVictim(holder);
+        } else if (stalled >= Loans.UNKNOWN_BLOCKER_PATIENCE) {
+          holder.longBlocked = true;
         }
         return;
       }

@@ -105,7 +105,7 @@ class PoolShareTest extends QueueFixture {
     Ticket first = enterWithConnection();
     Ticket second = enterWithConnection();
 
-    lookFor(100, second);
+    lookFor(150, second);
     assertThat(runs(first)).isTrue();
     assertThat(queue.status().loans()).isEqualTo(Map.of(Loan.POOL, 1L));
 
