@@ -261,8 +261,8 @@ public final class Statistics {
 
   private @Nullable Due dueFor(Usage usage, TableState table) {
     Due due = table.due(usage.rules, usage.explains ? Asker.EXPLAIN : Asker.QUERY);
-    boolean wanted = due != null && (usage.explains || due.worthWaiting());
-    return wanted
+    return due != null
+            && (usage.explains || due.worthWaiting())
             && runner.mayRun(table.name(), due, usage.context, false)
             && !ledger.isBeingLoaded(table.name(), due, usage.rules)
         ? due

@@ -16,7 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.Duration;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,7 +63,7 @@ final class ViewQuery {
   private final SessionContext asker;
   private final ViewEngine engine;
   private final List<Token> tokens;
-  private final Map<SystemView, List<List<@Nullable Object>>> snapshots = new IdentityHashMap<>();
+  private final Map<SystemView, List<List<@Nullable Object>>> snapshots = new HashMap<>();
   private int parameters;
 
   private ViewQuery(Call call) {

@@ -110,6 +110,9 @@ public final class DeferredConnection implements Link {
     }
     if (connection != null) {
       how.accept(connection);
+      if (first && current != null) {
+        pool.returned(current);
+      }
     }
   }
 

@@ -17,6 +17,9 @@ public interface Lender {
   /** Detaches the session from a connection that is about to go back. */
   void takeBack(Session session);
 
+  /** Called once the session's connection is back in the pool. May hold the caller up briefly. */
+  void returned(Session session);
+
   /** What any of the pool's connections answers to a getter; cached. */
   @Nullable Object answer(Method getter, @Nullable Object[] arguments) throws SQLException;
 

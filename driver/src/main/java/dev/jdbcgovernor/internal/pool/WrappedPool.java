@@ -23,6 +23,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,10 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   /** Known once a first connection has been seen. */
   private record Profile(Endpoint endpoint, SessionContext context, Class<?> connectionType) {}
 
+  private static final long RETRY_SPACING = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final long MAX_RETRY_DELAY = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
   private final PoolAccess pool;
   private final Settings settings;
   private final Warehouse warehouse;
@@ -113,6 +120,21 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   public void takeBack(Session session) {
     if (session.detach() && !diverged) {
       diverged = true;
+    }
+  }
+
+  /**
+   * Threads that retry a refusal at once would keep the pool's spare connections to themselves. So
+   * past a thousand refusals a second they are slowed down here, where they hold none.
+   */
+  @Override
+  public void returned(Session session) {
+    if (session.wasRefusedForPool()) {
+      long now = System.nanoTime();
+      long turn =
+          nextRetry.updateAndGet(
+              next -> now + Math.min(Math.max(next - now, 0) + RETRY_SPACING, MAX_RETRY_DELAY));
+      LockSupport.parkNanos(turn - RETRY_SPACING - now);
     }
   }
 

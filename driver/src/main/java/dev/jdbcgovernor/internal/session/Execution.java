@@ -380,6 +380,7 @@ public abstract class Execution {
       }
       return ticket;
     } catch (Refusal refusal) {
+      session.refusedForPool |= refusal.reason() == Refusal.Reason.POOL_TIED_UP;
       throw Refusals.toSqlException(refusal);
     } finally {
       waiting = null;

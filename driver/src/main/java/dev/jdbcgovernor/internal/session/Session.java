@@ -68,6 +68,7 @@ public final class Session extends Client {
   private volatile @Nullable Set<Execution> pending;
 
   private volatile boolean closed;
+  boolean refusedForPool;
 
   /** Whether a pool undoes setSchema and setCatalog depends on its configuration. */
   private boolean poolMayResetSettings;
@@ -121,6 +122,10 @@ public final class Session extends Client {
       any |= execution.cancel();
     }
     return any;
+  }
+
+  public boolean wasRefusedForPool() {
+    return refusedForPool;
   }
 
   public boolean isClosed() {
