@@ -2,6 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -9,7 +10,7 @@ import java.util.TreeMap;
 final class Names {
   private Names() {}
 
-  static <T> SortedMap<String, T> newMap() {
+  static <T> NavigableMap<String, T> newMap() {
     return new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   }
 

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.jdbcgovernor.internal.rules.Key;
 import dev.jdbcgovernor.internal.rules.Keys;
 import dev.jdbcgovernor.internal.rules.Settings;
 import java.time.Duration;
@@ -49,10 +50,27 @@ public final class QueueRules {
 
   /** Returns what replaces {@link StatisticsRules#analyzeWaitMs()} in this queue, if anything. */
   public OptionalLong analyzeWaitMs() {
-    return settings
-        .find(Keys.QUEUE_ANALYZE_WAIT_MS)
-        .map(OptionalLong::of)
-        .orElse(OptionalLong.empty());
+    return override(Keys.QUEUE_ANALYZE_WAIT_MS);
+  }
+
+  /** Returns what replaces {@link Rules#logMinDurationMs()} in this queue, if anything. */
+  public OptionalLong logMinDurationMs() {
+    return override(Keys.QUEUE_LOG_MIN_DURATION_MS);
+  }
+
+  /** Returns where the queue's statements run. */
+  public ComputingResource computingResource() {
+    return settings.get(Keys.COMPUTING_RESOURCE);
+  }
+
+  /** Returns the rank, from 1 to 5, in the wait for the serverless endpoint. Higher goes first. */
+  public int serverlessPriority() {
+    return settings.get(Keys.SERVERLESS_PRIORITY);
+  }
+
+  /** Returns the properties in force, defaults included, as {@link Builder#set} takes them. */
+  public Map<String, String> properties() {
+    return settings.asText();
   }
 
   /** Returns the classifiers by name. */
@@ -76,6 +94,10 @@ public final class QueueRules {
   @Override
   public String toString() {
     return name + settings + classifiers.values();
+  }
+
+  private OptionalLong override(Key<Long> key) {
+    return settings.find(key).map(OptionalLong::of).orElse(OptionalLong.empty());
   }
 
   /** Defines a queue, inside {@link Rules.Builder#queue}. Limits run from -1 to 2147483646. */
@@ -117,6 +139,24 @@ public final class QueueRules {
     /** Sets how many milliseconds, 0 or more, a statement of this queue waits for an ANALYZE. */
     public Builder analyzeWaitMs(long millis) {
       settings.set(Keys.QUEUE_ANALYZE_WAIT_MS, millis);
+      return this;
+    }
+
+    /** Replaces {@link Rules.Builder#logMinDurationMs} for the statements of this queue. */
+    public Builder logMinDurationMs(long millis) {
+      settings.set(Keys.QUEUE_LOG_MIN_DURATION_MS, millis);
+      return this;
+    }
+
+    /** Sets where the queue's statements run. Default: {@link ComputingResource#LOCAL}. */
+    public Builder computingResource(ComputingResource resource) {
+      settings.set(Keys.COMPUTING_RESOURCE, resource);
+      return this;
+    }
+
+    /** Sets {@link QueueRules#serverlessPriority()}: 1 to 5, default 3. */
+    public Builder serverlessPriority(int priority) {
+      settings.set(Keys.SERVERLESS_PRIORITY, priority);
       return this;
     }
 

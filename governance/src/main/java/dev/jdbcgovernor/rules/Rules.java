@@ -1,7 +1,12 @@
 package dev.jdbcgovernor.rules;
 
+import dev.jdbcgovernor.internal.rules.ConditionValues;
+import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.Settings;
 import dev.jdbcgovernor.internal.rules.TablePattern;
+import java.time.Instant;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -9,7 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A complete set of rules: queues and their classifiers, table labels and the statistics policy.
+ * A complete set of rules: queues and their classifiers, blocks, table labels and the statistics
+ * policy.
  *
  * <pre>{@code
  * Rules rules = Rules.builder()
@@ -34,6 +40,8 @@ public final class Rules {
   private final Map<String, WarehouseRules> warehouses;
   private final Map<String, TableRules> tables;
   private final StatisticsRules statistics;
+  private final Map<String, Instant> blocks;
+  private final Settings settings;
 
   private Rules(Builder builder) {
     SortedMap<String, WarehouseRules> all = new TreeMap<>(builder.warehouses);
@@ -41,6 +49,16 @@ public final class Rules {
     warehouses = Names.immutableCopy(all);
     tables = Names.immutableCopy(builder.tables);
     statistics = builder.statistics.build();
+    blocks = Names.immutableCopy(builder.blocks);
+    settings = builder.settings.build();
+  }
+
+  private Rules(Rules base, Map<String, WarehouseRules> warehouses, Map<String, Instant> blocks) {
+    this.warehouses = warehouses;
+    this.blocks = blocks;
+    tables = base.tables;
+    statistics = base.statistics;
+    settings = base.settings;
   }
 
   /** Returns rules that hold nothing back: one unlimited queue, and default statistics. */
@@ -68,23 +86,53 @@ public final class Rules {
     return statistics;
   }
 
+  /** Returns when each block ends, by digest in lower case. One that has ended has no effect. */
+  public Map<String, Instant> blocks() {
+    return blocks;
+  }
+
+  /**
+   * Returns how many milliseconds a statement must take to enter the query log for its duration
+   * alone, or -1 if none does.
+   */
+  public long logMinDurationMs() {
+    return settings.get(Keys.LOG_MIN_DURATION_MS);
+  }
+
+  /** Returns a copy that has this warehouse, in place of any with the same name. */
+  public Rules withWarehouse(WarehouseRules warehouse) {
+    NavigableMap<String, WarehouseRules> all = Names.newMap();
+    all.put(warehouse.name(), warehouse);
+    warehouses.forEach(all::putIfAbsent);
+    return new Rules(this, Names.immutableCopy(all), blocks);
+  }
+
+  /** Returns a copy that has these blocks and no other. See {@link Builder#block}. */
+  public Rules withBlocks(Map<String, Instant> endByDigest) {
+    Builder checked = builder();
+    endByDigest.forEach(checked::block);
+    return new Rules(this, warehouses, Names.immutableCopy(checked.blocks));
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Rules that
         && warehouses.equals(that.warehouses)
         && tables.equals(that.tables)
-        && statistics.equals(that.statistics);
+        && statistics.equals(that.statistics)
+        && blocks.equals(that.blocks)
+        && settings.equals(that.settings);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(warehouses, tables, statistics);
+    return Objects.hash(warehouses, tables, statistics, blocks, settings);
   }
 
   @Override
   public String toString() {
-    return "Rules{warehouses=%s, tables=%s, statistics=%s}"
-        .formatted(warehouses.values(), tables.values(), statistics);
+    return "Rules{warehouses=%s, tables=%s, statistics=%s, blocks=%s, settings=%s}"
+        .formatted(warehouses.values(), tables.values(), statistics, blocks, settings);
   }
 
   /**
@@ -97,6 +145,8 @@ public final class Rules {
     private final SortedMap<String, WarehouseRules> warehouses = Names.newMap();
     private final SortedMap<String, TableRules> tables = new TreeMap<>();
     private final StatisticsRules.Builder statistics = new StatisticsRules.Builder();
+    private final SortedMap<String, Instant> blocks = new TreeMap<>();
+    private final Settings.Builder settings = new Settings.Builder(Keys.TOP_LEVEL, "the rules");
 
     private Builder() {}
 
@@ -141,6 +191,30 @@ public final class Rules {
     /** Changes settings for automatic ANALYZE. */
     public Builder statistics(Consumer<StatisticsRules.Builder> definition) {
       definition.accept(statistics);
+      return this;
+    }
+
+    /**
+     * Refuses the statements that have a digest, in every warehouse, until the given time.
+     *
+     * @param digest as {@code GOVERNOR EXPLAIN} shows it
+     */
+    public Builder block(String digest, Instant until) {
+      blocks.put(
+          ConditionValues.canonical(Condition.DIGEST, digest, Keys.BLOCKS),
+          Objects.requireNonNull(until));
+      return this;
+    }
+
+    /** Sets {@link Rules#logMinDurationMs()}: -1 to 2147483646, default 100. */
+    public Builder logMinDurationMs(long millis) {
+      settings.set(Keys.LOG_MIN_DURATION_MS, millis);
+      return this;
+    }
+
+    /** Sets a property as the rules file writes it, such as {@code log_min_duration_ms}. */
+    public Builder set(String key, String value) {
+      settings.set(key, value);
       return this;
     }
 

@@ -6,10 +6,12 @@ import static java.util.Comparator.comparingInt;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.Condition;
+import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -67,6 +69,14 @@ public final class Classifiers {
       }
     }
     return FALLBACK;
+  }
+
+  /** Returns the engines of the statement's tables: none only if it has no table. */
+  public Set<EngineType> enginesOf(Subject subject) {
+    Set<String> labels = engineTypes.of(subject);
+    Set<EngineType> engines = EnumSet.allOf(EngineType.class);
+    engines.removeIf(engine -> !labels.contains(engine.toString()));
+    return engines;
   }
 
   /** Returns whether any classifier looks at tables. If none does, they need not be resolved. */

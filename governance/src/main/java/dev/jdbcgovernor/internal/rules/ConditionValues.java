@@ -19,6 +19,8 @@ public final class ConditionValues {
   static final Vocabulary<EngineType> ENGINE_TYPES =
       Vocabulary.of("engine type", List.of(EngineType.values()), EngineType::toString);
 
+  private static final Vocabulary<Condition> CONDITIONS =
+      Vocabulary.of("condition", List.of(Condition.values()), Condition::key);
   private static final Vocabulary<String> COMMAND_TAGS =
       Vocabulary.of("command tag", new TreeSet<>(CommandTags.all()), tag -> tag);
   private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}");
@@ -35,6 +37,16 @@ public final class ConditionValues {
     return values.stream()
         .map(text -> canonical(condition, new WrittenValue(condition.key(), text.strip(), place)))
         .collect(toSet());
+  }
+
+  /** Returns one value in its one spelling, or throws {@link IllegalArgumentException}. */
+  public static String canonical(Condition condition, String value, String place) {
+    return canonical(condition, List.of(value), place).iterator().next();
+  }
+
+  /** Returns the condition that a key means, or throws {@link IllegalArgumentException}. */
+  public static Condition condition(String key, String place) {
+    return CONDITIONS.resolve(key, place);
   }
 
   private static String canonical(Condition condition, WrittenValue value) {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.rules;
 
 import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
 
+import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.util.List;
@@ -10,6 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** Every property of the rules, with its range and default, and the section that takes it. */
 public final class Keys {
   private static final int MAX_LIMIT = Integer.MAX_VALUE - 1;
+  private static final Vocabulary<ComputingResource> COMPUTING_RESOURCES =
+      Vocabulary.of(
+          "computing resource", List.of(ComputingResource.values()), ComputingResource::toString);
+
+  public static final String WAREHOUSES = "warehouses";
+  public static final String QUEUES = "queues";
+  public static final String CLASSIFIERS = "classifiers";
+  public static final String BLOCKS = "blocks";
+
+  public static final Key<Long> LOG_MIN_DURATION_MS = logMinDurationMs(100L);
+  public static final List<Key<?>> TOP_LEVEL = List.of(LOG_MIN_DURATION_MS);
 
   public static final Key<Integer> MAX_CONCURRENCY =
       integer("max_concurrency", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
@@ -18,8 +30,21 @@ public final class Keys {
   public static final Key<Integer> QUEUE_TIMEOUT_MS =
       integer("queue_timeout_ms", 30_000, NO_LIMIT, MAX_LIMIT);
   public static final Key<Long> QUEUE_ANALYZE_WAIT_MS = analyzeWaitMs(null);
+  public static final Key<Long> QUEUE_LOG_MIN_DURATION_MS = logMinDurationMs(null);
+  public static final Key<ComputingResource> COMPUTING_RESOURCE =
+      new Key<>(
+          "computing_resource", ComputingResource.LOCAL, value -> value.oneOf(COMPUTING_RESOURCES));
+  public static final Key<Integer> SERVERLESS_PRIORITY =
+      integer("query_priority_when_using_serverless_computing", 3, 1, 5);
   public static final List<Key<?>> QUEUE =
-      List.of(MAX_CONCURRENCY, MAX_QUEUE_SIZE, QUEUE_TIMEOUT_MS, QUEUE_ANALYZE_WAIT_MS);
+      List.of(
+          MAX_CONCURRENCY,
+          MAX_QUEUE_SIZE,
+          QUEUE_TIMEOUT_MS,
+          QUEUE_ANALYZE_WAIT_MS,
+          QUEUE_LOG_MIN_DURATION_MS,
+          COMPUTING_RESOURCE,
+          SERVERLESS_PRIORITY);
 
   public static final Key<Integer> PRIORITY = integer("priority", 50, 1, 100);
   public static final List<Key<?>> CLASSIFIER = List.of(PRIORITY);
@@ -56,12 +81,22 @@ public final class Keys {
 
   private Keys() {}
 
+  /** Returns the key of a section that was meant, or throws {@link IllegalArgumentException}. */
+  public static Key<?> resolve(List<Key<?>> section, String written, String place) {
+    return Vocabulary.of("key", section, Key::name).resolve(written, place);
+  }
+
   private static Key<Integer> integer(String name, int defaultValue, int min, int max) {
     return new Key<>(name, defaultValue, value -> (int) value.wholeNumber(min, max));
   }
 
   private static Key<Long> analyzeWaitMs(@Nullable Long defaultValue) {
     return new Key<>("analyze_wait_ms", defaultValue, value -> value.wholeNumber(0, MAX_LIMIT));
+  }
+
+  private static Key<Long> logMinDurationMs(@Nullable Long defaultValue) {
+    return new Key<>(
+        "log_min_duration_ms", defaultValue, value -> value.wholeNumber(-1, MAX_LIMIT));
   }
 
   private static Key<Long> rows(String name, long defaultValue, long min) {

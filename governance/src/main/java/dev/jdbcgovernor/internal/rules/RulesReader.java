@@ -1,5 +1,9 @@
 package dev.jdbcgovernor.internal.rules;
 
+import static dev.jdbcgovernor.internal.rules.Keys.BLOCKS;
+import static dev.jdbcgovernor.internal.rules.Keys.CLASSIFIERS;
+import static dev.jdbcgovernor.internal.rules.Keys.QUEUES;
+import static dev.jdbcgovernor.internal.rules.Keys.WAREHOUSES;
 import static java.util.stream.Collectors.toMap;
 
 import dev.jdbcgovernor.internal.rules.YamlNode.Entry;
@@ -17,21 +21,20 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Walks a YAML document into the public builders. It knows the shape; they check the content. */
 final class RulesReader {
-  private static final String QUEUES = "queues";
-  private static final String WAREHOUSES = "warehouses";
+  private static final String FILE = "the rules file";
   private static final String TABLES = "tables";
   private static final String STATISTICS = "statistics";
-  private static final String CLASSIFIERS = "classifiers";
 
   private static final Map<String, Condition> CONDITIONS =
       Arrays.stream(Condition.values()).collect(toMap(Condition::key, condition -> condition));
 
   private static final Vocabulary<String> FILE_KEYS =
-      keys(List.of(), Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS));
+      keys(Keys.TOP_LEVEL, Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS, BLOCKS));
   private static final Vocabulary<String> WAREHOUSE_KEYS = keys(List.of(), Stream.of(QUEUES));
   private static final Vocabulary<String> QUEUE_KEYS = keys(Keys.QUEUE, Stream.of(CLASSIFIERS));
   private static final Vocabulary<String> CLASSIFIER_KEYS =
@@ -44,7 +47,7 @@ final class RulesReader {
   /** Returns the document's rules, or throws {@link ProblemAtLine}. */
   static Rules read(Optional<YamlNode> document) {
     Collection<Entry> sections =
-        document.map(root -> fields(root, "the rules file", FILE_KEYS)).orElse(List.of());
+        document.map(root -> fields(root, FILE, FILE_KEYS)).orElse(List.of());
     // Bare headings are what is left of a file that was cut short or commented out.
     if (sections.stream().allMatch(section -> section.value().isNull())) {
       throw new ProblemAtLine(1, "the file is empty; to have no rules, write \"queues: {}\"");
@@ -55,9 +58,11 @@ final class RulesReader {
         case QUEUES -> define(section, rules::queue, RulesReader::queue);
         case WAREHOUSES -> define(section, rules::warehouse, RulesReader::warehouse);
         case TABLES -> define(section, rules::table, RulesReader::table);
-        default ->
+        case BLOCKS -> blocks(section, rules);
+        case STATISTICS ->
             rules.statistics(
                 statistics -> setAll(section, STATISTICS, STATISTICS_KEYS, statistics::set));
+        default -> set(section, FILE, rules::set);
       }
     }
     return rules.build();
@@ -99,6 +104,16 @@ final class RulesReader {
 
   private static void table(Entry entry, TableRules.Builder table) {
     setAll(entry, place("table", entry), TABLE_KEYS, table::set);
+  }
+
+  private static void blocks(Entry section, Rules.Builder rules) {
+    UnaryOperator<String> digest = key -> ConditionValues.canonical(Condition.DIGEST, key, BLOCKS);
+    for (Entry block : section.value().entries(BLOCKS, digest)) {
+      set(
+          block,
+          BLOCKS,
+          (key, end) -> rules.block(key, new WrittenValue(key, end.strip(), BLOCKS).instant()));
+    }
   }
 
   /** Reads a section whose keys are names of the user's choosing, each with its definition. */

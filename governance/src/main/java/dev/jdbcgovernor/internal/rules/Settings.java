@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.rules;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,13 @@ public final class Settings {
     return Optional.ofNullable((T) values.get(key.name()));
   }
 
+  /** Returns the values as text, sorted by key. */
+  public Map<String, String> asText() {
+    Map<String, String> text = new TreeMap<>();
+    values.forEach((key, value) -> text.put(key, value.toString()));
+    return Collections.unmodifiableMap(text);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Settings that && values.equals(that.values);
@@ -37,7 +45,7 @@ public final class Settings {
 
   @Override
   public String toString() {
-    return new TreeMap<>(values).toString();
+    return asText().toString();
   }
 
   /** The one gate for properties, whether they come typed or as text. */
@@ -58,7 +66,7 @@ public final class Settings {
     }
 
     public void set(String key, String text) {
-      set(Vocabulary.of("key", keys, Key::name).resolve(key, place), text);
+      set(Keys.resolve(keys, key, place), text);
     }
 
     /** A typed value is checked as its text, so it cannot pass where a file's would not. */

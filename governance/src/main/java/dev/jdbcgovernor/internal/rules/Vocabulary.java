@@ -49,7 +49,15 @@ public final class Vocabulary<T> {
         "unknown %s \"%s\" in %s; %s".formatted(kind, written, place, advice(letters(written))));
   }
 
+  /** Returns whether two spellings are of one word. */
+  public static boolean isSameWord(String one, String other) {
+    return letters(one).equals(letters(other));
+  }
+
   private String advice(String letters) {
+    if (byLetters.isEmpty()) {
+      return "there is none";
+    }
     Comparator<String> completionsFirst = comparing(word -> !word.startsWith(letters));
     String nearest =
         Collections.min(

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.rules;
 
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -32,6 +34,14 @@ public record WrittenValue(String key, String text, String place) {
       case "false", "no", "off" -> false;
       default -> throw mustBe("true or false");
     };
+  }
+
+  Instant instant() {
+    try {
+      return Instant.parse(text);
+    } catch (DateTimeParseException e) {
+      throw mustBe("a date and time with its offset, such as 2030-01-31T18:00:00Z");
+    }
   }
 
   /** Returns the parts of {@code [schema.]name}, in lower case unless they were quoted. */

@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.comments.CommentLine;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.composer.Composer;
@@ -20,9 +19,6 @@ import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
-import org.snakeyaml.engine.v2.parser.ParserImpl;
-import org.snakeyaml.engine.v2.scanner.StreamReader;
-import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
  * Turns text into a YAML node tree that is safe to walk: plain data, free of cycles, and bounded in
@@ -33,7 +29,6 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 final class YamlComposer extends Composer {
   private static final int MAX_DEPTH = 32;
   private static final int MAX_NODES = 250_000;
-  private static final int MAX_SCALAR_LENGTH = 1_000;
   private static final Set<Tag> DATA_TAGS =
       Set.of(Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.SEQ, Tag.MAP);
 
@@ -44,24 +39,14 @@ final class YamlComposer extends Composer {
   private int openCollections;
   private int nodesRead;
 
-  private YamlComposer(LoadSettings settings, String text) {
-    super(settings, new ParserImpl(settings, new StreamReader(settings, text)));
+  private YamlComposer(String text) {
+    super(YamlDialect.settings(text), YamlDialect.parser(text));
   }
 
   /** Returns the text's one document, or throws {@link ProblemAtLine}. */
   static Optional<YamlNode> compose(String text) {
-    LoadSettings settings =
-        LoadSettings.builder()
-            .setSchema(new FailsafeSchema())
-            // One read: the scanner copies what it holds at each refill.
-            .setBufferSize(text.length() + 1)
-            // The limits of this class and of RulesFile replace the library's.
-            .setCodePointLimit(Integer.MAX_VALUE)
-            .setMaxAliasesForCollections(Integer.MAX_VALUE)
-            .setAllowNonScalarKeys(true)
-            .build();
     try {
-      return new YamlComposer(settings, text).onlyDocument();
+      return new YamlComposer(text).onlyDocument();
     } catch (MarkedYamlEngineException e) {
       throw syntaxError(e);
     } catch (ReaderException e) {
@@ -93,8 +78,8 @@ final class YamlComposer extends Composer {
   protected Node composeScalarNode(Optional<Anchor> anchor, List<CommentLine> comments) {
     var scalar = (ScalarEvent) parser.peekEvent();
     admit(scalar.getTag());
-    if (scalar.getValue().length() > MAX_SCALAR_LENGTH) {
-      throw problemHere("a value is longer than the limit of " + MAX_SCALAR_LENGTH + " characters");
+    if (scalar.getValue().length() > YamlDialect.MAX_SCALAR_LENGTH) {
+      throw problemHere(YamlDialect.SCALAR_TOO_LONG);
     }
     return super.composeScalarNode(anchor, comments);
   }

@@ -16,14 +16,11 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** A node to be read in the shape that the rules expect. Any other is a {@link ProblemAtLine}. */
 record YamlNode(Node node) {
-  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-  private static final Set<String> MERGE_KEY = Set.of("<<");
-
   /** One pair of a mapping. {@code name} is the key in its one spelling. */
   record Entry(String name, YamlNode key, YamlNode value) {}
 
   boolean isNull() {
-    return isPlain(NULLS);
+    return isPlain(YamlDialect.NULLS);
   }
 
   /** Returns a scalar's text. {@code what} names the node in messages. */
@@ -62,7 +59,7 @@ record YamlNode(Node node) {
     for (NodeTuple pair : mapping.getValue()) {
       var key = new YamlNode(pair.getKeyNode());
       var value = new YamlNode(pair.getValueNode());
-      if (key.isPlain(MERGE_KEY)) {
+      if (key.isPlain(YamlDialect.MERGE_KEY)) {
         merged.addAll(value.items());
         continue;
       }

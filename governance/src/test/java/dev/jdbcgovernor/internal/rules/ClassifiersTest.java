@@ -159,6 +159,15 @@ class ClassifiersTest {
         .withMessage("unknown warehouse \"elt\" in governor.warehouse; did you mean \"etl\"?");
   }
 
+  @Test
+  void tellsTheEnginesOfAStatement() {
+    Classifiers classifiers = only(c -> {});
+
+    assertThat(classifiers.enginesOf(select(ORDERS, "shop.lake.clicks").build()))
+        .containsExactly(HQE, HIVE_QE);
+    assertThat(classifiers.enginesOf(select().build())).isEmpty();
+  }
+
   private static Predicate<SubjectBuilder> matcher(Consumer<ClassifierRules.Builder> definition) {
     Classifiers classifiers = only(definition);
     return subject -> classify(classifiers, subject).queue().equals("q");

@@ -34,7 +34,7 @@ class InvalidRulesFileTest {
       textBlock =
           """
           queus: {}                                       | 1 | did you mean "queues"?
-          zzz: 1                                          | 1 | expected one of queues, warehouses, tables, statistics
+          zzz: 1                                          | 1 | expected one of log_min_duration_ms, queues, warehouses, tables, statistics, blocks
           just some text                                  | 1 | the rules file must be a mapping
           queues:¶- a                                     | 2 | queues must be a mapping of "key: value" entries, not a list
           queues:¶ a: {}¶ a: {}                           | 3 | repeated key "a" in queues; the first is on line 2
@@ -58,6 +58,10 @@ class InvalidRulesFileTest {
           tables:¶ t: {}¶ T: {}                           | 3 | table "T" is labelled twice
           tables:¶ t: {storage_mode: cool}                | 2 | unknown storage mode "cool" in table "t"; did you mean "cold"?
           tables:¶ *_log: {storage_mode: cold}            | 2 | quote a table pattern that starts with *
+          log_min_duration_ms: -2                         | 1 | from -1 to 2147483646
+          queues: {a: {query_priority_when_using_serverless_computing: 6}} | 1 | from 1 to 5
+          blocks:¶ 123: 2030-01-01T00:00:00Z              | 2 | 32 hexadecimal digits
+          blocks:¶ 0123456789abcdef0123456789abcdef: 2030-01-01T00:00:00 | 2 | a date and time with its offset
           statistics: {analyze_scale_factor: 10%}         | 1 | must be a number from 0 to 100
           statistics: {analyze_predicate_column_threshold: 10001} | 1 | from 0 to 10000
           queues:¶ a: {max_queue_size: 1¶tables: {}       | 3 | invalid YAML

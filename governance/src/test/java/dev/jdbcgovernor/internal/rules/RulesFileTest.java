@@ -3,6 +3,8 @@ package dev.jdbcgovernor.internal.rules;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.rules.ComputingResource;
+import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -123,6 +126,40 @@ class RulesFileTest {
         """;
 
     assertThat(read(merged)).isEqualTo(read(writtenOut));
+  }
+
+  @Test
+  void readsOffloadLoggingAndBlocks() throws Exception {
+    Rules rules =
+        read(
+            """
+            log_min_duration_ms: -1
+            queues:
+              q:
+                computing_resource: Serverless
+                query_priority_when_using_serverless_computing: 5
+                log_min_duration_ms: 0
+            blocks:
+              00000000000000000000000000001E10: 2030-01-01T08:00:00+08:00
+            """);
+    QueueRules queue = rules.warehouses().get(Rules.DEFAULT_WAREHOUSE).queues().get("q");
+
+    assertThat(rules.logMinDurationMs()).isEqualTo(-1);
+    assertThat(queue.logMinDurationMs()).hasValue(0);
+    assertThat(queue.computingResource()).isEqualTo(ComputingResource.SERVERLESS);
+    assertThat(queue.serverlessPriority()).isEqualTo(5);
+    assertThat(rules)
+        .isEqualTo(
+            Rules.builder()
+                .logMinDurationMs(-1)
+                .queue(
+                    "q",
+                    q ->
+                        q.computingResource(ComputingResource.SERVERLESS)
+                            .serverlessPriority(5)
+                            .logMinDurationMs(0))
+                .block("00000000000000000000000000001e10", Instant.parse("2030-01-01T00:00:00Z"))
+                .build());
   }
 
   @Test
