@@ -37,7 +37,17 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <!-- pgjdbc's classes carry these annotations, and javac warns if it cannot read them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -112,6 +122,13 @@
                     <exclude>META-INF/versions/*/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <!-- In the public domain, as NOTICE says. -->
+                <filter>
+                  <artifact>org.hdrhistogram:HdrHistogram</artifact>
+                  <excludes>
+                    <exclude>META-INF/LICENSE.txt</exclude>
+                  </excludes>
+                </filter>
                 <!-- SLF4J's API jar brings the same licence file. -->
                 <filter>
                   <artifact>org.slf4j:slf4j-nop</artifact>
@@ -140,6 +157,14 @@
                 <relocation>
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>${shaded}.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.zaxxer.hikari</pattern>
+                  <shadedPattern>${shaded}.hikari</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>${shaded}.hdrhistogram</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

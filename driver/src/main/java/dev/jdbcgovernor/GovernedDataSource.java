@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
-import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.PrintWriter;
@@ -34,15 +34,21 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   private final DataSource pool;
   private final Properties properties;
   private final @Nullable Rules rules;
+  private final @Nullable DataSource serverless;
 
-  /** What the first connection set up; both parts are null in mode off. */
-  private record Started(@Nullable WrappedPool governed, Governor.@Nullable Lease lease) {}
+  /** What the first connection set up; null in mode off. */
+  private record Started(@Nullable WrappedPool governed) {}
 
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable Started started;
   private volatile boolean closed;
 
-  private GovernedDataSource(DataSource pool, Properties properties, @Nullable Rules rules) {
+  private GovernedDataSource(
+      DataSource pool,
+      Properties properties,
+      @Nullable Rules rules,
+      @Nullable DataSource serverless) {
+    this.serverless = serverless;
     this.pool = requireNonNull(pool, "pool");
     this.properties = Settings.flatten(properties);
     this.rules = rules;
@@ -57,7 +63,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
    * @return the pool under the governor
    */
   public static GovernedDataSource wrap(DataSource pool, Properties settings) {
-    return new GovernedDataSource(pool, settings, null);
+    return new GovernedDataSource(pool, settings, null, null);
   }
 
   /**
@@ -96,9 +102,8 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     try {
       Started running = closed ? null : started;
       closed = true;
-      if (running != null && running.governed() != null && running.lease() != null) {
+      if (running != null && running.governed() != null) {
         running.governed().close();
-        running.lease().release();
       }
     } finally {
       lock.unlock();
@@ -112,6 +117,20 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
         throw new SQLException("Could not close the pool", e);
       }
     }
+  }
+
+  /**
+   * Gives access to this pool's queues. It opens no connection.
+   *
+   * @return their live state and commands
+   * @throws SQLException if the settings or rules are wrong, or the mode is {@link Mode#OFF}
+   */
+  public Governor governor() throws SQLException {
+    WrappedPool governed = started().governed();
+    if (governed == null) {
+      throw new SQLException("The governor is in mode off");
+    }
+    return governed.governor();
   }
 
   @Override
@@ -176,13 +195,12 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   private Started start() throws SQLException {
     Settings settings = Settings.resolve(Map.of(), properties);
     if (settings.mode() == Mode.OFF) {
-      Governor.announceOff();
-      return new Started(null, null);
+      Governance.announceOff();
+      return new Started(null);
     }
     RulesSource source =
         rules != null ? RulesSource.of(rules) : RulesSource.at(settings.rulesLocation());
-    Governor.Lease lease = Governor.join(source, settings.warehouse(), settings.mode());
-    return new Started(new WrappedPool(pool, settings, lease.warehouse()), lease);
+    return new Started(new WrappedPool(pool, settings, source, serverless));
   }
 
   /** Typed settings. System properties and environment variables supply those that are not set. */
@@ -190,6 +208,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     private final DataSource pool;
     private final Properties properties = new Properties();
     private @Nullable Rules rules;
+    private @Nullable DataSource serverless;
 
     private Builder(DataSource pool) {
       this.pool = pool;
@@ -268,12 +287,53 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     }
 
     /**
+     * Lets this pool's connections change rules, and see every user's statements.
+     *
+     * @param admin by default false
+     * @return this builder
+     */
+    public Builder admin(boolean admin) {
+      return set(Settings.ADMIN, Boolean.toString(admin));
+    }
+
+    /**
+     * Names the endpoint on which serverless queues run. The governor pools its connections.
+     *
+     * @param endpoint a replica or elastic compute on the same data, without a pool of its own
+     * @return this builder
+     */
+    public Builder serverless(DataSource endpoint) {
+      serverless = requireNonNull(endpoint, "endpoint");
+      return this;
+    }
+
+    /**
+     * Sets how many statements run on that endpoint at once.
+     *
+     * @param size by default 10
+     * @return this builder
+     */
+    public Builder serverlessPoolSize(int size) {
+      return set(Settings.SERVERLESS_POOL_SIZE, Integer.toString(size));
+    }
+
+    /**
+     * Declares that writes may run on that endpoint.
+     *
+     * @param writable by default false
+     * @return this builder
+     */
+    public Builder serverlessWritable(boolean writable) {
+      return set(Settings.SERVERLESS_WRITABLE, Boolean.toString(writable));
+    }
+
+    /**
      * Wraps the pool.
      *
      * @return the pool under the governor
      */
     public GovernedDataSource build() {
-      return new GovernedDataSource(pool, properties, rules);
+      return new GovernedDataSource(pool, properties, rules, serverless);
     }
 
     private Builder set(String key, String value) {

@@ -26,7 +26,9 @@ class JarContentsIT {
         .containsExactlyInAnyOrder(
             "META-INF/MANIFEST.MF",
             "META-INF/LICENSE",
+            "META-INF/LICENSE.txt",
             "META-INF/NOTICE",
+            "META-INF/services/dev.jdbcgovernor.shaded.slf4j.spi.SLF4JServiceProvider",
             "META-INF/services/java.sql.Driver");
   }
 
@@ -60,6 +62,8 @@ class JarContentsIT {
 
     assertThat(report.toString().lines().filter(line -> line.startsWith(" ")))
         .isNotEmpty()
+        // HikariCP loads its metrics and Hibernate adapters only where they are configured.
+        .filteredOn(line -> !line.strip().startsWith("dev.jdbcgovernor.shaded.hikari."))
         .filteredOn(
             line ->
                 !line.matches(

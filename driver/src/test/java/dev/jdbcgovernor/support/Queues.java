@@ -2,7 +2,7 @@ package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
-import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
 import java.nio.file.Path;
@@ -20,8 +20,9 @@ public final class Queues {
   }
 
   public static Map<String, QueueStatus> all(Path rulesFile) throws SQLException {
-    Governor.Lease lease =
-        Governor.join(RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE);
+    Governance.Lease lease =
+        Governance.join(
+            RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE, true);
     try {
       Map<String, QueueStatus> all = new TreeMap<>();
       lease.warehouse().ruleset().queues().forEach((name, queue) -> all.put(name, queue.status()));

@@ -4,9 +4,19 @@ import java.sql.ResultSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a statement of ours returns.
- *
- * @param rows null for a command without any
- */
-public record Answer(@Nullable ResultSet rows, List<String> warnings) {}
+/** What a statement of ours returns: one result for each part of it. */
+public record Answer(List<Result> results, List<String> warnings) {
+
+  /**
+   * Rows, or else a count.
+   *
+   * @param count -1 where there are rows
+   */
+  public record Result(@Nullable ResultSet rows, long count) {
+    static final Result DONE = new Result(null, 0);
+  }
+
+  static Answer of(ResultSet rows, List<String> warnings) {
+    return new Answer(List.of(new Result(rows, -1)), warnings);
+  }
+}

@@ -3,11 +3,13 @@ package dev.jdbcgovernor.internal.commands;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a statement of ours.
@@ -23,12 +25,18 @@ public record Call(
     SqlFacts facts,
     Map<Integer, Parameter> parameters,
     int timeoutSeconds,
+    Connection connection,
     SqlRunnable connect,
     Consumer<SqlRunnable> onCancel) {
 
   /** A value that the application has bound. */
   public interface Parameter {
     void bindTo(PreparedStatement statement, int index) throws SQLException;
+
+    /** Null for SQL NULL. */
+    default @Nullable Object value() {
+      return null;
+    }
   }
 
   Parameter parameter(int index) throws SQLException {

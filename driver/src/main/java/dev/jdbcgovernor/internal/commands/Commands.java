@@ -2,6 +2,8 @@ package dev.jdbcgovernor.internal.commands;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.operate.Procedure;
+import dev.jdbcgovernor.internal.operate.ScriptPart;
 import dev.jdbcgovernor.internal.parser.GovernorCommand;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
@@ -18,8 +20,10 @@ import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Says which statements are ours, and answers them. None of them waits in a queue. */
@@ -29,35 +33,67 @@ public final class Commands {
   private Commands() {}
 
   /** Where the server has an object of one of our names itself, the statement is the server's. */
-  public static boolean claims(Session session, SqlFacts facts) {
+  public static boolean claims(Session session, SqlFacts facts, String sql) {
     OwnSql kind = session.planner().plan(facts).effects().ownSql();
-    if (kind == null || kind == OwnSql.GOVERNOR) {
-      return kind != null;
-    }
-    Account account = session.endpoint().account();
-    ViewEngine engine = account.vendor().viewEngine();
-    if (engine == null || account.statistics() == null) {
+    if (kind == null) {
       return false;
     }
-    if (kind == OwnSql.VIEW) {
-      List<TableName> ours =
-          facts.statements().get(0).readTables().stream().filter(OwnSql::isView).toList();
-      return account.resolver(session.planner().context()).resolve(ours).stream()
-          .allMatch(table -> table.kind() == TableInfo.Kind.UNKNOWN);
-    }
-    try {
-      return !account.side().ask(own -> engine.hasRoutine(own, OwnSql.GET_COLUMNS), LOOKUP_LIMIT);
-    } catch (SQLException unavailable) {
-      return true;
-    }
+    Account account = session.endpoint().account();
+    boolean hasViews = account.vendor().viewEngine() != null;
+    return switch (kind) {
+      case SCRIPT -> claimsScript(session, partsOf(session, sql));
+      case VIEW -> {
+        List<TableName> ours =
+            facts.statements().get(0).readTables().stream().filter(OwnSql::isView).toList();
+        yield hasViews
+            && account.resolver(session.planner().context()).resolve(ours).stream()
+                .allMatch(table -> table.kind() == TableInfo.Kind.UNKNOWN);
+      }
+      case FUNCTION, ANALYZE_PREDICATE ->
+          account.statistics() != null && !serverHas(account, OwnSql.GET_COLUMNS);
+    };
   }
 
   public static Answer answer(Call call) throws SQLException {
     return switch (requireNonNull(call.session().planner().plan(call.facts()).effects().ownSql())) {
-      case GOVERNOR -> explain(call);
+      case SCRIPT -> {
+        List<ScriptPart> parts = partsOf(call.session(), call.sql());
+        yield parts.get(0).isExplain() ? explain(call) : Script.run(call, parts);
+      }
       case VIEW, FUNCTION -> ViewQuery.run(call);
       case ANALYZE_PREDICATE -> analyze(call);
     };
+  }
+
+  private static List<ScriptPart> partsOf(Session session, String sql) {
+    return ScriptPart.of(sql, session.planner().context().dialect());
+  }
+
+  private static boolean claimsScript(Session session, List<ScriptPart> parts) {
+    Set<Procedure> called = EnumSet.noneOf(Procedure.class);
+    for (ScriptPart part : parts) {
+      Procedure procedure = part.procedure();
+      if (procedure != null) {
+        called.add(procedure);
+      } else if (part.isCommand()
+          || part.isExplain()
+          || (parts.size() > 1 && claims(session, session.factsOf(part.sql()), part.sql()))) {
+        return true;
+      }
+    }
+    return called.stream()
+        .anyMatch(procedure -> !serverHas(session.endpoint().account(), procedure.sqlName()));
+  }
+
+  /** A server that cannot be asked must not keep an operator from acting. */
+  private static boolean serverHas(Account account, String routine) {
+    ViewEngine engine = account.vendor().viewEngine();
+    try {
+      return engine != null
+          && account.side().ask(own -> engine.hasRoutine(own, routine), LOOKUP_LIMIT);
+    } catch (SQLException unavailable) {
+      return false;
+    }
   }
 
   private static Answer explain(Call call) throws SQLException {
@@ -69,7 +105,7 @@ public final class Commands {
     }
     Explanation explanation = planner.explain(facts);
     Map<String, @Nullable String> row = explanation.columns();
-    return new Answer(
+    return Answer.of(
         RowSets.ofText(List.copyOf(row.keySet()), List.of(new ArrayList<>(row.values()))),
         explanation.neverQueues()
             ? List.of("A statement of this kind never waits in its queue")
@@ -78,9 +114,8 @@ public final class Commands {
 
   private static Answer analyze(Call call) throws SQLException {
     List<TableName> tables = call.facts().statements().get(0).writeTables();
-    if (tables.isEmpty() || call.facts().statements().size() > 1) {
-      throw new SQLSyntaxErrorException(
-          "Expected ANALYZE (PREDICATE) and a table, as a statement by itself", "42601");
+    if (tables.isEmpty()) {
+      throw new SQLSyntaxErrorException("Expected ANALYZE (PREDICATE) and a table", "42601");
     }
     call.connect().run();
     List<String> warnings = new ArrayList<>();
@@ -97,6 +132,6 @@ public final class Commands {
       }
       warnings.add(report);
     }
-    return new Answer(null, warnings);
+    return new Answer(List.of(Answer.Result.DONE), warnings);
   }
 }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.commands;
 import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the governor adds to an EXPLAIN: lines in PostgreSQL's text plan, else warnings. */
@@ -22,16 +24,19 @@ public final class PlanNotes {
 
   private PlanNotes() {}
 
-  /** Empty if nothing was analyzed. */
-  public static List<String> of(List<AnalyzeRun> runs) {
-    List<String> lines = new ArrayList<>();
-    for (AnalyzeRun run : runs) {
-      if (lines.isEmpty()) {
-        lines.add("RunTime Analyze Information");
-      }
-      lines.add("  " + line(run));
+  /** Each note is one or more lines. */
+  public static List<String> of(Plan plan, List<AnalyzeRun> runs) {
+    List<String> notes = new ArrayList<>();
+    if (plan.explainedQueue() != null) {
+      notes.add("Query Queue: " + plan.explainedQueue());
     }
-    return lines;
+    if (!runs.isEmpty()) {
+      notes.add(
+          runs.stream()
+              .map(PlanNotes::line)
+              .collect(Collectors.joining("\n  ", "RunTime Analyze Information\n  ", "")));
+    }
+    return notes;
   }
 
   public static boolean fitIntoPlan(SqlFacts facts, SessionContext context) {
@@ -47,7 +52,9 @@ public final class PlanNotes {
       while (plan.next()) {
         lines.add(Collections.singletonList(plan.getString(1)));
       }
-      notes.forEach(note -> lines.add(Collections.singletonList(note)));
+      notes.stream()
+          .flatMap(String::lines)
+          .forEach(line -> lines.add(Collections.singletonList(line)));
       return RowSets.ofText(List.of(plan.getMetaData().getColumnLabel(1)), lines);
     }
   }

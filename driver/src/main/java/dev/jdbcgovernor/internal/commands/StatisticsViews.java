@@ -4,7 +4,6 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.DECIMAL;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.INTEGER;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TIMESTAMP;
-import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
@@ -77,7 +76,10 @@ final class StatisticsViews {
 
   private static List<Recorded> recorded(Session asker) throws SQLException {
     Account account = asker.endpoint().account();
-    Statistics statistics = requireNonNull(account.statistics());
+    Statistics statistics = account.statistics();
+    if (statistics == null) {
+      return List.of();
+    }
     statistics.catchUp(List.of(), LIMIT);
     Predicate<QualifiedName> visible = visibleTo(account);
     List<TableState> tables =
@@ -112,13 +114,11 @@ final class StatisticsViews {
 
   /** Where the catalog hides tables from some users, each sees those that it has named itself. */
   private static Predicate<QualifiedName> visibleTo(Account account) {
-    if (account.vendor().showsAllTableNames()) {
+    Statistics statistics = account.statistics();
+    if (statistics == null || account.vendor().showsAllTableNames()) {
       return table -> true;
     }
-    return requireNonNull(account.statistics()).tables().stream()
-            .map(TableState::name)
-            .collect(Collectors.toSet())
-        ::contains;
+    return statistics.tables().stream().map(TableState::name).collect(Collectors.toSet())::contains;
   }
 
   private static String word(Enum<?> value) {

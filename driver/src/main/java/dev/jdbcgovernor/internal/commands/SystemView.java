@@ -18,6 +18,11 @@ record SystemView(
     return switch (name) {
       case "governor.predicate_columns" -> StatisticsViews.PREDICATE_COLUMNS;
       case "governor.analyze_log" -> StatisticsViews.ANALYZE_LOG;
+      case "governor.digests" -> QueueViews.DIGESTS;
+      case "hologres.hg_query_queues" -> QueueViews.QUEUES;
+      case "hologres.hg_classifiers" -> QueueViews.CLASSIFIERS;
+      case "hologres.hg_query_log" -> QueueViews.QUERY_LOG;
+      case "hologres.hg_stat_activity", "hg_stat_activity" -> QueueViews.ACTIVITY;
       default -> throw new IllegalArgumentException(name);
     };
   }

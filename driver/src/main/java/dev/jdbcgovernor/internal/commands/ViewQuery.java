@@ -76,12 +76,9 @@ final class ViewQuery {
   static Answer run(Call call) throws SQLException {
     List<StatementFacts> statements = call.facts().statements();
     StatementFacts query = statements.get(0);
-    if (statements.size() > 1
-        || !query.commandTag().equals("SELECT")
-        || !query.writeTables().isEmpty()) {
+    if (!query.commandTag().equals("SELECT") || !query.writeTables().isEmpty()) {
       throw new SQLException(
-          "The governor's views and functions can only be read, by a SELECT that stands by itself",
-          "42809");
+          "The governor's views and functions can only be read, by a SELECT", "42809");
     }
     return new ViewQuery(call).run();
   }
@@ -98,7 +95,7 @@ final class ViewQuery {
     CompletableFuture<ResultSet> result =
         side.submit(SideChannel.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
     call.onCancel().accept(() -> result.cancel(false));
-    return new Answer(Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT)), List.of());
+    return Answer.of(Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT)), List.of());
   }
 
   private ResultSet evaluate(Connection own) throws SQLException {

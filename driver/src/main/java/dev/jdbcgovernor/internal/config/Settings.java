@@ -23,8 +23,12 @@ public record Settings(
     @Nullable String rulesLocation,
     Mode mode,
     String warehouse,
+    boolean admin,
     String applicationName,
-    int poolSize) {
+    int poolSize,
+    @Nullable String serverlessUrl,
+    int serverlessPoolSize,
+    boolean serverlessWritable) {
 
   public static final String RULES = "governor.rules";
   public static final String MODE = "governor.mode";
@@ -33,8 +37,21 @@ public record Settings(
   public static final String APPLICATION_NAME = "governor.application_name";
   public static final String POOL_SIZE = "governor.pool_size";
 
+  public static final String SERVERLESS_URL = "governor.serverless_url";
+  public static final String SERVERLESS_POOL_SIZE = "governor.serverless_pool_size";
+  public static final String SERVERLESS_WRITABLE = "governor.serverless_writable";
+
   public static final List<String> KEYS =
-      List.of(RULES, MODE, WAREHOUSE, ADMIN, APPLICATION_NAME, POOL_SIZE);
+      List.of(
+          RULES,
+          MODE,
+          WAREHOUSE,
+          ADMIN,
+          APPLICATION_NAME,
+          POOL_SIZE,
+          SERVERLESS_URL,
+          SERVERLESS_POOL_SIZE,
+          SERVERLESS_WRITABLE);
 
   private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS, key -> key);
   private static final String PREFIX = "governor.";
@@ -70,14 +87,18 @@ public record Settings(
     if ("".equals(values.get(RULES))) {
       throw invalid(RULES + " is empty; give a path or classpath:..., or leave it out");
     }
-    choice(values, ADMIN, "false", List.of("true", "false"));
+
     String mode = choice(values, MODE, "enforce", List.of("enforce", "observe", "off"));
     return new Settings(
         values.get(RULES),
         Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
         values.getOrDefault(WAREHOUSE, Rules.DEFAULT_WAREHOUSE),
+        flag(values, ADMIN),
         values.getOrDefault(APPLICATION_NAME, ""),
-        poolSize(values.get(POOL_SIZE)));
+        size(values, POOL_SIZE, PoolShare.UNKNOWN_SIZE),
+        values.get(SERVERLESS_URL),
+        size(values, SERVERLESS_POOL_SIZE, 10),
+        flag(values, SERVERLESS_WRITABLE));
   }
 
   /** Every entry, those of the defaults and those that are not text included. */
@@ -119,13 +140,22 @@ public record Settings(
     return value;
   }
 
-  private static int poolSize(@Nullable String value) throws SQLException {
-    if (value == null) {
-      return PoolShare.UNKNOWN_SIZE;
+  private static boolean flag(Map<String, String> values, String key) throws SQLException {
+    return Boolean.parseBoolean(choice(values, key, "false", List.of("true", "false")));
+  }
+
+  private static int size(Map<String, String> values, String key, int byDefault)
+      throws SQLException {
+    String value = values.get(key);
+    if (value != null && !value.matches("[1-9][0-9]{0,8}")) {
+      throw invalid(key + " must be a whole number from 1 to 999999999");
     }
-    if (!value.matches("[1-9][0-9]{0,8}")) {
-      throw invalid(POOL_SIZE + " must be a whole number from 1 to 999999999");
-    }
-    return Integer.parseInt(value);
+    return value == null ? byDefault : Integer.parseInt(value);
+  }
+
+  /** Leaves out the second endpoint's URL, which may hold a password. */
+  @Override
+  public String toString() {
+    return "settings for " + warehouse + " in mode " + mode;
   }
 }

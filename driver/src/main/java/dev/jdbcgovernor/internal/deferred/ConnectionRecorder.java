@@ -80,7 +80,7 @@ public final class ConnectionRecorder {
   }
 
   void replayOn(Connection connection) throws SQLException {
-    recording.replayOn(connection);
+    recording.replayOn(connection, standIn -> standIn.real());
   }
 
   private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.deferred;
 
 import dev.jdbcgovernor.internal.jdbc.StandIn;
 import java.sql.Array;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
@@ -23,9 +24,13 @@ final class DeferredArray implements Array, StandIn {
   @Override
   public Array real() throws SQLException {
     if (real == null) {
-      real = link.connect().createArrayOf(typeName, elements);
+      real = makeOn(link.connect());
     }
     return real;
+  }
+
+  Array makeOn(Connection connection) throws SQLException {
+    return connection.createArrayOf(typeName, elements);
   }
 
   @Override

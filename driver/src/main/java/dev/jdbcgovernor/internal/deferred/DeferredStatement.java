@@ -9,13 +9,10 @@ import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import java.lang.reflect.Method;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, until some connection is there to take them. */
@@ -34,7 +31,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
   private final Session session;
   private final SqlFunction<Connection, S> make;
   private final S standIn;
-  private final Recording recording = new Recording();
+  private final StatementRecord calls = new StatementRecord();
   private final Map<String, @Nullable Object> settings = new HashMap<>();
   private @Nullable SqlRunnable force;
 
@@ -67,7 +64,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
     }
     S statement = make.apply(connection);
     try {
-      recording.replayOn(statement);
+      calls.replayOn(statement, null);
     } catch (SQLException | RuntimeException e) {
       statement.close();
       throw e;
@@ -104,7 +101,10 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
       }
       requireNonNull(force).run();
     }
-    return Reflection.invoke(requireNonNull(real), method, Recording.withRealValues(arguments));
+    return Reflection.invoke(
+        requireNonNull(real),
+        method,
+        Recording.withRealValues(arguments, standIn -> standIn.real()));
   }
 
   /** The two row limits are one setting, which drivers convert in their own ways. */
@@ -117,55 +117,10 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
   }
 
   private boolean record(Method method, @Nullable Object[] arguments) {
-    String name = method.getName();
-    if (name.equals("clearBatch")) {
-      recording.unseal("addBatch", DeferredStatement::keyOf);
+    boolean recorded = calls.add(method, arguments);
+    if (recorded && SETTERS.containsValue(method.getName())) {
+      settings.put(method.getName(), arguments[0]);
     }
-    @Nullable Object[] values = isRecordable(method, arguments) ? Snapshots.of(arguments) : null;
-    if (values == null) {
-      return false;
-    }
-    if (name.equals("addBatch")) {
-      recording.seal(method, values, null);
-    } else {
-      recording.put(keyOf(method, values), method, values);
-    }
-    if (SETTERS.containsValue(name)) {
-      settings.put(name, values[0]);
-    }
-    return true;
-  }
-
-  /** What a driver would certainly reject is not put off, so that it fails in the right call. */
-  private static boolean isRecordable(Method method, @Nullable Object[] arguments) {
-    String name = method.getName();
-    if (isParameter(method)) {
-      return arguments[0] instanceof Integer index ? index > 0 : arguments[0] != null;
-    }
-    return switch (name) {
-      case "addBatch" ->
-          arguments.length == 0
-              || (arguments[0] != null && method.getDeclaringClass() == Statement.class);
-      case "clearBatch", "clearParameters", "closeOnCompletion" -> true;
-      case "setFetchDirection" -> Objects.equals(arguments[0], ResultSet.FETCH_FORWARD);
-      // The least fetch size is how Connector/J is told to stream.
-      case "setFetchSize" ->
-          arguments[0] instanceof Integer n && (n >= 0 || n == Integer.MIN_VALUE);
-      default -> name.startsWith("set") && !(arguments[0] instanceof Number n && n.longValue() < 0);
-    };
-  }
-
-  private static boolean isParameter(Method method) {
-    return method.getDeclaringClass() != Statement.class
-        && method.getParameterCount() > 1
-        && method.getReturnType() == void.class;
-  }
-
-  private static Object keyOf(Method method, @Nullable Object[] arguments) {
-    if (!isParameter(method)) {
-      return method;
-    }
-    Object parameter = requireNonNull(arguments[0]);
-    return method.getName().startsWith("set") ? parameter : List.of(parameter);
+    return recorded;
   }
 }

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.deferred;
 
 import dev.jdbcgovernor.internal.jdbc.StandIn;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -55,27 +56,33 @@ final class Recording {
     return sealed.size() + replaceable.size();
   }
 
-  void replayOn(Object target) throws SQLException {
+  /** Replays the calls, with each stand-in among their arguments exchanged for a real value. */
+  void replayOn(Object target, SqlFunction<StandIn, Object> real) throws SQLException {
     for (Call call : sealed) {
-      replay(call, target);
+      replay(call, target, real);
     }
     for (Call call : replaceable.values()) {
-      replay(call, target);
+      replay(call, target, real);
     }
   }
 
-  private static void replay(Call call, Object target) throws SQLException {
-    Object result = Reflection.invoke(target, call.method(), withRealValues(call.arguments()));
+  private static void replay(Call call, Object target, SqlFunction<StandIn, Object> real)
+      throws SQLException {
+    Object result =
+        Reflection.invoke(target, call.method(), withRealValues(call.arguments(), real));
     if (call.onResult() != null) {
       call.onResult().accept(result);
     }
   }
 
-  static @Nullable Object[] withRealValues(@Nullable Object[] arguments) throws SQLException {
-    @Nullable Object[] real = arguments.clone();
-    for (int i = 0; i < real.length; i++) {
-      real[i] = StandIn.real(real[i]);
+  static @Nullable Object[] withRealValues(
+      @Nullable Object[] arguments, SqlFunction<StandIn, Object> real) throws SQLException {
+    @Nullable Object[] values = arguments.clone();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof StandIn standIn) {
+        values[i] = real.apply(standIn);
+      }
     }
-    return real;
+    return values;
   }
 }

@@ -3,13 +3,17 @@ package dev.jdbcgovernor.internal.jdbc;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.copy.CopyOperation;
@@ -17,8 +21,11 @@ import org.postgresql.copy.CopyOut;
 
 /** One COPY, which holds its slot as a cursor does: until the last row is written or read. */
 final class CopyExecution extends Execution {
+  private static final Set<String> TRANSFERS = Set.of("writeToCopy", "readFromCopy", "endCopy");
+
   private final Link link;
   private final SqlFacts facts;
+  private @Nullable Ticket ticket;
   private boolean ended;
 
   CopyExecution(Link link, @Nullable String sql) throws SQLException {
@@ -33,6 +40,7 @@ final class CopyExecution extends Execution {
     }
     Plan plan = session.planner().plan(facts);
     session.writing(plan.effects().changesRows() ? plan.usage() : null);
+    ticket = cursorTicket();
     Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
     if (copy instanceof CopyDual) {
       return Reflection.proxy(CopyDual.class, handler);
@@ -73,11 +81,14 @@ final class CopyExecution extends Execution {
     if (ended) {
       return Reflection.invoke(copy, method, arguments);
     }
-    Ticket ticket = cursorTicket();
+    Ticket ticket = this.ticket;
     if (ticket != null) {
       ticket.work();
     }
     try {
+      if (ticket != null && TRANSFERS.contains(method.getName())) {
+        ((Run) ticket.request()).requireNotStopped();
+      }
       Object result = Reflection.invoke(copy, method, arguments);
       ended = !copy.isActive();
       if (ended) {
@@ -87,6 +98,9 @@ final class CopyExecution extends Execution {
       return result;
     } catch (SQLException e) {
       ended = true;
+      if (ticket != null) {
+        cursorEnded(ticket, e);
+      }
       session.failed(session.planner().plan(facts), e);
       throw e;
     } finally {
@@ -102,5 +116,15 @@ final class CopyExecution extends Execution {
   @Override
   protected boolean isClosedInDriver() throws SQLException {
     return link.target().isClosed();
+  }
+
+  @Override
+  protected void cancelInDriver() throws SQLException {
+    link.connect().unwrap(PGConnection.class).cancelQuery();
+  }
+
+  @Override
+  protected @Nullable Detour detour() {
+    return null;
   }
 }

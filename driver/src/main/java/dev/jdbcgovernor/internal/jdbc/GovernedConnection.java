@@ -1,8 +1,13 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.offload.MovableStatement;
+import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.serverless.ServerlessPool;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlFunction;
@@ -28,6 +33,7 @@ public final class GovernedConnection extends ForwardingConnection {
   private @Nullable GovernedMetaData metaData;
   private @Nullable GovernedResultSet lastCursor;
   private @Nullable Object postgresApi;
+  private @Nullable Offload offload;
 
   public GovernedConnection(Link link) {
     this.link = link;
@@ -116,6 +122,9 @@ public final class GovernedConnection extends ForwardingConnection {
   public void setAutoCommit(boolean autoCommit) throws SQLException {
     delegate().setAutoCommit(autoCommit);
     link.session().autoCommitSet(autoCommit);
+    if (autoCommit) {
+      onOffload(Offload::endTransaction);
+    }
   }
 
   @Override
@@ -143,6 +152,7 @@ public final class GovernedConnection extends ForwardingConnection {
     Savepoint real = StandIn.real(savepoint);
     delegate().rollback(real);
     link.session().rolledBackTo(real);
+    onOffload(second -> second.savepointEnded(savepoint, true));
   }
 
   @Override
@@ -150,11 +160,13 @@ public final class GovernedConnection extends ForwardingConnection {
     Savepoint real = StandIn.real(savepoint);
     delegate().releaseSavepoint(real);
     link.session().savepointReleased(real);
+    onOffload(second -> second.savepointEnded(savepoint, false));
   }
 
   @Override
   public void setCatalog(String catalog) throws SQLException {
     delegate().setCatalog(catalog);
+    onOffload(second -> second.mirror(there -> there.setCatalog(catalog)));
     Session session = link.session();
     session.assigned(session.endpoint().vendor().settingForCatalog(), catalog);
   }
@@ -162,6 +174,7 @@ public final class GovernedConnection extends ForwardingConnection {
   @Override
   public void setSchema(String schema) throws SQLException {
     delegate().setSchema(schema);
+    onOffload(second -> second.mirror(there -> there.setSchema(schema)));
     Session session = link.session();
     session.assigned(session.endpoint().vendor().settingForSchema(), schema);
   }
@@ -197,6 +210,7 @@ public final class GovernedConnection extends ForwardingConnection {
 
   @Override
   public void close() throws SQLException {
+    onOffload(Offload::close);
     link.end(Connection::close);
   }
 
@@ -206,6 +220,7 @@ public final class GovernedConnection extends ForwardingConnection {
       // The driver rejects it, and the connection stays open.
       link.connect().abort(null);
     }
+    onOffload(second -> second.abort(executor));
     link.end(real -> real.abort(executor));
   }
 
@@ -253,52 +268,86 @@ public final class GovernedConnection extends ForwardingConnection {
         : value;
   }
 
+  public Governor governor() throws SQLException {
+    return link.session().endpoint().governance().operations();
+  }
+
   private Statement create(SqlFunction<Connection, Statement> make) throws SQLException {
-    Deferred<Statement> deferred = link.defer(Statement.class, make);
-    return new GovernedStatement(this, standInOrReal(deferred, make)).awaiting(deferred);
+    return statement(Statement.class, make, true, inner -> new GovernedStatement(this, inner));
   }
 
   private PreparedStatement prepare(String sql, SqlFunction<Connection, PreparedStatement> make)
       throws SQLException {
     SqlFacts facts = link.session().factsOf(sql);
-    if (Commands.claims(link.session(), facts)) {
-      return new OwnStatement(this, sql, facts);
-    }
-    Deferred<PreparedStatement> deferred = deferIfGated(facts, PreparedStatement.class, make);
-    GovernedPreparedStatement statement =
-        new GovernedPreparedStatement(this, standInOrReal(deferred, make), facts);
-    statement.awaiting(deferred);
-    return statement;
+    return Commands.claims(link.session(), facts, sql)
+        ? new OwnStatement(this, sql, facts)
+        : statement(
+            PreparedStatement.class,
+            make,
+            mayNotRunAtOnce(facts),
+            inner -> new GovernedPreparedStatement(this, inner, facts));
   }
 
   private CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)
       throws SQLException {
     SqlFacts facts = link.session().factsOf(sql);
-    if (Commands.claims(link.session(), facts)) {
-      return new OwnStatement(this, sql, facts);
-    }
-    Deferred<CallableStatement> deferred = deferIfGated(facts, CallableStatement.class, make);
-    GovernedCallableStatement statement =
-        new GovernedCallableStatement(this, standInOrReal(deferred, make), facts);
-    statement.awaiting(deferred);
-    return statement;
+    return Commands.claims(link.session(), facts, sql)
+        ? new OwnStatement(this, sql, facts)
+        : statement(
+            CallableStatement.class,
+            make,
+            mayNotRunAtOnce(facts),
+            inner -> new GovernedCallableStatement(this, inner, facts));
   }
 
   /** A statement of an unlimited queue is admitted already, and so is prepared at once. */
-  private <S extends Statement> @Nullable Deferred<S> deferIfGated(
-      SqlFacts facts, Class<S> type, SqlFunction<Connection, S> make) throws SQLException {
+  private boolean mayNotRunAtOnce(SqlFacts facts) throws SQLException {
     Session session = link.session();
-    boolean gated = !session.holdsConnection() && session.planner().plan(facts).gate() != null;
-    return gated ? link.defer(type, make) : null;
+    if (session.holdsConnection()) {
+      return false;
+    }
+    Plan plan = session.planner().plan(facts);
+    return plan.gate() != null
+        || plan.isServerless()
+        || plan.activeBlock() != null
+        || (offload != null && offload.hasMovedTransaction());
   }
 
-  private <S extends Statement> S standInOrReal(
-      @Nullable Deferred<S> deferred, SqlFunction<Connection, S> make) throws SQLException {
-    return deferred != null ? deferred.standIn() : make.apply(link.connect());
+  private <S extends Statement, G extends GovernedStatement> G statement(
+      Class<S> type, SqlFunction<Connection, S> make, boolean defer, SqlFunction<S, G> govern)
+      throws SQLException {
+    Deferred<S> deferred = defer ? link.defer(type, make) : null;
+    S inner = deferred != null ? deferred.standIn() : make.apply(link.connect());
+    Offload second = type == CallableStatement.class ? null : offload();
+    MovableStatement<S> movable =
+        second == null ? null : new MovableStatement<>(second, type, make, inner, deferred);
+    G statement = govern.apply(movable == null ? inner : movable.standIn());
+    statement.detour = movable;
+    if (deferred != null) {
+      statement.await(movable == null ? deferred : movable);
+    }
+    return statement;
+  }
+
+  /** Null without a second endpoint. */
+  private @Nullable Offload offload() throws SQLException {
+    ServerlessPool pool = link.session().endpoint().serverless();
+    if (offload == null && pool != null) {
+      offload = new Offload(link.session(), this, pool);
+    }
+    return offload;
+  }
+
+  private void onOffload(SqlConsumer<Offload> action) throws SQLException {
+    Offload second = offload;
+    if (second != null) {
+      action.accept(second);
+    }
   }
 
   private void endTransaction(SqlConsumer<Connection> end, boolean commit) throws SQLException {
     Session session = link.session();
+    onOffload(Offload::endTransaction);
     try {
       end.accept(delegate());
     } catch (SQLException e) {
@@ -310,6 +359,10 @@ public final class GovernedConnection extends ForwardingConnection {
 
   private Savepoint marked(Savepoint savepoint) throws SQLException {
     link.session().savepointSet(savepoint);
+    Offload second = offload();
+    if (second != null) {
+      second.savepointSet(savepoint);
+    }
     return savepoint;
   }
 

@@ -1,6 +1,9 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -62,6 +65,9 @@ public class GovernedResultSet extends ForwardingResultSet {
       rows.close();
     } finally {
       endCursor();
+      if (statement != null) {
+        statement.results.closed(this);
+      }
     }
   }
 
@@ -134,13 +140,20 @@ public class GovernedResultSet extends ForwardingResultSet {
   private boolean move(Ticket slot, SqlFunction<ResultSet, Boolean> step, boolean forward)
       throws SQLException {
     boolean onRow = false;
+    boolean failed = false;
     slot.work();
     try {
+      ((Run) slot.request()).requireNotStopped();
       onRow = step.apply(rows);
       return onRow;
+    } catch (SQLException e) {
+      // The ticket stays, so that a cursor which was cancelled keeps failing.
+      requireNonNull(statement).execution.cursorEnded(slot, e);
+      failed = true;
+      throw e;
     } finally {
       slot.rest();
-      if (!onRow && forward) {
+      if (!onRow && forward && !failed) {
         endCursor();
       }
     }
@@ -150,7 +163,7 @@ public class GovernedResultSet extends ForwardingResultSet {
     Ticket slot = ticket;
     if (slot != null && statement != null) {
       ticket = null;
-      statement.execution.cursorEnded(slot);
+      statement.execution.cursorEnded(slot, null);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.jdbc;
 import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
@@ -26,6 +27,7 @@ public class GovernedStatement extends ForwardingStatement {
   final Execution execution;
   final Results results;
   int queryTimeoutSeconds;
+  @Nullable Detour detour;
 
   private @Nullable Deferred<? extends Statement> deferred;
   private @Nullable List<SqlFacts> batch;
@@ -110,7 +112,7 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void addBatch(String sql) throws SQLException {
     SqlFacts facts = factsOf(sql);
-    if (Commands.claims(session, facts)) {
+    if (sql != null && Commands.claims(session, facts, sql)) {
       throw new SQLException(
           "A statement of the governor's own cannot be part of a batch", "HY000");
     }
@@ -231,12 +233,9 @@ public class GovernedStatement extends ForwardingStatement {
   }
 
   /** Notes that {@code statement} only stands in for one that is yet to be made. */
-  final GovernedStatement awaiting(@Nullable Deferred<? extends Statement> pending) {
+  final void await(Deferred<? extends Statement> pending) {
     deferred = pending;
-    if (pending != null) {
-      pending.whenForced(() -> execution.admitEarly(preparedFacts()));
-    }
-    return this;
+    pending.whenForced(() -> execution.admitEarly(preparedFacts()));
   }
 
   final boolean isDeferred() {
@@ -315,7 +314,7 @@ public class GovernedStatement extends ForwardingStatement {
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
     results.discard();
-    if (sql == null || !Commands.claims(session, facts) || statement.isClosed()) {
+    if (sql == null || !Commands.claims(session, facts, sql) || statement.isClosed()) {
       return false;
     }
     statement.clearWarnings();
@@ -330,6 +329,7 @@ public class GovernedStatement extends ForwardingStatement {
                   facts,
                   ownParameters(),
                   queryTimeoutSeconds,
+                  connection,
                   connection.link::connect,
                   cancel::set)));
       return true;

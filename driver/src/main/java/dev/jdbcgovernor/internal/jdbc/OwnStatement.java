@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -77,10 +78,18 @@ final class OwnStatement extends GovernedCallableStatement {
   }
 
   private static Call.Parameter parameter(Method setter, @Nullable Object[] arguments) {
-    return (statement, index) -> {
-      @Nullable Object[] moved = arguments.clone();
-      moved[0] = index;
-      Reflection.invoke(statement, setter, moved);
+    return new Call.Parameter() {
+      @Override
+      public void bindTo(PreparedStatement statement, int index) throws SQLException {
+        @Nullable Object[] moved = arguments.clone();
+        moved[0] = index;
+        Reflection.invoke(statement, setter, moved);
+      }
+
+      @Override
+      public @Nullable Object value() {
+        return setter.getName().equals("setNull") ? null : arguments[1];
+      }
     };
   }
 }

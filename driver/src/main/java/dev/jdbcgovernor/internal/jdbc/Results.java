@@ -8,6 +8,8 @@ import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,8 @@ final class Results {
 
   private boolean answered;
   private @Nullable ResultSet ownRows;
-  private int ownCount = -1;
+  private long ownCount = -1;
+  private Iterator<Answer.Result> ownResults = Collections.emptyIterator();
   private @Nullable SQLWarning ownWarnings;
   private @Nullable LateCounts lateCounts;
 
@@ -36,7 +39,8 @@ final class Results {
       lateCounts = null;
     }
     if (answered) {
-      discardAnswer();
+      ownResults = Collections.emptyIterator();
+      nextOwn();
       answered = false;
     }
     ownWarnings = null;
@@ -47,15 +51,15 @@ final class Results {
       rows.close();
     }
     answered = true;
-    ownRows = answer.rows() == null ? null : new OwnRows(owner, answer.rows());
-    ownCount = ownRows == null ? 0 : -1;
+    ownResults = answer.results().iterator();
+    nextOwn();
     warn(answer.warnings());
   }
 
   /** Takes in what the driver's execution returned: rows, whether it has any, or a count. */
   void executed(@Nullable Object result) throws SQLException {
     Execution.FollowUp followUp = owner.execution.takeFollowUp();
-    if (followUp != null) {
+    if (followUp != null && followUp.countsFollow()) {
       lateCounts = LateCounts.of(followUp.plan(), owner.session, result);
     }
     if (result instanceof ResultSet returned) {
@@ -63,7 +67,8 @@ final class Results {
     } else if (followUp != null && Boolean.TRUE.equals(result)) {
       wrap(owner.statement.getResultSet());
     }
-    List<String> notes = followUp == null ? List.of() : PlanNotes.of(followUp.analyzed());
+    List<String> notes =
+        followUp == null ? List.of() : PlanNotes.of(followUp.plan(), followUp.analyzed());
     if (followUp != null && !notes.isEmpty()) {
       boolean hasRows = result instanceof ResultSet || Boolean.TRUE.equals(result);
       if (hasRows
@@ -72,7 +77,7 @@ final class Results {
         ownRows = new OwnRows(owner, PlanNotes.appendedTo(rows, notes));
         answered = true;
       } else {
-        warn(List.of(String.join("\n", notes)));
+        warn(notes);
       }
     }
   }
@@ -92,8 +97,7 @@ final class Results {
 
   boolean next(boolean keepCurrent, SqlSupplier<Boolean> ofDriver) throws SQLException {
     if (answered) {
-      discardAnswer();
-      return false;
+      return nextOwn();
     }
     if (lateCounts != null && !keepCurrent) {
       lateCounts.readRestOf(rows);
@@ -124,6 +128,12 @@ final class Results {
     ownWarnings = null;
   }
 
+  void closed(GovernedResultSet closed) {
+    if (closed == rows && owner.detour != null) {
+      owner.detour.rowsClosed();
+    }
+  }
+
   boolean isCursorClosed() throws SQLException {
     return rows != null && rows.isClosed();
   }
@@ -143,12 +153,14 @@ final class Results {
     }
   }
 
-  private void discardAnswer() throws SQLException {
+  private boolean nextOwn() throws SQLException {
     if (ownRows != null) {
       ownRows.close();
     }
-    ownRows = null;
-    ownCount = -1;
+    Answer.Result next = ownResults.hasNext() ? ownResults.next() : new Answer.Result(null, -1);
+    ownRows = next.rows() == null ? null : new OwnRows(owner, next.rows());
+    ownCount = next.count();
+    return ownRows != null;
   }
 
   private @Nullable ResultSet wrap(@Nullable ResultSet inner) {

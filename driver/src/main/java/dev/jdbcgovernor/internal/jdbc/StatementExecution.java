@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -93,5 +94,15 @@ final class StatementExecution extends Execution {
       throw new SQLException("The current result is a count");
     }
     return rows;
+  }
+
+  @Override
+  protected void cancelInDriver() throws SQLException {
+    owner.statement.cancel();
+  }
+
+  @Override
+  protected @Nullable Detour detour() {
+    return owner.detour;
   }
 }

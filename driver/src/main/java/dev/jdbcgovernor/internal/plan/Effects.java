@@ -23,6 +23,7 @@ public record Effects(
     boolean changesRows,
     int lastQuery,
     Set<String> locked,
+    SessionTies ties,
     @Nullable OwnSql ownSql) {
 
   /** Stands in {@code locked} for every advisory lock. No table has this name. */
@@ -52,12 +53,14 @@ public record Effects(
         locked.add(NAMED_LOCK);
       }
     }
+    SessionTies ties = SessionTies.of(facts);
     return new Effects(
         queries,
-        onlyReads && !changesRows && locked.isEmpty(),
+        onlyReads && !changesRows && locked.isEmpty() && ties != SessionTies.CHANGES_SESSION,
         changesRows,
         lastQuery,
         Set.copyOf(locked),
+        ties,
         OwnSql.of(facts, dialect));
   }
 

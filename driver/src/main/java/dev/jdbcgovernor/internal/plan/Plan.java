@@ -1,16 +1,25 @@
 package dev.jdbcgovernor.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.queue.Request;
 import dev.jdbcgovernor.internal.rules.Match;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import dev.jdbcgovernor.rules.ComputingResource;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the governor does with one shape of SQL in one kind of session. Immutable. */
-public final class Plan implements Request {
+/** What the governor does with one shape of SQL in one kind of session. */
+public final class Plan {
   final Planner planner;
   final Warehouse.Ruleset ruleset;
   final long epoch;
@@ -22,10 +31,20 @@ public final class Plan implements Request {
 
   private final SqlFacts facts;
   private final Match match;
+  private final @Nullable Match explainedMatch;
+  private final QueueRules queueRules;
   private final @Nullable QueryQueue queue;
+  private final @Nullable Block block;
   private final Effects effects;
-  private final long analyzeWaitMs;
   private final @Nullable Usage usage;
+  private final long analyzeWaitMs;
+  private final long logAfter;
+
+  /** The only field that changes. A race costs one more look-up. */
+  private @Nullable DigestTotals totals;
+
+  /** A digest that may not run until then. */
+  public record Block(String digest, Instant until) {}
 
   Plan(
       Planner planner,
@@ -34,21 +53,49 @@ public final class Plan implements Request {
       boolean usesCatalog,
       SqlFacts facts,
       Match match,
+      @Nullable Match explainedMatch,
       @Nullable Usage usage) {
+    Rules rules = ruleset.rules();
     this.planner = planner;
     this.ruleset = ruleset;
     this.epoch = epoch;
     this.usesCatalog = usesCatalog;
     this.facts = facts;
     this.match = match;
+    this.explainedMatch = explainedMatch;
+    this.queueRules = ruleset.rulesOf(match);
     this.queue = neverQueues(facts) ? null : ruleset.queueOf(match);
+    this.block = planner.warehouse.observesOnly() ? null : blockOf(facts, rules);
     this.effects = Effects.of(facts, planner.context().dialect());
-    this.analyzeWaitMs = ruleset.analyzeWaitMs(match);
     this.usage = usage;
+    this.analyzeWaitMs = queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
+    long logAfterMs = queueRules.logMinDurationMs().orElse(rules.logMinDurationMs());
+    this.logAfter = logAfterMs < 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(logAfterMs);
   }
 
   static boolean neverQueues(SqlFacts facts) {
     return facts.statements().stream().allMatch(StatementFacts::neverQueues);
+  }
+
+  /** The block that lasts longest of those on any part. What never queues is never blocked. */
+  public static @Nullable Block blockOf(SqlFacts facts, Rules rules) {
+    if (rules.blocks().isEmpty() || neverQueues(facts)) {
+      return null;
+    }
+    return digestsOf(facts)
+        .filter(rules.blocks()::containsKey)
+        .map(digest -> new Block(digest, requireNonNull(rules.blocks().get(digest))))
+        .max(Comparator.comparing(Block::until))
+        .orElse(null);
+  }
+
+  /** That of the string, and those of its parts that may queue. */
+  public static Stream<String> digestsOf(SqlFacts facts) {
+    return Stream.concat(
+        Stream.of(facts.digest()),
+        facts.statements().stream()
+            .filter(part -> !part.neverQueues())
+            .flatMap(part -> part.matchingDigests().stream()));
   }
 
   public boolean isFor(Planner other) {
@@ -59,8 +106,8 @@ public final class Plan implements Request {
     return facts;
   }
 
-  public long analyzeWaitMs() {
-    return analyzeWaitMs;
+  public SessionContext context() {
+    return planner.context();
   }
 
   public Effects effects() {
@@ -72,18 +119,67 @@ public final class Plan implements Request {
     return usage;
   }
 
+  public long analyzeWaitMs() {
+    return analyzeWaitMs;
+  }
+
+  /** The duration in nanoseconds from which an execution is logged. */
+  public long logAfter() {
+    return logAfter;
+  }
+
+  public QueueRules queueRules() {
+    return queueRules;
+  }
+
   /** The queue that it needs a slot of, or null if it needs none. */
   public @Nullable QueryQueue gate() {
     return queue != null && queue.isLimited() ? queue : null;
   }
 
-  @Override
+  public boolean isServerless() {
+    return queue != null
+        && queueRules.computingResource() == ComputingResource.SERVERLESS
+        && !planner.warehouse.observesOnly();
+  }
+
+  /** Null unless it is blocked at this moment. */
+  public @Nullable Block activeBlock() {
+    return block != null && Instant.now().isBefore(block.until()) ? block : null;
+  }
+
   public @Nullable String classifier() {
     return match.classifier();
+  }
+
+  /**
+   * For an EXPLAIN, {@code warehouse.queue.classifier} of its statement, if a classifier matches.
+   */
+  public @Nullable String explainedQueue() {
+    return explainedMatch == null || explainedMatch.classifier() == null
+        ? null
+        : planner.warehouse.name()
+            + "."
+            + explainedMatch.queue()
+            + "."
+            + explainedMatch.classifier();
   }
 
   /** Whether this one decides the queue of a batch that holds both. */
   public boolean outranks(Plan other) {
     return queue != null && (other.queue == null || match.rank() < other.match.rank());
+  }
+
+  /** May wait for the catalog. */
+  public Explanation explain() {
+    return planner.explain(facts);
+  }
+
+  public @Nullable DigestTotals totals() {
+    return totals;
+  }
+
+  public void rememberTotals(DigestTotals current) {
+    totals = current;
   }
 }

@@ -71,7 +71,12 @@ public final class Planner {
           }
         });
     Match match = ruleset.classifiers().classify(subjects);
-    return new Explanation(warehouse.name(), match, sql, subjects, columns, Plan.neverQueues(sql));
+    List<String> engines =
+        Explanation.sorted(
+            subjects.stream()
+                .flatMap(subject -> ruleset.classifiers().enginesOf(subject).stream()));
+    return new Explanation(
+        warehouse.name(), match, sql, subjects, engines, columns, Plan.neverQueues(sql));
   }
 
   Plan build(SqlFacts sql, @Nullable Plan outdated) {
@@ -82,12 +87,25 @@ public final class Planner {
     Match match = classifiers.classify(subjects(sql, needsCatalog));
 
     Usage usage = null;
-    if (outdated != null && outdated.epoch == epoch && outdated.ruleset == ruleset) {
+    if (outdated != null
+        && outdated.epoch == epoch
+        && outdated.ruleset.rules().statistics().equals(ruleset.rules().statistics())) {
       usage = outdated.usage();
     } else if (!warehouse.observesOnly() && plans.statistics != null) {
       usage = plans.statistics.usageOf(sql, context, ruleset.rules().statistics());
     }
-    return new Plan(this, ruleset, epoch, needsCatalog, sql, match, usage);
+    StatementFacts explained =
+        sql.statements().size() == 1 ? sql.statements().get(0).explained() : null;
+    Match ofExplained =
+        explained == null
+            ? null
+            : classifiers.classify(
+                List.of(
+                    subject(
+                        explained,
+                        context,
+                        needsCatalog ? plans.catalog.resolver(context) : null)));
+    return new Plan(this, ruleset, epoch, needsCatalog, sql, match, ofExplained, usage);
   }
 
   /**

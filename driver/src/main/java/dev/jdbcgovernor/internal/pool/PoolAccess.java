@@ -1,11 +1,17 @@
 package dev.jdbcgovernor.internal.pool;
 
+import com.zaxxer.hikari.HikariConfig;
+import dev.jdbcgovernor.internal.config.GovernedUrl;
+import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.queue.PoolShare;
+import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -62,12 +68,51 @@ final class PoolAccess {
 
   /** Credentials are read each time, since they may rotate. */
   private Connection open(DataSource unpooled) throws SQLException {
-    Object provider = Reflection.property(hikari, "getCredentialsProvider");
-    Object credentials =
-        provider != null ? Reflection.property(provider, "getCredentials") : hikari;
+    Object credentials = credentials();
     return Reflection.property(credentials, "getUsername") instanceof String user
         ? unpooled.getConnection(user, (String) Reflection.property(credentials, "getPassword"))
         : unpooled.getConnection();
+  }
+
+  /** The second endpoint, whose connections are set up as this pool's are; or null. */
+  @Nullable ServerlessTarget serverlessTarget(Settings settings, @Nullable DataSource given)
+      throws SQLException {
+    Consumer<HikariConfig> tuning =
+        config -> {
+          config.setConnectionInitSql((String) Reflection.property(hikari, "getConnectionInitSql"));
+          config.setCatalog((String) Reflection.property(hikari, "getCatalog"));
+          config.setSchema((String) Reflection.property(hikari, "getSchema"));
+        };
+    if (given != null) {
+      return new ServerlessTarget(
+          new Object(),
+          given::getConnection,
+          settings.serverlessPoolSize(),
+          settings.serverlessWritable(),
+          tuning);
+    }
+    String url = Reflection.property(hikari, "getJdbcUrl") instanceof String text ? text : "";
+    return ServerlessTarget.of(settings, url, this::driverProperties, tuning);
+  }
+
+  private Properties driverProperties() {
+    Properties properties =
+        Reflection.property(hikari, "getDataSourceProperties") instanceof Properties given
+            ? GovernedUrl.innerProperties(given)
+            : new Properties();
+    Object credentials = credentials();
+    if (Reflection.property(credentials, "getUsername") instanceof String user) {
+      properties.setProperty("user", user);
+    }
+    if (Reflection.property(credentials, "getPassword") instanceof String password) {
+      properties.setProperty("password", password);
+    }
+    return properties;
+  }
+
+  private @Nullable Object credentials() {
+    Object provider = Reflection.property(hikari, "getCredentialsProvider");
+    return provider != null ? Reflection.property(provider, "getCredentials") : hikari;
   }
 
   private static @Nullable DataSource unwrap(DataSource dataSource, String className) {

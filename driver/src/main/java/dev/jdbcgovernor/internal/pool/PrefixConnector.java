@@ -7,8 +7,9 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.jdbc.DirectLink;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
-import dev.jdbcgovernor.internal.runtime.Governor;
+import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
@@ -16,7 +17,6 @@ import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -36,15 +36,20 @@ public final class PrefixConnector {
     Properties properties = GovernedUrl.innerProperties(given);
     Driver driver = InnerDrivers.find(parts);
     if (settings.mode() == Mode.OFF) {
-      Governor.announceOff();
+      Governance.announceOff();
     }
     // A wrapped pool's URL may have the prefix as well, and our own connections are not governed.
-    if (settings.mode() == Mode.OFF || Worker.isCurrentThread()) {
+    if (settings.mode() == Mode.OFF || Worker.opensOwnConnections()) {
       return open(driver, parts, properties);
     }
-    Governor.Lease lease =
-        Governor.join(
-            RulesSource.at(settings.rulesLocation()), settings.warehouse(), settings.mode());
+    ServerlessTarget serverless =
+        ServerlessTarget.of(settings, parts.inner(), () -> properties, config -> {});
+    Governance.Lease lease =
+        Governance.join(
+            RulesSource.at(settings.rulesLocation()),
+            settings.warehouse(),
+            settings.mode(),
+            serverless != null);
     Cleanup cleanup = new Cleanup().add(lease::release);
     try {
       PoolAbovePrefix pool =
@@ -64,7 +69,8 @@ public final class PrefixConnector {
       return govern(
           connection,
           settings,
-          lease.warehouse(),
+          lease,
+          serverless,
           pool,
           cleanup,
           vendor -> ownSource(driver, parts, properties, vendor));
@@ -77,7 +83,8 @@ public final class PrefixConnector {
   private static Connection govern(
       Connection connection,
       Settings settings,
-      Warehouse warehouse,
+      Governance.Lease lease,
+      @Nullable ServerlessTarget serverless,
       @Nullable PoolAbovePrefix pool,
       Cleanup cleanup,
       Function<Vendor, ConnectionSource> ownSource)
@@ -89,7 +96,7 @@ public final class PrefixConnector {
       SessionReport report = backend.report();
       ConnectionSource source =
           report.isPrivate() ? new SameConnection(connection) : ownSource.apply(vendor);
-      Endpoint endpoint = new Endpoint(settings, warehouse, vendor, report, source);
+      Endpoint endpoint = new Endpoint(settings, lease, vendor, report, source, serverless);
       cleanup.add(endpoint::close);
       Session session = new Session(endpoint, pool != null ? pool : () -> null, report.context());
       session.attach(connection, backend, connection.getAutoCommit());

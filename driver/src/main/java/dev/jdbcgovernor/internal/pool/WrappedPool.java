@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.pool;
 
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.deferred.ConnectionRecorder;
 import dev.jdbcgovernor.internal.deferred.DeferredConnection;
@@ -9,6 +10,9 @@ import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
@@ -17,7 +21,6 @@ import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,7 +45,8 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
   private final PoolAccess pool;
   private final Settings settings;
-  private final Warehouse warehouse;
+  private final Governance.Lease lease;
+  private final @Nullable ServerlessTarget serverless;
   private final KnownAnswers answers = new KnownAnswers();
   private final Set<Object> acceptedCalls = ConcurrentHashMap.newKeySet();
   private final ReentrantLock lock = new ReentrantLock();
@@ -50,15 +54,23 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   private volatile boolean diverged;
   private boolean closed;
 
-  public WrappedPool(DataSource dataSource, Settings settings, Warehouse warehouse) {
+  /**
+   * Reads the rules, and opens no connection.
+   *
+   * @param second the second endpoint, where it is not given by URL
+   */
+  public WrappedPool(
+      DataSource dataSource, Settings settings, RulesSource rules, @Nullable DataSource second)
+      throws SQLException {
     this.pool = new PoolAccess(dataSource);
     this.settings = settings;
-    this.warehouse = warehouse;
+    this.serverless = pool.serverlessTarget(settings, second);
+    this.lease = Governance.join(rules, settings.warehouse(), settings.mode(), serverless != null);
   }
 
   public Connection getConnection() throws SQLException {
     DeferredConnection link = new DeferredConnection(this);
-    if (warehouse.observesOnly()) {
+    if (lease.warehouse().observesOnly()) {
       link.connect();
     }
     return new GovernedConnection(link);
@@ -73,7 +85,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
       Backend backend = backendOf(connection, vendor, type);
       ConnectionSource source =
           new BorrowedConnections(() -> pool.dataSource().getConnection(user, password), type);
-      Endpoint endpoint = new Endpoint(settings, warehouse, vendor, backend.report(), source);
+      Endpoint endpoint = new Endpoint(settings, lease, vendor, backend.report(), source, null);
       Session session = new Session(endpoint, () -> null, backend.report().context());
       session.attach(connection, backend, connection.getAutoCommit());
       return new GovernedConnection(new DirectLink(connection, session, endpoint::close));
@@ -83,12 +95,19 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     }
   }
 
+  public Governor governor() {
+    return lease.governance().operations();
+  }
+
   public void close() {
     lock.lock();
     try {
       Profile known = profile;
       if (!closed && known != null) {
         known.endpoint().close();
+      }
+      if (!closed) {
+        lease.release();
       }
       closed = true;
     } finally {
@@ -209,7 +228,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     ConnectionSource source =
         outside != null ? outside : new BorrowedConnections(pool.dataSource()::getConnection, type);
     return new Profile(
-        new Endpoint(settings, warehouse, vendor, report, source), report.context(), type);
+        new Endpoint(settings, lease, vendor, report, source, serverless), report.context(), type);
   }
 
   private static Class<?> connectionType(Vendor vendor, Connection connection) {

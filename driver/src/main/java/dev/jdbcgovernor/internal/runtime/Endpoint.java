@@ -2,6 +2,8 @@ package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
@@ -12,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** One way into a database: a connection made by URL, or a wrapped pool. */
 public final class Endpoint {
   private final Settings settings;
+  private final Governance.Lease lease;
   private final Warehouse warehouse;
+  private final SessionReport report;
+  private final @Nullable ServerlessPool serverless;
   private final Vendor vendor;
 
   private final Account account;
@@ -28,12 +33,16 @@ public final class Endpoint {
    */
   public Endpoint(
       Settings settings,
-      Warehouse warehouse,
+      Governance.Lease lease,
       Vendor vendor,
       SessionReport report,
-      ConnectionSource source) {
+      ConnectionSource source,
+      @Nullable ServerlessTarget target) {
     this.settings = settings;
-    this.warehouse = warehouse;
+    this.lease = lease;
+    this.warehouse = lease.warehouse();
+    this.report = report;
+    this.serverless = target == null ? null : ServerlessPool.join(target);
     this.vendor = vendor;
     this.source = source;
     this.account = Database.accountOf(vendor, report);
@@ -42,6 +51,23 @@ public final class Endpoint {
 
   public Warehouse warehouse() {
     return warehouse;
+  }
+
+  public Governance governance() {
+    return lease.governance();
+  }
+
+  public boolean isAdmin() {
+    return settings.admin();
+  }
+
+  /** What its first connection said of itself. */
+  public SessionReport report() {
+    return report;
+  }
+
+  public @Nullable ServerlessPool serverless() {
+    return serverless;
   }
 
   public Vendor vendor() {
@@ -65,8 +91,11 @@ public final class Endpoint {
     return last.planner();
   }
 
-  /** Call it once, and before the application's connection closes. */
+  /** Call it once. */
   public void close() {
     account.leave(source);
+    if (serverless != null) {
+      serverless.leave();
+    }
   }
 }

@@ -4,40 +4,40 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
-import dev.jdbcgovernor.internal.rules.RulesFile;
+import dev.jdbcgovernor.internal.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.rules.Rules;
-import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Objects;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where rules come from. Connections that name the same source share its queues. */
 public final class RulesSource {
   private static final String CLASSPATH = "classpath:";
-  private static final RulesSource NONE = new RulesSource("", "no rules", Rules::empty);
+  private static final RulesSource NONE = new RulesSource("", "no rules file", Rules.empty());
 
   private static final Cache<Rules, Object> IDENTITIES =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
   private final Object identity;
   private final String description;
-  private final SqlSupplier<Rules> reader;
 
-  private RulesSource(Object identity, String description, SqlSupplier<Rules> reader) {
+  /** Null where the description is a location to read them from. */
+  private final @Nullable Rules given;
+
+  private RulesSource(Object identity, String description, @Nullable Rules given) {
     this.identity = identity;
     this.description = description;
-    this.reader = reader;
+    this.given = given;
   }
 
   /** Rules built in code. Two objects are two sources, even if they are equal. */
   public static RulesSource of(Rules rules) {
     return new RulesSource(
-        IDENTITIES.get(rules, key -> new Object()), "rules built in code", () -> rules);
+        IDENTITIES.get(rules, key -> new Object()), "rules built in code", rules);
   }
 
   public static RulesSource at(@Nullable String location) throws SQLException {
@@ -45,17 +45,14 @@ public final class RulesSource {
       return NONE;
     }
     if (!location.startsWith(CLASSPATH)) {
-      return file(pathOf(location), location, RulesSource.class.getClassLoader());
+      return new RulesSource(pathOf(location), location, null);
     }
     // Two applications in one server may each have a resource of this name.
-    String name = location.substring(CLASSPATH.length()).replaceFirst("^/+", "");
-    for (ClassLoader loader : Reflection.visibleLoaders()) {
-      URL resource = loader.getResource(name);
-      if (resource != null) {
-        return file(resource.toString(), location, loader);
-      }
+    URL resource = loaderOf(location).getResource(resourceName(location));
+    if (resource == null) {
+      throw Settings.invalid(location + ": no such resource on the class path");
     }
-    throw Settings.invalid(location + ": no such resource on the class path");
+    return new RulesSource(resource.toString(), location, null);
   }
 
   Object identity() {
@@ -66,29 +63,34 @@ public final class RulesSource {
     return this == NONE;
   }
 
+  boolean isFile() {
+    return identity instanceof Path;
+  }
+
   String describe() {
     return description;
   }
 
-  Rules read() throws SQLException {
-    return reader.get();
+  /** Call it on the application's thread, whose class loader has the resource. */
+  RulesStore open() throws InvalidRulesException {
+    return given != null
+        ? RulesStore.inMemory(given)
+        : RulesStore.open(description, loaderOf(description));
   }
 
-  private static RulesSource file(Object identity, String location, ClassLoader loader) {
-    // Weak, since a source outlives the web application that named it.
-    WeakReference<ClassLoader> resources = new WeakReference<>(loader);
-    return new RulesSource(
-        identity,
-        location,
-        () -> {
-          try {
-            return RulesFile.read(
-                location,
-                Objects.requireNonNullElse(resources.get(), Reflection.visibleLoaders().get(0)));
-          } catch (InvalidRulesException e) {
-            throw Settings.invalid(String.valueOf(e.getMessage()));
-          }
-        });
+  private static ClassLoader loaderOf(String location) {
+    List<ClassLoader> loaders = Reflection.visibleLoaders();
+    return loaders.stream()
+        .filter(
+            loader ->
+                location.startsWith(CLASSPATH)
+                    && loader.getResource(resourceName(location)) != null)
+        .findFirst()
+        .orElse(loaders.get(0));
+  }
+
+  private static String resourceName(String location) {
+    return location.substring(CLASSPATH.length()).replaceFirst("^/+", "");
   }
 
   /** Links are not followed: Kubernetes swaps them to update a file. */

@@ -1,5 +1,5 @@
 /**
- * What connections share. Queues belong to a {@link dev.jdbcgovernor.internal.runtime.Governor},
+ * What connections share. Queues belong to a {@link dev.jdbcgovernor.internal.runtime.Governance},
  * one for each source of rules. Caches and connections of ours belong to an {@link
  * dev.jdbcgovernor.internal.runtime.Account}, one for each database and user. An {@link
  * dev.jdbcgovernor.internal.runtime.Endpoint} joins the two.

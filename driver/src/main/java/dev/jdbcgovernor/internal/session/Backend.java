@@ -22,6 +22,9 @@ public final class Backend {
   final SessionReport report;
   final Transaction transaction;
 
+  /** The statement that it is running. */
+  volatile @Nullable Run run;
+
   /** The last thread that used it. Only that thread's own reading must be exact. */
   @Nullable Thread thread;
 

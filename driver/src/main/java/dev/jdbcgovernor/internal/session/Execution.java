@@ -6,31 +6,26 @@ import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.queue.Refusal;
-import dev.jdbcgovernor.internal.queue.Request;
 import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.queue.Wait;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the SQL of one JDBC statement through its queue: admit, borrow, run, free the slot, record.
+ * Takes the SQL of one JDBC statement through its queue: admit, borrow, analyze, run, free the
+ * slot, record.
  *
- * <p>A ticket belongs to the frame of {@link #run}, which releases it whatever happens, unless it
- * is put to rest for an open cursor or an early admission. A resting ticket is released by whoever
- * takes it out of {@code resting} first.
+ * <p>A {@link Run} belongs to the frame that made it, which ends it whatever happens, unless it is
+ * put to rest for an open cursor or an early admission. A resting run is ended by whoever takes it
+ * out of {@code resting} first.
  */
 public abstract class Execution {
   private static final AtomicReferenceFieldUpdater<Execution, @Nullable Resting> RESTING =
@@ -39,34 +34,20 @@ public abstract class Execution {
   /**
    * @param cursor false for a slot that was taken before the execution
    */
-  private record Resting(Ticket ticket, Backend backend, boolean cursor) {}
+  private record Resting(Run run, Ticket ticket, Backend backend, boolean cursor) {}
 
   /** An execution whose results need more attention than usual. */
-  public record FollowUp(Plan plan, List<AnalyzeRun> analyzed) {}
-
-  /** What the ticket of a batch with several shapes is for. The first plan decides the queue. */
-  record Batch(List<Plan> plans) implements Request {
-    @Override
-    public @Nullable String classifier() {
-      return plans.get(0).classifier();
-    }
-  }
+  public record FollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {}
 
   protected final Session session;
   private @Nullable FollowUp followUp;
-  private @Nullable Batch batched;
 
   /** Results of a string of statements that are yet to be reached, up to its last query. */
   private int resultsLeft;
 
-  private volatile @Nullable Ticket waiting;
+  private volatile @Nullable Run current;
   private volatile @Nullable Resting resting;
   private volatile boolean abandoned;
-
-  /** Set while it waits for the pool or for an ANALYZE, when no driver can cancel it. */
-  private volatile boolean beforeDriver;
-
-  private volatile boolean cancelled;
 
   protected Execution(Session session) {
     this.session = session;
@@ -85,12 +66,17 @@ public abstract class Execution {
 
   protected abstract boolean isClosedInDriver() throws SQLException;
 
+  protected abstract void cancelInDriver() throws SQLException;
+
   /** The rows changed by the statement; by that entry, if the result is a batch's. */
   protected abstract long rowsChanged(@Nullable Object result, int entry);
 
+  /** Null where the statement cannot run on a second endpoint. */
+  protected abstract @Nullable Detour detour();
+
   public final <T extends @Nullable Object> T run(SqlFacts sql, SqlSupplier<T> call)
       throws SQLException {
-    return run(sql, null, call);
+    return run(session.planner().plan(sql), List.of(), null, call);
   }
 
   /** A batch takes one slot: that of the first classifier that any entry matches. */
@@ -98,16 +84,12 @@ public abstract class Execution {
       throws SQLException {
     Planner planner = session.planner();
     List<Plan> plans = new ArrayList<>();
-    for (SqlFacts entry : new LinkedHashSet<>(batch)) {
+    for (SqlFacts entry :
+        batch.isEmpty() ? Set.of(planner.factsOf(null)) : new LinkedHashSet<>(batch)) {
       Plan plan = planner.plan(entry);
       plans.add(!plans.isEmpty() && plan.outranks(plans.get(0)) ? 0 : plans.size(), plan);
     }
-    batched = plans.size() > 1 ? new Batch(plans) : null;
-    try {
-      return run(plans.isEmpty() ? planner.factsOf(null) : plans.get(0).facts(), batch, call);
-    } finally {
-      batched = null;
-    }
+    return run(plans.get(0), plans.subList(1, plans.size()), batch, call);
   }
 
   /** Takes the slot now, for a call that needs the real statement before it is executed. */
@@ -116,10 +98,17 @@ public abstract class Execution {
       connect();
       return;
     }
-    Ticket ticket = admit(session.planner().plan(sql));
-    if (ticket != null) {
-      putToRest(ticket, false);
+    Run run = new Run(this, session.planner().plan(sql), List.of());
+    current = run;
+    try {
+      while (!run.admit()) {
+        run.requireUnblocked();
+      }
+    } catch (SQLException | RuntimeException | Error e) {
+      run.end(e);
+      throw e;
     }
+    putToRest(run, false);
   }
 
   /** The slot that the statement's cursor holds, if any. */
@@ -135,16 +124,10 @@ public abstract class Execution {
   }
 
   /** Frees the slot of a cursor that has ended. */
-  public final void cursorEnded(Ticket ticket) {
-    if (resultsLeft <= 0) {
-      release(ticket);
-    }
-  }
-
-  private void release(Ticket ticket) {
+  public final void cursorEnded(Ticket ticket, @Nullable SQLException failure) {
     Resting held = resting;
-    if (held != null && held.ticket() == ticket && wake(held)) {
-      ticket.release();
+    if (held != null && held.ticket() == ticket && (resultsLeft <= 0 || failure != null)) {
+      end(held, failure);
     }
   }
 
@@ -155,25 +138,21 @@ public abstract class Execution {
       return call.get();
     }
     held.ticket().work();
-    boolean streams = false;
     try {
-      Boolean more = call.get();
+      boolean more = call.get();
       resultsLeft--;
-      streams = streams(resultsLeft > 0 || more);
+      finish(held.run(), streams(resultsLeft > 0 || more));
       return more;
-    } finally {
-      finish(held.ticket(), streams);
+    } catch (SQLException | RuntimeException | Error e) {
+      held.run().end(e);
+      throw e;
     }
   }
 
   /** Returns whether the statement had not reached the driver, which then need not be told. */
   public final boolean cancel() {
-    boolean early = beforeDriver;
-    if (early) {
-      cancelled = true;
-    }
-    Ticket ticket = waiting;
-    return (ticket != null && ticket.cancel()) || early;
+    Run run = current;
+    return run != null && resting == null && run.cancelIfNotInDriver();
   }
 
   /** The statement is about to be closed. */
@@ -185,7 +164,21 @@ public abstract class Execution {
   /** The statement or its connection is closed. */
   public final void abandon() {
     stopWaiting();
-    releaseResting();
+    endResting();
+  }
+
+  final boolean isAbandoned() {
+    return abandoned || session.isClosed();
+  }
+
+  final void stop(Run run, boolean inDriver) throws SQLException {
+    if (inDriver && current == run) {
+      cancelInDriver();
+    }
+    Resting held = resting;
+    if (held != null && held.run() == run) {
+      end(held, Refusals.stopped());
+    }
   }
 
   final void transactionEnded() {
@@ -193,69 +186,102 @@ public abstract class Execution {
     if (held != null
         && held.cursor()
         && (session.endpoint().vendor().streamsEndWithTransaction() || isCursorClosed())) {
-      release(held.ticket());
+      end(held, null);
     }
   }
 
   private <T extends @Nullable Object> T run(
-      SqlFacts sql, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
-    if (abandoned || session.isClosed()) {
+      Plan plan, List<Plan> otherEntries, @Nullable List<SqlFacts> batch, SqlSupplier<T> call)
+      throws SQLException {
+    if (isAbandoned()) {
       // The driver words the error, unless it has ignored an abort and would run the statement.
       if (!isClosedInDriver()) {
         throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
       }
       return call.get();
     }
-    Plan plan = session.planner().plan(sql);
-    Ticket ticket = admit(plan);
-    Usage writing = null;
-    List<AnalyzeRun> analyzed = List.of();
-    boolean streams = false;
-    T result;
+    Run run = begin(plan, otherEntries);
     try {
-      plan = plan.isFor(session.planner()) ? plan : session.planner().plan(sql);
-      Usage usage = plan.usage();
-      if (usage != null) {
-        usage.executing();
-        analyzed = usage.mayWait() ? analyzeFirst(usage, plan.analyzeWaitMs()) : analyzed;
-        writing = plan.effects().changesRows() ? usage : null;
-      }
-      result = execute(plan, batch, writing, call);
-      resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
-      streams = ticket != null && streams(resultsLeft > 0 ? true : result);
-    } finally {
-      if (ticket != null) {
-        finish(ticket, streams);
-      }
+      Detour.Result<T> detoured;
+      do {
+        run.requireUnblocked();
+        detoured = offer(run, call);
+        if (detoured instanceof Detour.Moved<T> moved) {
+          run.end(null);
+          noteFollowUp(run.plan(), List.of(), false);
+          return moved.value();
+        }
+      } while (detoured instanceof Detour.Reclassified ? !run.replan() : !run.admit());
+      return runHere(run, batch, call);
+    } catch (SQLException | RuntimeException | Error e) {
+      run.end(e);
+      throw e;
     }
+  }
+
+  /** Takes up a slot that was taken early. That of an earlier execution's cursor is freed. */
+  private Run begin(Plan plan, List<Plan> otherEntries) {
+    Resting held = resting;
+    if (held != null && !held.cursor() && wake(held)) {
+      held.run().resume(plan, otherEntries);
+      return held.run();
+    }
+    if (held != null) {
+      end(held, null);
+    }
+    Run run = new Run(this, plan, otherEntries);
+    current = run;
+    return run;
+  }
+
+  private <T extends @Nullable Object> Detour.@Nullable Result<T> offer(
+      Run run, SqlSupplier<T> call) throws SQLException {
+    Detour detour = detour();
+    if (detour == null && run.plan().isServerless()) {
+      run.placed(
+          session.endpoint().serverless() == null
+              ? "no endpoint is configured"
+              : "it cannot be replayed");
+    }
+    return detour == null ? null : detour.offer(run, call);
+  }
+
+  private <T extends @Nullable Object> T runHere(
+      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
+    Plan plan = run.plan();
+    Usage usage = plan.usage();
+    List<AnalyzeRun> analyzed = List.of();
+    run.publish();
+    if (usage != null) {
+      usage.executing();
+      analyzed = usage.mayWait() ? session.analyzeFor(usage, plan.analyzeWaitMs()) : analyzed;
+    }
+    Usage writing = plan.effects().changesRows() ? usage : null;
+    run.handOver();
+    T result = execute(run, writing, call);
+    resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
+    finish(run, run.ticket() != null && streams(resultsLeft > 0 ? true : result));
+
     if (batch != null) {
-      record(batch, result);
-      return result;
-    }
-    session.ran(plan, writing == null ? 0 : rowsChanged(result, -1));
-    boolean countsFollow =
-        writing != null
-            && (result instanceof ResultSet
-                || Boolean.TRUE.equals(result)
-                || sql.statements().size() > 1);
-    if (countsFollow || (!analyzed.isEmpty() && requireNonNull(plan.usage()).explains())) {
-      followUp = new FollowUp(plan, requireNonNull(plan.usage()).explains() ? analyzed : List.of());
+      session.ranBatch(batch, entry -> rowsChanged(result, entry));
+    } else {
+      session.ran(plan, writing == null ? 0 : rowsChanged(result, -1));
+      boolean hasRows = result instanceof ResultSet || Boolean.TRUE.equals(result);
+      noteFollowUp(
+          plan, analyzed, writing != null && (hasRows || plan.facts().statements().size() > 1));
     }
     return result;
   }
 
   private <T extends @Nullable Object> T execute(
-      Plan plan, @Nullable List<SqlFacts> batch, @Nullable Usage writing, SqlSupplier<T> call)
-      throws SQLException {
+      Run run, @Nullable Usage writing, SqlSupplier<T> call) throws SQLException {
     if (writing != null) {
       session.writing(writing);
     }
     try {
       return call.get();
     } catch (SQLException e) {
-      for (SqlFacts entry : batch == null ? List.of(plan.facts()) : new LinkedHashSet<>(batch)) {
-        session.failed(session.planner().plan(entry), e);
-      }
+      run.plans().forEach(plan -> session.failed(plan, e));
       throw e;
     } finally {
       if (writing != null) {
@@ -264,161 +290,53 @@ public abstract class Execution {
     }
   }
 
-  private List<AnalyzeRun> analyzeFirst(Usage usage, long waitMs) throws SQLException {
-    List<AnalyzeRun> analyzed;
-    cancelled = false;
-    beforeDriver = true;
-    try {
-      analyzed = session.analyzeFor(usage, waitMs);
-    } finally {
-      beforeDriver = false;
-    }
-    if (cancelled) {
-      throw Refusals.cancelledEarly();
-    }
-    return analyzed;
-  }
-
-  /** Plain entries of one shape are summed, so that a batch counts as one change. */
-  private void record(List<SqlFacts> batch, @Nullable Object counts) {
-    Map<Plan, Long> sums = new LinkedHashMap<>();
-    for (int i = 0; i < batch.size(); i++) {
-      Plan plan = session.planner().plan(batch.get(i));
-      Usage usage = plan.usage();
-      if (usage != null) {
-        usage.executing();
-      }
-      sums.merge(plan, rowsChanged(counts, i), Long::sum);
-      boolean plain =
-          plan.facts().statements().stream()
-              .allMatch(part -> part.control() == null && !part.changesCatalog());
-      if (!plain || i == batch.size() - 1) {
-        sums.forEach(session::ran);
-        sums.clear();
-      }
+  private void noteFollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {
+    boolean explainsAnalysis = !analyzed.isEmpty() && requireNonNull(plan.usage()).explains();
+    if (countsFollow || explainsAnalysis || plan.explainedQueue() != null) {
+      followUp = new FollowUp(plan, explainsAnalysis ? analyzed : List.of(), countsFollow);
     }
   }
 
-  /** Returns with the real statement in place, and with its slot if it needs one. */
-  private @Nullable Ticket admit(Plan plan) throws SQLException {
-    Ticket ticket = reclaim(plan);
-    try {
-      if (session.holdsConnection()) {
-        ticket = ticket != null ? ticket : enter(plan);
-        connect();
-        return ticket;
-      }
-      cancelled = false;
-      beforeDriver = true;
-      try {
-        ticket = enter(plan);
-        connect();
-      } finally {
-        beforeDriver = false;
-      }
-      if (cancelled) {
-        throw Refusals.cancelledEarly();
-      }
-      // A pooled connection may bring a search path that an earlier borrower left on it.
-      Plan actual = session.planner().plan(plan.facts());
-      if (ticket != null && ticket.queue() == actual.gate()) {
-        Ticket again = ticket.queue().connected(ticket);
-        return again == null ? ticket : await(again);
-      }
-      if (ticket != null) {
-        ticket.release();
-      }
-      return enter(actual);
-    } catch (SQLException | RuntimeException | Error e) {
-      if (ticket != null) {
-        ticket.release();
-      }
-      throw e;
-    }
-  }
-
-  /** Takes back a slot that was taken early. That of an earlier execution's cursor is freed. */
-  private @Nullable Ticket reclaim(Plan plan) {
-    Resting held = resting;
-    if (held == null || !wake(held)) {
-      return null;
-    }
-    if (!held.cursor() && held.ticket().queue() == plan.gate()) {
-      held.ticket().work();
-      return held.ticket();
-    }
-    held.ticket().release();
-    return null;
-  }
-
-  private @Nullable Ticket enter(Plan plan) throws SQLException {
-    QueryQueue queue = plan.gate();
-    if (queue == null) {
-      return null;
-    }
-    Ticket ticket = new Ticket(queue, session, batched != null ? batched : plan);
-    if (queue.tryEnter(ticket)) {
-      return ticket;
-    }
-    // A pool kills a connection whose test query is refused.
-    return session.isPoolsOwnStatement() ? null : await(ticket);
-  }
-
-  private Ticket await(Ticket ticket) throws SQLException {
-    int seconds = queryTimeoutSeconds();
-    waiting = ticket;
-    session.track(this);
-    try {
-      QueryQueue.Entry entry = ticket.queue().enter(ticket);
-      if (entry == QueryQueue.Entry.OBSERVED) {
-        Refusals.logObserved(ticket);
-      } else if (entry == QueryQueue.Entry.WAITING) {
-        if (abandoned || session.isClosed() || (beforeDriver && cancelled)) {
-          ticket.cancel();
-        }
-        Wait.forSlot(ticket, seconds > 0 ? seconds * 1000L : Limits.NONE);
-      }
-      return ticket;
-    } catch (Refusal refusal) {
-      session.refusedForPool |= refusal.reason() == Refusal.Reason.POOL_TIED_UP;
-      throw Refusals.toSqlException(refusal);
-    } finally {
-      waiting = null;
-      session.untrack(this);
-    }
-  }
-
-  private void finish(Ticket ticket, boolean streams) {
+  private void finish(Run run, boolean streams) {
     if (streams) {
-      putToRest(ticket, true);
+      putToRest(run, true);
     } else {
-      ticket.release();
+      run.end(null);
     }
   }
 
-  private void putToRest(Ticket ticket, boolean cursor) {
+  private void putToRest(Run run, boolean cursor) {
+    Ticket ticket = run.ticket();
     Backend backend = session.backend();
-    if (backend == null
-        || !RESTING.compareAndSet(this, null, new Resting(ticket, backend, cursor))) {
-      ticket.release();
+    if (ticket == null
+        || backend == null
+        || !RESTING.compareAndSet(this, null, new Resting(run, ticket, backend, cursor))) {
+      run.end(null);
       return;
     }
+    run.unpublish();
     backend.restingSlots.incrementAndGet();
     ticket.rest();
     session.track(this);
-    if (abandoned || session.isClosed()) {
-      releaseResting();
+    if (isAbandoned()) {
+      endResting();
     }
   }
 
-  private void releaseResting() {
+  private void endResting() {
     Resting held = resting;
     if (held != null) {
-      release(held.ticket());
+      end(held, null);
     }
   }
 
-  /** Makes the caller the owner of a resting ticket, unless another thread was quicker. */
+  private void end(Resting held, @Nullable SQLException failure) {
+    if (wake(held)) {
+      held.run().end(failure);
+    }
+  }
+
+  /** Makes the caller the owner of a resting run, unless another thread was quicker. */
   private boolean wake(Resting held) {
     if (!RESTING.compareAndSet(this, held, null)) {
       return false;

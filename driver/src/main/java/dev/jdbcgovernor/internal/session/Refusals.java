@@ -1,12 +1,13 @@
 package dev.jdbcgovernor.internal.session;
 
+import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.queue.Refusal;
-import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
@@ -25,7 +26,7 @@ public final class Refusals {
       // Of the transient kinds, Spring knows only this one as such. No pool evicts on its state.
       case QUEUE_FULL, POOL_TIED_UP -> new SQLTransientConnectionException(message, QUEUE_FULL);
       case QUEUE_TIMEOUT, QUERY_TIMEOUT -> new SQLTimeoutException(message, TIMED_OUT);
-      case CANCELLED, INTERRUPTED -> new SQLException(message, CANCELLED);
+      case CANCELLED, CLEARED, RECLASSIFIED, INTERRUPTED -> new SQLException(message, CANCELLED);
     };
   }
 
@@ -34,8 +35,23 @@ public final class Refusals {
         "The statement was cancelled before it reached the database", CANCELLED);
   }
 
-  static void logObserved(Ticket ticket) {
-    QueryQueue queue = ticket.queue();
+  static SQLException stopped() {
+    return new SQLException("The statement was cancelled by an operator", CANCELLED);
+  }
+
+  static SQLException blocked(Plan.Block block) {
+    return new SQLNonTransientException(
+        "Statements with digest "
+            + block.digest()
+            + " are blocked until "
+            + block.until()
+            + ". GOVERNOR UNBLOCK '"
+            + block.digest()
+            + "' lifts the block",
+        "42501");
+  }
+
+  static void logObserved(QueryQueue queue, Plan plan) {
     Log.sometimes(
         Level.INFO,
         queue,
@@ -49,7 +65,7 @@ public final class Refusals {
               status.running(),
               status.wouldHaveWaited(),
               status.wouldHaveBeenRefused(),
-              ThreadHoldings.plansOf(ticket).get(0).facts().normalized());
+              plan.facts().normalized());
         });
   }
 }

@@ -28,9 +28,12 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A connection as the application holds it: from open, or from the pool's loan, until close. */
@@ -126,6 +129,13 @@ public final class Session extends Client {
 
   public boolean wasRefusedForPool() {
     return refusedForPool;
+  }
+
+  /** Whether it has settings, temporary tables or locks that a new session would lack. */
+  public boolean hasOwnState() {
+    Backend state = backend;
+    return (state != null && state.transaction.hasOwnState())
+        || !planner().context().temporaryTables().isEmpty();
   }
 
   public boolean isClosed() {
@@ -305,6 +315,26 @@ public final class Session extends Client {
       state.transaction.read(plan.effects().queries());
     } else if (state.transaction.ran(plan, rows, endpoint.account())) {
       endStreams();
+    }
+  }
+
+  /** Plain entries of one shape are summed, so that a batch counts as one change. */
+  void ranBatch(List<SqlFacts> batch, IntToLongFunction rowsOfEntry) {
+    Map<Plan, Long> sums = new LinkedHashMap<>();
+    for (int i = 0; i < batch.size(); i++) {
+      Plan plan = planner().plan(batch.get(i));
+      Usage usage = plan.usage();
+      if (usage != null) {
+        usage.executing();
+      }
+      sums.merge(plan, rowsOfEntry.applyAsLong(i), Long::sum);
+      boolean plain =
+          plan.facts().statements().stream()
+              .allMatch(part -> part.control() == null && !part.changesCatalog());
+      if (!plain || i == batch.size() - 1) {
+        sums.forEach(this::ran);
+        sums.clear();
+      }
     }
   }
 

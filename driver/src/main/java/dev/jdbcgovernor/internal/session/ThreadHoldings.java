@@ -48,11 +48,8 @@ final class ThreadHoldings implements Holdings {
     }
   }
 
-  /** The plans of all that a ticket runs; the first decided its queue. */
-  static List<Plan> plansOf(Ticket ticket) {
-    return ticket.request() instanceof Execution.Batch batch
-        ? batch.plans()
-        : List.of((Plan) ticket.request());
+  private static List<Plan> plansOf(Ticket ticket) {
+    return ((Run) ticket.request()).plans();
   }
 
   private static Session sessionOf(Ticket ticket) {

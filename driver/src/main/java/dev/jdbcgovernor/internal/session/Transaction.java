@@ -8,6 +8,7 @@ import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Effects;
 import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.plan.SessionTies;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.runtime.Account;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
@@ -45,6 +46,7 @@ final class Transaction {
   private boolean queried;
   private boolean failed;
   private boolean changedCatalog;
+  private boolean customised;
   private int sessionLocks;
   private int rollbacks;
   private final Set<String> locked = new HashSet<>();
@@ -65,6 +67,11 @@ final class Transaction {
 
   boolean mayHoldLock() {
     return (open && queried) || sessionLocks > 0 || hasLocked();
+  }
+
+  /** Whether the session has settings or locks that a new one would lack. */
+  boolean hasOwnState() {
+    return customised || sessionLocks > 0;
   }
 
   boolean hasLocked() {
@@ -140,6 +147,9 @@ final class Transaction {
       // An execution returns the first statement's count.
       uncredited = 0;
       ended |= follow(statement, account);
+    }
+    if (plan.effects().ties() == SessionTies.CHANGES_SESSION) {
+      noteCustomising(plan.facts().statements());
     }
     if (open) {
       queried |= plan.effects().queries();
@@ -313,6 +323,13 @@ final class Transaction {
     begunInSql = chain;
     open = chain;
     return true;
+  }
+
+  /** Settings that the context follows need no flag: they can be compared. */
+  private void noteCustomising(List<StatementFacts> statements) {
+    Control only = statements.size() == 1 ? statements.get(0).control() : null;
+    customised =
+        !(only instanceof Control.ResetAll) && (customised || !(only instanceof Control.Assign));
   }
 
   private void noteLocks(Effects effects) {

@@ -111,7 +111,9 @@ public final class SideChannel {
   public boolean schedule(Lane lane, Runnable task, Duration delay) {
     Worker worker =
         workers.computeIfAbsent(
-            lane, key -> new Worker("jdbc-governor-" + key.name().toLowerCase(Locale.ROOT)));
+            lane,
+            key ->
+                Worker.forOwnConnections("jdbc-governor-" + key.name().toLowerCase(Locale.ROOT)));
     if (stopped.contains(lane)) {
       worker.stop();
     }

@@ -18,25 +18,39 @@ public final class Worker {
   private volatile @Nullable Thread thread;
 
   private static final class OwnThread extends Thread {
-    OwnThread(Runnable work, String name) {
+    final boolean opensOwnConnections;
+
+    OwnThread(Runnable work, String name, boolean opensOwnConnections) {
       super(null, work, name, 0, /* inheritThreadLocals= */ false);
+      this.opensOwnConnections = opensOwnConnections;
       setDaemon(true);
     }
   }
 
-  Worker(String name) {
-    executor = new ScheduledThreadPoolExecutor(1, work -> thread = new OwnThread(work, name));
+  private Worker(String name, boolean opensOwnConnections) {
+    executor =
+        new ScheduledThreadPoolExecutor(
+            1, work -> thread = new OwnThread(work, name, opensOwnConnections));
     executor.setKeepAliveTime(5, TimeUnit.SECONDS);
     executor.allowCoreThreadTimeOut(true);
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
-  public static boolean isCurrentThread() {
-    return Thread.currentThread() instanceof OwnThread;
+  static Worker forOwnConnections(String name) {
+    return new Worker(name, true);
+  }
+
+  public static Worker forApplicationCode(String name) {
+    return new Worker(name, false);
+  }
+
+  /** Whether a connection that this thread opens is one of ours. */
+  public static boolean opensOwnConnections() {
+    return Thread.currentThread() instanceof OwnThread own && own.opensOwnConnections;
   }
 
   /** Returns false if the worker has stopped. */
-  boolean schedule(Runnable task, Duration delay) {
+  public boolean schedule(Runnable task, Duration delay) {
     try {
       Future<?> unused = executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
       return true;
@@ -46,12 +60,15 @@ public final class Worker {
   }
 
   /** Lets the tasks that are due finish, and drops the rest. */
-  void stop() {
+  public void stop() {
     executor.shutdown();
   }
 
   /** Waits for a stopped worker's thread to end, and says whether it has. */
-  boolean awaitEnd(Duration limit) {
+  public boolean awaitEnd(Duration limit) {
+    if (thread == Thread.currentThread()) {
+      return false;
+    }
     try {
       if (!executor.awaitTermination(limit.toNanos(), TimeUnit.NANOSECONDS)) {
         return false;

@@ -55,6 +55,7 @@ class GovernedUrlTest {
             "GOVERNOR_APPLICATION_NAME", "env", "GOVERNOR_MODE", "Observe", "GOVERNOR_PORT", "1");
 
     assertThat(Settings.resolve(Map.of("governor.rules", "url"), properties, system, environment))
-        .isEqualTo(new Settings("url", Mode.OBSERVE, "properties", "system", 7));
+        .isEqualTo(
+            new Settings("url", Mode.OBSERVE, "properties", false, "system", 7, null, 10, false));
   }
 }

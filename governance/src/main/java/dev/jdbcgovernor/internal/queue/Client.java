@@ -33,7 +33,7 @@ public abstract class Client {
   /** Finds what the calling thread holds, as it begins to wait. */
   public abstract Holdings beginWait(QueryQueue queue);
 
-  final @Nullable PoolShare pool() {
+  public final @Nullable PoolShare pool() {
     return pool;
   }
 

@@ -1,13 +1,15 @@
 package dev.jdbcgovernor.internal.queue;
 
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says who goes next. The queue's lock guards it.
  *
- * <p>First come, first served, except that a waiter inside a transaction goes ahead: it holds a
- * connection, and maybe locks that others wait for.
+ * <p>First come, first served within a priority, except that a waiter inside a transaction goes
+ * ahead: it holds a connection, and maybe locks that others wait for.
  */
 final class Line {
   /** How often the oldest ordinary waiter is passed before its turn comes regardless. */
@@ -26,7 +28,7 @@ final class Line {
     if (waiter.resumed) {
       urgent.addFirst(waiter);
     } else {
-      laneOf(waiter).addLast(waiter);
+      laneOf(waiter).addInTurn(waiter);
     }
   }
 
@@ -66,6 +68,10 @@ final class Line {
       return one == null ? other : one;
     }
     return older(one, other) == one ? other : one;
+  }
+
+  List<Ticket> toList() {
+    return Stream.concat(urgent.toList().stream(), ordinary.toList().stream()).toList();
   }
 
   private TicketList laneOf(Ticket waiter) {

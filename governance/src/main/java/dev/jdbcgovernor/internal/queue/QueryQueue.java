@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class QueryQueue {
   private final WaitTrend trend = new WaitTrend();
   private final Tally tally = new Tally();
   private volatile Limits limits;
+  private boolean retired;
 
   /** When the line last formed or moved. */
   private volatile long lastProgress;
@@ -94,7 +96,7 @@ public final class QueryQueue {
   }
 
   private boolean takeFreeSlot(Ticket ticket) {
-    if (ticket.state == State.NEW && slots.tryTake()) {
+    if (ticket.state == State.NEW && !retired && slots.tryTake()) {
       hold(ticket);
       return true;
     }
@@ -102,6 +104,10 @@ public final class QueryQueue {
   }
 
   private Entry enterBusy(Ticket ticket) throws Refusal {
+    if (retired) {
+      ticket.state = State.DONE;
+      throw newRefusal(ticket, Refusal.Reason.RECLASSIFIED, 0);
+    }
     Ticket own = holders.firstThat(holder -> Loans.isOwn(holder, ticket));
     if (own != null) {
       chain(own, ticket, Loan.SELF);
@@ -154,9 +160,47 @@ public final class QueryQueue {
   public void setLimits(Limits newLimits) {
     lock.lock();
     try {
+      Limits before = limits;
       limits = newLimits;
-      slots.changeLimit(newLimits.maxConcurrency());
-      admitWhileSlotsAreFree();
+      if (newLimits.maxConcurrency() != before.maxConcurrency()) {
+        slots.changeLimit(newLimits.maxConcurrency());
+        admitWhileSlotsAreFree();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * For a queue that the rules no longer have: its waiters, and latecomers, are classified again.
+   */
+  public void retire() {
+    lock.lock();
+    try {
+      retired = true;
+      line.toList().forEach(waiter -> dismiss(waiter, Refusal.Reason.RECLASSIFIED, 0));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Counts a statement that began on that thread while the queue had no limit. */
+  public void adopt(Ticket ticket, Thread thread) {
+    lock.lock();
+    try {
+      ticket.thread = thread;
+      slots.takeRegardless();
+      hold(ticket);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Its holders, then its waiters. */
+  public List<Ticket> tickets() {
+    lock.lock();
+    try {
+      return Stream.concat(holders.toList().stream(), line.toList().stream()).toList();
     } finally {
       lock.unlock();
     }

@@ -15,6 +15,9 @@ public final class Refusal extends Exception {
     QUEUE_TIMEOUT("did not admit the statement within %d ms"),
     QUERY_TIMEOUT("did not admit the statement within its query timeout of %d ms"),
     CANCELLED("had not admitted the statement when it was cancelled"),
+    CLEARED("was cleared before it admitted the statement"),
+    /** Not a refusal that the application sees: the rules have changed. */
+    RECLASSIFIED("is no longer the statement's queue"),
     INTERRUPTED("had not admitted the statement when its thread was interrupted");
 
     private final String template;

@@ -15,7 +15,9 @@ final class Tally {
   }
 
   void count(Refusal.Reason reason) {
-    refusals.merge(reason, 1L, Long::sum);
+    if (reason != Refusal.Reason.RECLASSIFIED) {
+      refusals.merge(reason, 1L, Long::sum);
+    }
   }
 
   void countObserved(boolean lineHadRoom) {

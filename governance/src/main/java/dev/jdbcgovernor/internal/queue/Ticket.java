@@ -23,6 +23,7 @@ public final class Ticket {
   final QueryQueue queue;
   final Client client;
   final Request request;
+  final int priority;
 
   volatile State state = State.NEW;
 
@@ -59,6 +60,12 @@ public final class Ticket {
   int seenBeat;
 
   public Ticket(QueryQueue queue, Client client, Request request) {
+    this(queue, client, request, 0);
+  }
+
+  /** Makes a ticket that goes ahead of those with a lower priority. */
+  public Ticket(QueryQueue queue, Client client, Request request, int priority) {
+    this.priority = priority;
     this.queue = queue;
     this.client = client;
     this.request = request;
@@ -97,7 +104,22 @@ public final class Ticket {
 
   /** Ends the wait, if there is one, and says whether there was. */
   public boolean cancel() {
-    return state == State.WAITING && queue.refuse(this, Refusal.Reason.CANCELLED, 0);
+    return queue.refuse(this, Refusal.Reason.CANCELLED, 0);
+  }
+
+  /** As {@link #cancel}, for an operator who clears the queue. */
+  public boolean clear() {
+    return queue.refuse(this, Refusal.Reason.CLEARED, 0);
+  }
+
+  /** Ends the wait so that the statement is classified again. */
+  public void reclassify() {
+    queue.refuse(this, Refusal.Reason.RECLASSIFIED, 0);
+  }
+
+  /** Whether it was admitted on another's slot, which that one still has. */
+  public boolean isOnLoan() {
+    return lender != null;
   }
 
   boolean isResting() {

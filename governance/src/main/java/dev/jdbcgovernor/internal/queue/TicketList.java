@@ -27,6 +27,15 @@ final class TicketList {
     link(last, ticket, null);
   }
 
+  /** Behind all that have its priority or a higher one. */
+  void addInTurn(Ticket ticket) {
+    Ticket before = last;
+    while (before != null && before.priority < ticket.priority) {
+      before = before.previous;
+    }
+    link(before, ticket, before == null ? first : before.next);
+  }
+
   void remove(Ticket ticket) {
     join(ticket.previous, ticket.next);
     ticket.previous = null;

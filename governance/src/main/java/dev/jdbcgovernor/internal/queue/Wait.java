@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.queue;
 import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -25,6 +26,7 @@ public final class Wait {
   private final Ticket ticket;
   private final QueryQueue queue;
   private final Holdings holdings;
+  private final OptionalLong timeoutMs;
   private final long queryTimeoutMs;
   private final long start;
   private final boolean mayBlockHolder;
@@ -33,7 +35,8 @@ public final class Wait {
   private long askPause = FIRST_ASK_PAUSE;
   private long nextAsk;
 
-  Wait(Ticket ticket, Holdings holdings, long queryTimeoutMs) {
+  Wait(Ticket ticket, Holdings holdings, OptionalLong timeoutMs, long queryTimeoutMs) {
+    this.timeoutMs = timeoutMs;
     this.ticket = ticket;
     this.queue = ticket.queue;
     this.holdings = holdings;
@@ -49,11 +52,13 @@ public final class Wait {
   /**
    * Returns once a ticket that is in line has a slot.
    *
+   * @param timeoutMs in place of the queue's own
    * @param queryTimeoutMs the statement's own timeout, or {@link Limits#NONE}
    */
-  public static void forSlot(Ticket ticket, long queryTimeoutMs) throws Refusal {
+  public static void forSlot(Ticket ticket, OptionalLong timeoutMs, long queryTimeoutMs)
+      throws Refusal {
     try (Holdings holdings = ticket.client.beginWait(ticket.queue)) {
-      Wait wait = new Wait(ticket, holdings, queryTimeoutMs);
+      Wait wait = new Wait(ticket, holdings, timeoutMs, queryTimeoutMs);
       while (ticket.state == State.WAITING) {
         long pause = wait.look();
         if (ticket.state == State.WAITING) {
@@ -82,17 +87,20 @@ public final class Wait {
       nap = Math.min(nap * 2, maxNap);
     }
     pause =
-        Math.min(pause, timeLeft(queue.limits().timeoutMs(), Refusal.Reason.QUEUE_TIMEOUT, now));
+        Math.min(
+            pause,
+            timeLeft(
+                timeoutMs.orElse(queue.limits().timeoutMs()), Refusal.Reason.QUEUE_TIMEOUT, now));
     return Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
   }
 
-  private long timeLeft(long timeoutMs, Refusal.Reason reason, long now) {
-    if (timeoutMs == Limits.NONE) {
+  private long timeLeft(long limitMs, Refusal.Reason reason, long now) {
+    if (limitMs == Limits.NONE) {
       return Long.MAX_VALUE;
     }
-    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - (now - start);
+    long left = TimeUnit.MILLISECONDS.toNanos(limitMs) - (now - start);
     if (left <= 0) {
-      queue.refuse(ticket, reason, timeoutMs);
+      queue.refuse(ticket, reason, limitMs);
     }
     return left;
   }

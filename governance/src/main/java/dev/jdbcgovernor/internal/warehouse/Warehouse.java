@@ -54,10 +54,8 @@ public final class Warehouse {
       return queues;
     }
 
-    public long analyzeWaitMs(Match match) {
-      return requireNonNull(own.queues().get(match.queue()))
-          .analyzeWaitMs()
-          .orElse(rules.statistics().analyzeWaitMs());
+    public QueueRules rulesOf(Match match) {
+      return requireNonNull(own.queues().get(match.queue()));
     }
 
     public QueryQueue queueOf(Match match) {
@@ -79,7 +77,12 @@ public final class Warehouse {
 
   /** Puts new rules in force. Callers take turns. */
   public void apply(Rules rules) {
-    ruleset = compile(rules, ruleset.queues);
+    Map<String, QueryQueue> before = ruleset.queues;
+    ruleset = compile(rules, before);
+    // Only now, so that their waiters find the new rules.
+    before.values().stream()
+        .filter(queue -> !ruleset.queues.containsKey(queue.name()))
+        .forEach(QueryQueue::retire);
   }
 
   private Ruleset compile(Rules rules, Map<String, QueryQueue> existing) {
@@ -87,7 +90,7 @@ public final class Warehouse {
     boolean named = rules.warehouses().containsKey(name);
     Rules source = named ? rules : Rules.empty();
     String sourceName = named ? name : Rules.DEFAULT_WAREHOUSE;
-    Map<String, QueryQueue> queues = new TreeMap<>();
+    Map<String, QueryQueue> queues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules own = requireNonNull(source.warehouses().get(sourceName));
     for (QueueRules wanted : own.queues().values()) {
       Limits limits =

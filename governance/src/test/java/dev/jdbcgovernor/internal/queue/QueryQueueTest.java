@@ -3,7 +3,9 @@ package dev.jdbcgovernor.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -106,7 +108,7 @@ class QueryQueueTest extends QueueFixture {
     Ticket byQueue = enter();
     Ticket byQuery = enter();
     Wait queueWait = waitOf(byQueue);
-    Wait queryWait = new Wait(byQuery, (FakeClient) byQuery.client, 1000);
+    Wait queryWait = new Wait(byQuery, (FakeClient) byQuery.client, OptionalLong.empty(), 1000);
 
     advanceMs(999);
     assertThat(queryWait.look()).isEqualTo(TimeUnit.MILLISECONDS.toNanos(1));
@@ -129,5 +131,34 @@ class QueryQueueTest extends QueueFixture {
     assertThat(List.of(enter(), enter(), enter(), enter())).allMatch(QueueFixture::runs);
     assertThat(queue.status().wouldHaveWaited()).isEqualTo(2);
     assertThat(queue.status().wouldHaveBeenRefused()).isEqualTo(1);
+  }
+
+  @Test
+  void aHigherPriorityGoesFirstAndEqualOnesInOrder() throws Refusal {
+    limit(1);
+    Ticket holder = enter();
+    List<Ticket> arrived = new ArrayList<>();
+    for (int priority : new int[] {3, 1, 5, 3}) {
+      arrived.add(enter(new Ticket(queue, new FakeClient(), () -> null, priority)));
+    }
+
+    for (int expected : new int[] {2, 0, 3, 1}) {
+      holder.release();
+      holder = arrived.get(expected);
+      assertThat(runs(holder)).isTrue();
+    }
+  }
+
+  @Test
+  void aRetiredQueueSendsWaitersAndLatecomersAway() throws Refusal {
+    limit(1);
+    Ticket holder = enter();
+    Ticket waiter = enter();
+    queue.retire();
+    holder.release();
+
+    assertThat(waiter.refusal.reason()).isEqualTo(Refusal.Reason.RECLASSIFIED);
+    assertThatThrownBy(this::enter).isInstanceOf(Refusal.class);
+    assertThat(queue.status().refusals()).isEmpty();
   }
 }

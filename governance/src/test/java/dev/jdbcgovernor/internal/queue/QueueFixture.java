@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 
@@ -42,7 +43,7 @@ abstract class QueueFixture {
   }
 
   static Wait waitOf(Ticket ticket) {
-    return new Wait(ticket, (FakeClient) ticket.client, Limits.NONE);
+    return new Wait(ticket, (FakeClient) ticket.client, OptionalLong.empty(), Limits.NONE);
   }
 
   static boolean runs(Ticket ticket) {

@@ -49,13 +49,24 @@ final class Analyzer {
 
   private StatementFacts analyzeStatement(Tokens tokens) {
     Command command = Commands.read(tokens, family);
-    String digest = Digest.of(new MaskedStatement(tokens, command.tag()));
+    return factsOf(command, References.of(command, parser));
+  }
+
+  private static StatementFacts factsOf(Command command, References references) {
+    String digest = digestOf(command);
     Command wrapped = command.wrapped();
     Set<String> digests =
-        wrapped == null
-            ? Set.of(digest)
-            : Set.copyOf(
-                List.of(digest, Digest.of(new MaskedStatement(wrapped.tokens(), wrapped.tag()))));
-    return new StatementFacts(command, digest, digests, References.of(command, parser));
+        wrapped == null ? Set.of(digest) : Set.copyOf(List.of(digest, digestOf(wrapped)));
+    Command explained = command.explained();
+    return new StatementFacts(
+        command,
+        digest,
+        digests,
+        references,
+        explained == null ? null : factsOf(explained, references));
+  }
+
+  private static String digestOf(Command command) {
+    return Digest.of(new MaskedStatement(command.tokens(), command.tag()));
   }
 }

@@ -16,9 +16,15 @@ public final class StatementFacts {
   private final Set<Trait> traits;
   private final @Nullable Control control;
   private final References references;
+  private final @Nullable StatementFacts explained;
 
   StatementFacts(
-      Command command, String digest, Set<String> matchingDigests, References references) {
+      Command command,
+      String digest,
+      Set<String> matchingDigests,
+      References references,
+      @Nullable StatementFacts explained) {
+    this.explained = explained;
     this.commandTag = command.tag();
     this.matchingTags = command.matchingTags();
     this.digest = digest;
@@ -119,6 +125,11 @@ public final class StatementFacts {
    */
   public List<PredicateColumn> predicateColumns(Schema schema) {
     return resolve(schema).predicateColumns();
+  }
+
+  /** For an EXPLAIN, the statement that it is about. */
+  public @Nullable StatementFacts explained() {
+    return explained;
   }
 
   Resolution resolve(Schema schema) {

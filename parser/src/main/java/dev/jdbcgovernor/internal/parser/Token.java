@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.parser;
 import dev.jdbcgovernor.internal.parser.lexer.Lexer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A token and its place, for the few statements that the governor reads or rewrites itself.
@@ -50,6 +51,29 @@ public record Token(Kind kind, String text, int start, int end) {
     return kind == Kind.QUOTED_NAME
         ? text.length() == name.length() + 2 && text.regionMatches(true, 1, name, 0, name.length())
         : is(name);
+  }
+
+  /** What it stands for: a string or name without its quotes, anything else as written. */
+  public String value(Dialect dialect) {
+    if (kind != Kind.STRING && kind != Kind.QUOTED_NAME) {
+      return text;
+    }
+    if (text.startsWith("$")) {
+      int tag = text.indexOf('$', 1) + 1;
+      return text.substring(tag, Math.max(tag, text.length() - tag));
+    }
+    int open = 0;
+    while ("'\"`[".indexOf(text.charAt(open)) < 0) {
+      open++;
+    }
+    String doubledQuote = "(" + Pattern.quote(text.substring(text.length() - 1)) + "){2}";
+    String inside = text.substring(open + 1, Math.max(open + 1, text.length() - 1));
+    boolean escapes =
+        kind == Kind.STRING
+            && (dialect.backslashEscapes() || text.regionMatches(true, 0, "e'", 0, 2));
+    return escapes
+        ? inside.replaceAll("\\\\(.)|" + doubledQuote, "$1$2")
+        : inside.replaceAll(doubledQuote, "$1");
   }
 
   /** Leaves the text out, since it may be a literal. */

@@ -24,6 +24,7 @@ public final class Command {
   private boolean plansQueries = true;
   private @Nullable Control control;
   private @Nullable Command wrapped;
+  private @Nullable Command explained;
 
   Command(Tokens tokens, String tag) {
     this.tokens = tokens;
@@ -79,6 +80,16 @@ public final class Command {
   /** The statement that this one runs, as EXPLAIN ANALYZE does. */
   public @Nullable Command wrapped() {
     return wrapped;
+  }
+
+  /** The statement that an EXPLAIN is about. */
+  public @Nullable Command explained() {
+    return explained;
+  }
+
+  Command explaining(Command inner) {
+    explained = inner;
+    return this;
   }
 
   Command with(Trait... more) {

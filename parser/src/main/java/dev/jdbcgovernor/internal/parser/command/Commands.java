@@ -112,6 +112,7 @@ public final class Commands {
       return tokens.afterName(1) == tokens.size() ? command.reading(1) : command;
     }
     Command inner = read(tokens.from(start), family);
+    command.explaining(inner);
     for (int i = 0; i < start; i++) {
       if (tokens.isAny(i, "analyze", "analyse") && !tokens.isAny(i + 1, "false", "off")) {
         return command.wrapping(inner);

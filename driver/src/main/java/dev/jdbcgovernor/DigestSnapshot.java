@@ -1,0 +1,25 @@
+package dev.jdbcgovernor;
+
+/**
+ * One user's executions of one shape of statement. Times are in milliseconds.
+ *
+ * @param digest the shape
+ * @param user the database user
+ * @param query its SQL, normalised
+ * @param calls how many there were, refused ones included
+ * @param failures how many failed or were refused
+ * @param totalTimeMs their time after admission
+ * @param totalWaitMs their time in line
+ * @param p50Ms the median time after admission, within 1%
+ * @param p99Ms its 99th percentile
+ */
+public record DigestSnapshot(
+    String digest,
+    String user,
+    String query,
+    long calls,
+    long failures,
+    double totalTimeMs,
+    double totalWaitMs,
+    double p50Ms,
+    double p99Ms) {}

@@ -1,0 +1,71 @@
+package dev.jdbcgovernor;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * The queues of one rules source in this JVM, as JMX shows them under {@code
+ * dev.jdbcgovernor:type=Governor}. Whoever can call it counts as an admin.
+ *
+ * <p>A command returns its warnings, such as that a change could not be written to the rules file.
+ */
+public interface GovernorMXBean {
+
+  /**
+   * Lists the queues of every warehouse.
+   *
+   * @return their limits and counts
+   */
+  List<QueueSnapshot> getQueues();
+
+  /**
+   * Lists the statements that run or wait.
+   *
+   * @return oldest first
+   */
+  List<StatementSnapshot> getActivity();
+
+  /**
+   * Lists the latest statements that waited, failed, were refused or were slow.
+   *
+   * @return in the order in which they ended
+   */
+  List<StatementSnapshot> getQueryLog();
+
+  /**
+   * Lists the shapes of statement that have run.
+   *
+   * @return those that took the most time first
+   */
+  List<DigestSnapshot> getDigests();
+
+  /**
+   * Runs {@code CALL hg_*} and {@code GOVERNOR} commands, all or none.
+   *
+   * @param script one or more, separated by semicolons
+   * @return any warnings
+   * @throws SQLException if a command is wrong
+   */
+  List<String> execute(String script) throws SQLException;
+
+  /**
+   * Sets a property of a queue, as {@code hg_set_query_queue_property} does.
+   *
+   * @param warehouse such as {@code init_warehouse}
+   * @param queue the queue's name
+   * @param key such as {@code max_concurrency}
+   * @param value its new value
+   * @return any warnings
+   * @throws SQLException if a name or the value is wrong
+   */
+  List<String> setQueueProperty(String warehouse, String queue, String key, String value)
+      throws SQLException;
+
+  /**
+   * Cancels a statement that waits or runs.
+   *
+   * @param queryId from {@link #getActivity}
+   * @throws SQLException if there is no such statement in this JVM
+   */
+  void cancel(long queryId) throws SQLException;
+}

@@ -1,0 +1,91 @@
+package dev.jdbcgovernor.internal.commands;
+
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.operate.Command;
+import dev.jdbcgovernor.internal.operate.CommandParser;
+import dev.jdbcgovernor.internal.operate.ScriptPart;
+import dev.jdbcgovernor.internal.runtime.Endpoint;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Runs a script that has statements of ours. Commands that follow each other are carried out
+ * together, all or none; any other statement runs in its turn, as it would by itself.
+ */
+final class Script {
+  private final Call call;
+  private final List<Answer.Result> results = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  private Script(Call call) {
+    this.call = call;
+  }
+
+  static Answer run(Call call, List<ScriptPart> parts) throws SQLException {
+    Endpoint endpoint = call.session().endpoint();
+    Map<Integer, Command> commands = new HashMap<>();
+    for (ScriptPart part : parts) {
+      if (part.isCommand()) {
+        commands.put(
+            part.number(),
+            CommandParser.parse(
+                part,
+                endpoint.warehouse().name(),
+                index -> Optional.ofNullable(call.parameter(index).value())));
+      }
+    }
+    if (!commands.isEmpty() && !endpoint.isAdmin()) {
+      throw new SQLNonTransientException(
+          "This command needs a connection with " + Settings.ADMIN + "=true", "42501");
+    }
+    Script script = new Script(call);
+    List<Command> together = new ArrayList<>();
+    for (ScriptPart part : parts) {
+      Command command = commands.get(part.number());
+      if (command != null) {
+        together.add(command);
+      } else {
+        script.carryOut(together);
+        script.runOther(part);
+      }
+    }
+    script.carryOut(together);
+    return new Answer(script.results, script.warnings);
+  }
+
+  private void carryOut(List<Command> commands) throws SQLException {
+    if (!commands.isEmpty()) {
+      Endpoint endpoint = call.session().endpoint();
+      warnings.addAll(endpoint.governance().operations().run(commands));
+      results.addAll(Collections.nCopies(commands.size(), Answer.Result.DONE));
+      commands.clear();
+    }
+  }
+
+  private void runOther(ScriptPart part) throws SQLException {
+    try (PreparedStatement statement = call.connection().prepareStatement(part.sql())) {
+      for (int i = 0; i < part.parameterCount(); i++) {
+        call.parameter(part.firstParameter() + i).bindTo(statement, i + 1);
+      }
+      statement.setQueryTimeout(call.timeoutSeconds());
+      call.onCancel().accept(statement::cancel);
+      results.add(
+          statement.execute()
+              ? new Answer.Result(RowSets.copyOf(statement.getResultSet()), -1)
+              : new Answer.Result(null, statement.getUpdateCount()));
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        warnings.add(String.valueOf(warning.getMessage()));
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.jdbcgovernor.internal.deferred;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's settings, parameters and batch, as calls that can be made again on another. */
+public final class StatementRecord {
+  private final Recording recording = new Recording();
+
+  /**
+   * Returns false, having recorded nothing, for a call that cannot be kept or would be rejected.
+   */
+  public boolean add(Method method, @Nullable Object[] arguments) {
+    @Nullable Object[] values = isRecordable(method, arguments) ? Snapshots.of(arguments) : null;
+    if (values == null) {
+      return false;
+    }
+    if (method.getName().equals("clearBatch")) {
+      clearBatch();
+    }
+    if (method.getName().equals("addBatch")) {
+      recording.seal(method, values, null);
+    } else {
+      recording.put(keyOf(method, values), method, values);
+    }
+    return true;
+  }
+
+  public void clearBatch() {
+    recording.unseal("addBatch", StatementRecord::keyOf);
+  }
+
+  /** Arrays that are not made yet are made on the given connection, or with null on their own. */
+  public void replayOn(Statement statement, @Nullable Connection other) throws SQLException {
+    recording.replayOn(
+        statement,
+        value ->
+            other != null && value instanceof DeferredArray array
+                ? array.makeOn(other)
+                : value.real());
+  }
+
+  /** What a driver would certainly reject is not put off, so that it fails in the right call. */
+  private static boolean isRecordable(Method method, @Nullable Object[] arguments) {
+    String name = method.getName();
+    if (isParameter(method)) {
+      return arguments[0] instanceof Integer index ? index > 0 : arguments[0] != null;
+    }
+    return switch (name) {
+      case "addBatch" -> arguments.length == 0 || arguments[0] != null;
+      case "clearBatch", "clearParameters", "closeOnCompletion" -> true;
+      case "setFetchDirection" -> Objects.equals(arguments[0], ResultSet.FETCH_FORWARD);
+      // The least fetch size is how Connector/J is told to stream.
+      case "setFetchSize" ->
+          arguments[0] instanceof Integer n && (n >= 0 || n == Integer.MIN_VALUE);
+      default -> name.startsWith("set") && !(arguments[0] instanceof Number n && n.longValue() < 0);
+    };
+  }
+
+  private static boolean isParameter(Method method) {
+    return method.getDeclaringClass() != Statement.class
+        && method.getParameterCount() > 1
+        && method.getReturnType() == void.class;
+  }
+
+  private static Object keyOf(Method method, @Nullable Object[] arguments) {
+    if (!isParameter(method)) {
+      return method;
+    }
+    Object parameter = requireNonNull(arguments[0]);
+    return method.getName().startsWith("set") ? parameter : List.of(parameter);
+  }
+}

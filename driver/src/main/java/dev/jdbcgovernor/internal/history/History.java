@@ -1,0 +1,88 @@
+package dev.jdbcgovernor.internal.history;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.internal.plan.DigestTotals;
+import dev.jdbcgovernor.internal.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The past statements of one rules source. */
+public final class History {
+  private static final int MAX_DIGESTS = 5000;
+  private static final int MAX_LOG_ENTRIES = 5000;
+  private static final long MAX_LOG_BYTES = 16 << 20;
+
+  /** Begins at random, so that an id from another JVM is unlikely to name a statement here. */
+  private static final AtomicLong QUERY_IDS =
+      new AtomicLong(new Random().nextLong(1_000_000, 10_000_000) * 1_000_000);
+
+  private record DigestKey(String user, String digest) {}
+
+  private final Cache<DigestKey, DigestTotals> digests =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MAX_DIGESTS)
+          .evictionListener(
+              (@Nullable DigestKey key, @Nullable DigestTotals totals, RemovalCause cause) ->
+                  requireNonNull(totals).discard())
+          .build();
+
+  private final Deque<Trace> log = new ArrayDeque<>();
+  private long logBytes;
+  private long logged;
+
+  public static long nextQueryId() {
+    return QUERY_IDS.incrementAndGet();
+  }
+
+  /**
+   * Counts an execution. A plan remembers its totals, and comes back to the cache only now and
+   * then.
+   */
+  public void count(Plan plan, long waited, long took, boolean failed) {
+    DigestTotals totals = plan.totals();
+    if (totals == null || !totals.add(waited, took, failed)) {
+      String user = plan.context().user();
+      totals =
+          digests.get(
+              new DigestKey(user, plan.facts().digest()),
+              key -> new DigestTotals(key.digest(), user, plan.facts().normalized()));
+      totals.addAfterLookUp(waited, took, failed);
+      plan.rememberTotals(totals);
+    }
+  }
+
+  public List<DigestSnapshot> digests() {
+    return digests.asMap().values().stream()
+        .map(DigestTotals::snapshot)
+        .sorted(Comparator.comparingDouble(DigestSnapshot::totalTimeMs).reversed())
+        .toList();
+  }
+
+  public synchronized void log(Trace trace) {
+    log.addLast(trace);
+    logged++;
+    logBytes += trace.plan().facts().estimatedBytes();
+    while (log.size() > MAX_LOG_ENTRIES || (logBytes > MAX_LOG_BYTES && log.size() > 1)) {
+      logBytes -= log.removeFirst().plan().facts().estimatedBytes();
+    }
+  }
+
+  /** The entries after that many, as far as they are kept, and how many there have been in all. */
+  public record Tail(List<Trace> entries, long position) {}
+
+  public synchronized Tail logAfter(long position) {
+    return new Tail(
+        log.stream().skip(Math.max(0, log.size() - (logged - position))).toList(), logged);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.jdbcgovernor.internal.plan;
+
+import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** How a statement is tied to the session that it runs in, as far as its text shows. */
+public enum SessionTies {
+  NONE,
+  /** It reads something that only its session has, or its text is not known well enough to tell. */
+  READS_SESSION,
+  TAKES_LOCK,
+  /** It changes a setting until its transaction ends, or controls that transaction. */
+  CHANGES_TRANSACTION,
+  CHANGES_SESSION;
+
+  private static final Set<String> SETTING_TAGS = Set.of("SET", "RESET", "USE", "DISCARD");
+  private static final Set<String> PORTABLE_TAGS =
+      Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXPLAIN");
+  private static final Pattern FOR_THE_TRANSACTION =
+      Pattern.compile("(?i)set (local|transaction|constraints)\\b");
+  private static final Pattern SETS = Pattern.compile("(?i)\\bset_config ?\\(|@\\w+ ?:=|\\binto @");
+
+  private static final Pattern SESSION_STATE =
+      Pattern.compile(
+          "(?i)\\b(currval|lastval|nextval|setval|last_insert_id|found_rows|row_count|connection_id|session_id"
+              + "|pg_backend_pid|current_setting|txid_\\w+|pg_current_\\w+|pg_notify|pg_(cancel|terminate)_backend|lo_\\w+) ?\\("
+              + "|\\b(next|current|previous) value for\\b|\\bpg_(temp|locks|cursors|settings|stat_\\w+)\\b|\\bsql_calc_found_rows\\b|@\\w");
+
+  static SessionTies of(SqlFacts facts) {
+    String text = facts.normalized();
+    SessionTies strongest = NONE;
+    for (StatementFacts statement : new LinkedHashSet<>(facts.statements())) {
+      SessionTies ties = of(statement, text, facts.statements().size() == 1);
+      strongest = ties.compareTo(strongest) > 0 ? ties : strongest;
+    }
+    return strongest;
+  }
+
+  private static SessionTies of(StatementFacts statement, String text, boolean alone) {
+    String tag = statement.commandTag();
+    if (SETTING_TAGS.contains(tag.split(" ", 2)[0])) {
+      return alone && FOR_THE_TRANSACTION.matcher(text).lookingAt()
+          ? CHANGES_TRANSACTION
+          : CHANGES_SESSION;
+    }
+    if (SETS.matcher(text).find() || statement.control() instanceof Control.Unknown) {
+      return CHANGES_SESSION;
+    }
+    if (statement.control() != null) {
+      return CHANGES_TRANSACTION;
+    }
+    if (statement.locksRows() || statement.takesNamedLock() || statement.releasesLock()) {
+      return TAKES_LOCK;
+    }
+    boolean portable =
+        statement.parsed()
+            && PORTABLE_TAGS.contains(tag)
+            && !statement.changesCatalog()
+            && text.length() <= OwnSql.WHOLE_TEXT_LENGTH;
+    return portable && !SESSION_STATE.matcher(text).find() ? NONE : READS_SESSION;
+  }
+}

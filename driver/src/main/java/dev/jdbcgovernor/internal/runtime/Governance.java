@@ -1,0 +1,293 @@
+package dev.jdbcgovernor.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.history.History;
+import dev.jdbcgovernor.internal.operate.Operations;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.rules.InvalidRulesException;
+import dev.jdbcgovernor.internal.rules.Vocabulary;
+import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.store.InvalidEditException;
+import dev.jdbcgovernor.internal.store.RulesEdit;
+import dev.jdbcgovernor.internal.store.RulesStore;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Registry;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import dev.jdbcgovernor.rules.ComputingResource;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of one source, the warehouses that enforce them, and what has run under them. While it
+ * is in use, one thread watches the rules file and tells listeners.
+ */
+public final class Governance {
+  private static final Registry<Object, Governance> ALL = new Registry<>();
+  private static final AtomicBoolean OFF_ANNOUNCED = new AtomicBoolean();
+  private static final int MAX_WAREHOUSES = 10_000;
+
+  private record WarehouseKey(String name, Mode mode) {}
+
+  private final RulesSource source;
+  private final History history = new History();
+  private final Operations operations = new Operations(this);
+  private final Watch watch = new Watch(this);
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Map<WarehouseKey, Warehouse> warehouses = new ConcurrentHashMap<>();
+  private final Set<Lease> withServerless = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable RulesStore store;
+  private volatile Rules rules = Rules.empty();
+  private int users;
+
+  private Governance(RulesSource source) {
+    this.source = source;
+  }
+
+  /** One connection's, or one wrapped pool's, use of a warehouse. */
+  public static final class Lease {
+    private final Governance governance;
+    private final Warehouse warehouse;
+
+    private Lease(Governance governance, Warehouse warehouse) {
+      this.governance = governance;
+      this.warehouse = warehouse;
+    }
+
+    public Governance governance() {
+      return governance;
+    }
+
+    public Warehouse warehouse() {
+      return warehouse;
+    }
+
+    /** Call it once. */
+    public void release() {
+      governance.leave(this);
+    }
+  }
+
+  /**
+   * Joins a warehouse. The rules are read if nobody uses them at present.
+   *
+   * @param hasServerless whether the caller has a second endpoint
+   * @throws SQLException if the rules are missing or wrong, or lack the warehouse
+   */
+  public static Lease join(RulesSource source, String warehouse, Mode mode, boolean hasServerless)
+      throws SQLException {
+    return ALL.get(source.identity(), key -> new Governance(source))
+        .enter(source, warehouse, mode, hasServerless);
+  }
+
+  public static void announceOff() {
+    if (OFF_ANNOUNCED.compareAndSet(false, true)) {
+      Log.write(Level.INFO, "JDBC Governor is in mode off: connections are not governed");
+    }
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public Operations operations() {
+    return operations;
+  }
+
+  public Watch watch() {
+    return watch;
+  }
+
+  /** Those that some connection has used. */
+  public Collection<Warehouse> warehouses() {
+    return warehouses.values();
+  }
+
+  /** Every queue in which one of its statements can be. */
+  public List<QueryQueue> queues() {
+    List<QueryQueue> queues = new ArrayList<>(ServerlessPool.queues());
+    warehouses().forEach(warehouse -> queues.addAll(warehouse.ruleset().queues().values()));
+    return queues;
+  }
+
+  public boolean hasServerless() {
+    return !withServerless.isEmpty();
+  }
+
+  /**
+   * Changes the rules, all or not at all.
+   *
+   * @return null if the change was written to the rules file, else why not
+   */
+  public @Nullable String edit(List<RulesEdit> edits) throws InvalidEditException {
+    String notStored = requireNonNull(store).apply(edits).notStored();
+    enforceStoredRules();
+    return notStored;
+  }
+
+  String describe() {
+    return source.describe();
+  }
+
+  boolean hasFile() {
+    return source.isFile();
+  }
+
+  void pollFile() throws InvalidRulesException {
+    if (requireNonNull(store).poll(System.nanoTime()).isPresent()) {
+      enforceStoredRules();
+    }
+  }
+
+  private Lease enter(RulesSource named, String name, Mode mode, boolean hasServerless)
+      throws SQLException {
+    lock.lock();
+    try {
+      if (users == 0) {
+        read(named);
+      }
+      WarehouseKey key = new WarehouseKey(spelling(name), mode);
+      // Not for a later connection: a change of the file must not keep a running pool from growing.
+      if (users == 0 && !hasServerless && mode == Mode.ENFORCE) {
+        requireNoServerless(key.name());
+      }
+      Warehouse warehouse = warehouses.get(key);
+      if (warehouse == null) {
+        if (warehouses.size() == MAX_WAREHOUSES) {
+          throw Settings.invalid("More than " + MAX_WAREHOUSES + " warehouses are in use");
+        }
+        warehouse = new Warehouse(key.name(), rules, mode == Mode.OBSERVE);
+        warehouses.put(key, warehouse);
+        announce(warehouse);
+      }
+      Lease lease = new Lease(this, warehouse);
+      if (hasServerless) {
+        withServerless.add(lease);
+      }
+      if (users++ == 0) {
+        watch.start();
+      }
+      return lease;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void leave(Lease lease) {
+    Runnable awaitEnd = () -> {};
+    lock.lock();
+    try {
+      withServerless.remove(lease);
+      if (--users == 0) {
+        awaitEnd = watch.stop();
+      }
+    } finally {
+      lock.unlock();
+    }
+    awaitEnd.run();
+  }
+
+  private void read(RulesSource named) throws SQLException {
+    try {
+      RulesStore known = store;
+      if (known == null) {
+        store = named.open();
+      } else {
+        known.reload();
+      }
+    } catch (InvalidRulesException e) {
+      throw Settings.invalid(String.valueOf(e.getMessage()));
+    }
+    enforceStoredRules();
+  }
+
+  private void enforceStoredRules() {
+    lock.lock();
+    try {
+
+      Rules after = requireNonNull(store).rules();
+      if (after.equals(rules)) {
+        return;
+      }
+      rules = after;
+      for (Warehouse warehouse : warehouses.values()) {
+        warehouse.apply(after);
+        announce(warehouse);
+      }
+      operations.rulesChanged(after);
+      watch.tell(listener -> listener.rulesChanged(after));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private String spelling(String name) throws SQLException {
+    WarehouseRules defined = rules.warehouses().get(name);
+    if (defined != null) {
+      return warehouses.keySet().stream()
+          .map(WarehouseKey::name)
+          .filter(name::equalsIgnoreCase)
+          .findFirst()
+          .orElse(defined.name());
+    }
+    if (source.isNone()) {
+      return name.toLowerCase(Locale.ROOT);
+    }
+    Vocabulary<String> known = Vocabulary.of("warehouse", rules.warehouses().keySet(), n -> n);
+    throw Settings.invalid(
+        Settings.WAREHOUSE + ": " + known.unknown(name, source.describe()).getMessage());
+  }
+
+  private void requireNoServerless(String warehouse) throws SQLException {
+    WarehouseRules own = rules.warehouses().get(warehouse);
+    for (QueueRules queue : own == null ? List.<QueueRules>of() : own.queues().values()) {
+      if (queue.computingResource() == ComputingResource.SERVERLESS) {
+        throw Settings.invalid(
+            source.describe()
+                + ": queue \""
+                + queue.name()
+                + "\" has computing_resource serverless, but "
+                + Settings.SERVERLESS_URL
+                + " is not set");
+      }
+    }
+  }
+
+  private void announce(Warehouse warehouse) {
+    Warehouse.Ruleset ruleset = warehouse.ruleset();
+    long limited = ruleset.queues().values().stream().filter(QueryQueue::isLimited).count();
+    boolean analyzes =
+        !warehouse.observesOnly() && rules.statistics().analyzePredicateColumnThreshold() > 0;
+    Log.write(
+        Level.INFO,
+        String.format(
+            Locale.ROOT,
+            "JDBC Governor is in mode %s with %s: warehouse %s, %d of %d queues limited, automatic ANALYZE %s",
+            warehouse.observesOnly() ? "observe" : "enforce",
+            source.describe(),
+            warehouse.name(),
+            limited,
+            ruleset.queues().size(),
+            analyzes ? "on" : "off"));
+  }
+}

@@ -1,0 +1,361 @@
+package dev.jdbcgovernor.internal.session;
+
+import dev.jdbcgovernor.internal.history.History;
+import dev.jdbcgovernor.internal.history.Trace;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.queue.Limits;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.queue.Request;
+import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Wait;
+import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.util.Log;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution, from its arrival to its end: it waits for its slot, keeps the time, and can be
+ * seen and cancelled from outside. Ending it frees whatever it holds, and may be repeated.
+ */
+public final class Run implements Request {
+  private enum Stage {
+    /** No driver has it yet, so only we can cancel it. */
+    ARRIVED,
+    CANCELLED,
+    IN_DRIVER,
+    ENDED
+  }
+
+  private static final AtomicReferenceFieldUpdater<Run, Stage> STAGE =
+      AtomicReferenceFieldUpdater.newUpdater(Run.class, Stage.class, "stage");
+  private static final AtomicReferenceFieldUpdater<Run, @Nullable Ticket> TICKET =
+      AtomicReferenceFieldUpdater.newUpdater(Run.class, Ticket.class, "ticket");
+
+  final Session session;
+  private final Execution execution;
+  private final Thread thread = Thread.currentThread();
+  private final long start = System.nanoTime();
+
+  // Other threads read these only to show them, or to choose whom to ask about.
+  private Plan plan;
+  private List<Plan> otherEntries;
+  private long waited;
+  private long admittedAt = start;
+  private boolean reachedDriver;
+  private boolean serverless;
+  private @Nullable String whyLocal;
+  private @Nullable String refusal;
+  private @Nullable Backend backend;
+  private long id;
+
+  private volatile Stage stage = Stage.ARRIVED;
+  private volatile @Nullable Ticket ticket;
+  private volatile @Nullable Ticket waiting;
+  private volatile boolean stopped;
+
+  Run(Execution execution, Plan plan, List<Plan> otherEntries) {
+    this.execution = execution;
+    this.session = execution.session;
+    this.plan = plan;
+    this.otherEntries = otherEntries;
+  }
+
+  /** For a batch, the entry that decides its queue. */
+  public Plan plan() {
+    return plan;
+  }
+
+  /** The plans of all that it runs. */
+  public List<Plan> plans() {
+    return otherEntries.isEmpty()
+        ? List.of(plan)
+        : Stream.concat(Stream.of(plan), otherEntries.stream()).toList();
+  }
+
+  @Override
+  public @Nullable String classifier() {
+    return plan.classifier();
+  }
+
+  public boolean isWaiting() {
+    return waiting != null;
+  }
+
+  public @Nullable Ticket placeInLine() {
+    return waiting;
+  }
+
+  public String warehouse() {
+    return session.endpoint().warehouse().name();
+  }
+
+  public boolean belongsTo(Governance governance) {
+    return session.endpoint().governance() == governance;
+  }
+
+  public synchronized long id() {
+    id = id != 0 ? id : History.nextQueryId();
+    return id;
+  }
+
+  /** Null once it has ended. */
+  public @Nullable Trace trace() {
+    long now = System.nanoTime();
+    boolean inLine = isWaiting();
+    return stage == Stage.ENDED
+        ? null
+        : traceOf(
+            inLine ? Trace.Status.QUEUE : Trace.Status.EXECUTE,
+            inLine ? now - start : waited,
+            now - start,
+            null);
+  }
+
+  /** Cancels it for an operator, wherever it is. An open cursor fails at its next row. */
+  public void stop() throws SQLException {
+    stopped = true;
+    execution.stop(this, !cancelIfNotInDriver() && stage == Stage.IN_DRIVER);
+  }
+
+  public void requireNotStopped() throws SQLException {
+    if (stopped) {
+      throw Refusals.stopped();
+    }
+  }
+
+  /** Has a waiter classified again. */
+  public void reconsider() {
+    Ticket inLine = waiting;
+    if (inLine != null) {
+      inLine.reclassify();
+    }
+  }
+
+  /** Counts it against a queue that had no limit when it began. */
+  public void adopt() {
+    QueryQueue queue = plan.gate();
+    if (queue != null && ticket == null && !serverless && stage == Stage.IN_DRIVER) {
+      Ticket late = new Ticket(queue, session, this);
+      queue.adopt(late, thread);
+      if (!TICKET.compareAndSet(this, null, late) || stage == Stage.ENDED) {
+        late.release();
+      }
+    }
+  }
+
+  public void placed(@Nullable String reasonToRunLocally) {
+    serverless = reasonToRunLocally == null;
+    whyLocal = reasonToRunLocally;
+  }
+
+  /**
+   * Waits for a slot.
+   *
+   * @param timeoutMs in place of the queue's own
+   * @return false if the rules have changed, and it must be classified again
+   */
+  public boolean await(Ticket claim, OptionalLong timeoutMs) throws SQLException {
+    int seconds = execution.queryTimeoutSeconds();
+    long began = System.nanoTime();
+    waiting = claim;
+    session.track(execution);
+    try {
+      QueryQueue.Entry entry = claim.queue().enter(claim);
+      if (entry == QueryQueue.Entry.OBSERVED) {
+        Refusals.logObserved(claim.queue(), plan);
+      } else if (entry == QueryQueue.Entry.WAITING) {
+        if (stage == Stage.CANCELLED || execution.isAbandoned()) {
+          claim.cancel();
+        }
+        try {
+          Wait.forSlot(claim, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
+        } finally {
+          admittedAt = System.nanoTime();
+          waited += admittedAt - began;
+        }
+      }
+      return true;
+    } catch (Refusal refused) {
+      if (refused.reason() == Refusal.Reason.RECLASSIFIED) {
+        return false;
+      }
+      session.refusedForPool |= refused.reason() == Refusal.Reason.POOL_TIED_UP;
+      throw refuse(Refusals.toSqlException(refused));
+    } finally {
+      waiting = null;
+      session.untrack(execution);
+    }
+  }
+
+  /** The last step before the driver's call. From here on it is the driver that cancels. */
+  public void handOver() throws SQLException {
+    if (stage != Stage.IN_DRIVER && !STAGE.compareAndSet(this, Stage.ARRIVED, Stage.IN_DRIVER)) {
+      throw refuse(Refusals.cancelledEarly());
+    }
+    reachedDriver = true;
+  }
+
+  /** Takes it back from a driver that did not run it. */
+  public void takeBack() {
+    STAGE.compareAndSet(this, Stage.IN_DRIVER, stopped ? Stage.CANCELLED : Stage.ARRIVED);
+  }
+
+  @Nullable Ticket ticket() {
+    return ticket;
+  }
+
+  void requireUnblocked() throws SQLException {
+    requireUnblocked(plan);
+    for (int i = 0; i < otherEntries.size(); i++) {
+      requireUnblocked(otherEntries.get(i));
+    }
+  }
+
+  /** Goes on with a slot that was taken early, if it is still the right one. */
+  void resume(Plan current, List<Plan> entries) {
+    plan = current;
+    otherEntries = entries;
+    admittedAt = System.nanoTime();
+    Ticket early = ticket;
+    if (early != null && early.queue() == current.gate()) {
+      early.work();
+    } else {
+      releaseTicket();
+    }
+  }
+
+  /**
+   * Gets its slot, and then its connection and real statement.
+   *
+   * @return false if it must begin again, with a new plan
+   */
+  boolean admit() throws SQLException {
+    boolean hadConnection = session.holdsConnection();
+    if (ticket == null && !enter()) {
+      return replan();
+    }
+    execution.connect();
+    if (!hadConnection) {
+      admittedAt = System.nanoTime();
+      // A pooled connection may bring a search path that an earlier borrower left on it.
+      plan = session.planner().plan(plan.facts());
+      Ticket held = ticket;
+      if (held == null ? plan.gate() != null : held.queue() != plan.gate()) {
+        return replan();
+      }
+      Ticket again = held == null ? null : held.queue().connected(held);
+      if (again != null) {
+        ticket = again;
+        return await(again, OptionalLong.empty()) || replan();
+      }
+    }
+    return true;
+  }
+
+  /** Always false, for callers that then begin again. */
+  public boolean replan() {
+    releaseTicket();
+    plan = session.planner().plan(plan.facts());
+    return false;
+  }
+
+  /** Shows it as the statement that its connection is running. */
+  void publish() {
+    backend = session.backend();
+    if (backend != null) {
+      backend.run = this;
+    }
+  }
+
+  /** Returns whether no driver had it yet. */
+  boolean cancelIfNotInDriver() {
+    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.CANCELLED) && stage != Stage.CANCELLED) {
+      return false;
+    }
+    Ticket inLine = waiting;
+    if (inLine != null) {
+      inLine.cancel();
+    }
+    return true;
+  }
+
+  void end(@Nullable Throwable failure) {
+    if (STAGE.getAndSet(this, Stage.ENDED) == Stage.ENDED) {
+      return;
+    }
+    releaseTicket();
+    unpublish();
+    if (!reachedDriver && failure == null) {
+      return;
+    }
+    long took = reachedDriver ? System.nanoTime() - admittedAt : -1;
+    long duration = waited + Math.max(took, 0);
+    History history = session.endpoint().governance().history();
+    history.count(plan, waited, took, failure != null);
+    if (failure != null) {
+      history.log(
+          traceOf(
+              Trace.Status.FAILED,
+              waited,
+              duration,
+              refusal != null ? refusal : Log.codeOf(failure)));
+    } else if (waited > 0 || duration >= plan.logAfter() || whyLocal != null) {
+      history.log(traceOf(Trace.Status.SUCCESS, waited, duration, null));
+    }
+  }
+
+  /** A cursor is seen through its ticket, and its connection may go on to other statements. */
+  void unpublish() {
+    if (backend != null && backend.run == this) {
+      backend.run = null;
+    }
+  }
+
+  private boolean enter() throws SQLException {
+    QueryQueue queue = plan.gate();
+    if (queue == null) {
+      return true;
+    }
+    Ticket claim = new Ticket(queue, session, this);
+    // A pool kills a connection whose test query is refused.
+    boolean admitted = queue.tryEnter(claim);
+    if (!admitted && session.isPoolsOwnStatement()) {
+      return true;
+    }
+    ticket = claim;
+    return admitted || await(claim, OptionalLong.empty());
+  }
+
+  private void releaseTicket() {
+    Ticket held = ticket;
+    if (held != null) {
+      ticket = null;
+      held.release();
+    }
+  }
+
+  private void requireUnblocked(Plan entry) throws SQLException {
+    Plan.Block block = entry.activeBlock();
+    if (block != null && !session.isPoolsOwnStatement()) {
+      throw refuse(Refusals.blocked(block));
+    }
+  }
+
+  private SQLException refuse(SQLException ours) {
+    refusal = "SQLState " + ours.getSQLState() + ": " + ours.getMessage();
+    return ours;
+  }
+
+  private Trace traceOf(Trace.Status status, long inLine, long duration, @Nullable String message) {
+    long startEpochMs =
+        System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    return new Trace(
+        id(), status, plan, startEpochMs, inLine, duration, serverless, whyLocal, message);
+  }
+}
