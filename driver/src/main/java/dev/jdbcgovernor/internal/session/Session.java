@@ -102,7 +102,7 @@ public final class Session extends Client {
     }
     backend = null;
     state.transaction.writes.finish();
-    if (state.transaction.isOpen()) {
+    if (state.transaction.endsOnReturnToPool()) {
       state.transaction.end(false, endpoint.account());
     }
     if (poolMayResetSettings) {

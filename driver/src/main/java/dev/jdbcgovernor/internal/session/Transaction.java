@@ -17,8 +17,6 @@ import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * not: what they feed, loans and statistics, can bear a stale value.
  */
 final class Transaction {
-  private static final int MAX_LOCKED_NAMES = 1000;
+
   private static final int MAX_SAVEPOINTS = 256;
 
   private record Mark(Object savepoint, ContextTracker.State context, SessionWrites.Mark writes) {}
@@ -47,9 +45,9 @@ final class Transaction {
   private boolean failed;
   private boolean changedCatalog;
   private boolean customised;
-  private int sessionLocks;
+
   private int rollbacks;
-  private final Set<String> locked = new HashSet<>();
+  private final HeldLocks locks = new HeldLocks();
 
   private final List<Mark> savepoints = new ArrayList<>();
 
@@ -66,20 +64,21 @@ final class Transaction {
   }
 
   boolean mayHoldLock() {
-    return (open && queried) || sessionLocks > 0 || hasLocked();
+    return (open && queried) || locks.any();
   }
 
   /** Whether the session has settings or locks that a new one would lack. */
   boolean hasOwnState() {
-    return customised || sessionLocks > 0;
+    return customised || locks.outliveTransaction();
   }
 
-  boolean hasLocked() {
-    return !locked.isEmpty();
+  /** A pool knows nothing of a transaction that was begun in SQL, and leaves it open. */
+  boolean endsOnReturnToPool() {
+    return open && !autoCommit;
   }
 
   synchronized boolean hasLockedAny(Set<String> names) {
-    return !Collections.disjoint(locked, names);
+    return locks.includeAny(names);
   }
 
   /** Whether a query of ours would neither begin the transaction nor fix its snapshot. */
@@ -146,19 +145,16 @@ final class Transaction {
       }
       // An execution returns the first statement's count.
       uncredited = 0;
-      ended |= follow(statement, account);
+      ended |= follow(statement, plan.effects(), account);
     }
     if (plan.effects().ties() == SessionTies.CHANGES_SESSION) {
       noteCustomising(plan.facts().statements());
     }
     if (open) {
       queried |= plan.effects().queries();
-      noteLocks(plan.effects());
+      locks.takenInTransaction(plan.effects());
     } else {
       end(true, account);
-      if (sessionLocks > 0) {
-        noteLocks(plan.effects());
-      }
     }
     return ended;
   }
@@ -183,7 +179,7 @@ final class Transaction {
       open = true;
       queried = true;
       failed = vendor.isFullyTransactional();
-      noteLocks(plan.effects());
+      locks.takenInTransaction(plan.effects());
     } else {
       end(true, account);
     }
@@ -238,9 +234,7 @@ final class Transaction {
     rollbacks += committed ? 0 : 1;
     context.endTransaction(committed);
     savepoints.clear();
-    if (sessionLocks == 0) {
-      locked.clear();
-    }
+    locks.transactionEnded();
     begunInSql = false;
     open = false;
     queried = false;
@@ -249,7 +243,7 @@ final class Transaction {
     victim = null;
   }
 
-  private boolean follow(StatementFacts statement, Account account) {
+  private boolean follow(StatementFacts statement, Effects effects, Account account) {
     open |= !autoCommit;
     Control control = statement.control();
     if (control instanceof Control.Commit commit) {
@@ -262,11 +256,16 @@ final class Transaction {
     if (control != null) {
       follow(control, account);
     }
+    if (control instanceof Control.ResetAll && statement.commandTag().startsWith("DISCARD")) {
+      context.change(before -> before.withTemporaryTables(Set.of()), false);
+    }
     if (statement.takesSessionLock()) {
-      sessionLocks++;
+      locks.takenForSession(effects);
     } else if (statement.releasesLock()) {
       victim = null;
-      sessionLocks = control != null ? sessionLocks : Math.max(0, sessionLocks - 1);
+      if (control == null) {
+        locks.releasedOne();
+      }
     }
     return statement.changesCatalog() && followDdl(statement, account);
   }
@@ -330,12 +329,6 @@ final class Transaction {
     Control only = statements.size() == 1 ? statements.get(0).control() : null;
     customised =
         !(only instanceof Control.ResetAll) && (customised || !(only instanceof Control.Assign));
-  }
-
-  private void noteLocks(Effects effects) {
-    if (locked.size() < MAX_LOCKED_NAMES) {
-      locked.addAll(effects.locked());
-    }
   }
 
   private int indexOf(Object savepoint) {

@@ -1,0 +1,187 @@
+package dev.jdbcgovernor.internal.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.queue.Ticket.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Who holds a queue's slots and who waits, and every move between the two. The queue's lock guards
+ * it. After each move:
+ *
+ * <ul>
+ *   <li>Nobody waits while a slot is free. A freed slot passes straight to the next waiter, so
+ *       newcomers cannot overtake.
+ *   <li>Each slot in use belongs to exactly one chain of holders (see {@link Ticket}).
+ * </ul>
+ */
+final class Roster {
+  final Slots slots;
+  final Line line = new Line();
+  final TicketList holders = new TicketList();
+  final WaitTrend trend = new WaitTrend();
+  final Tally tally = new Tally();
+  private final LongSupplier nanoClock;
+
+  /** When the line last formed or moved. Read without the lock. */
+  volatile long lastProgress;
+
+  Roster(Slots slots, LongSupplier nanoClock) {
+    this.slots = slots;
+    this.nanoClock = nanoClock;
+  }
+
+  /** For a ticket that has been given a slot, or a place in a chain. */
+  void hold(Ticket ticket) {
+    holders.addLast(ticket);
+    tie(ticket);
+    ticket.state = State.HOLDING;
+  }
+
+  void lineUp(Ticket ticket) {
+    ticket.since = nanoClock.getAsLong();
+    if (line.size() == 0) {
+      lastProgress = ticket.since;
+    }
+    line.add(ticket);
+    if (!ticket.connecting) {
+      tie(ticket);
+    }
+    ticket.state = State.WAITING;
+  }
+
+  void dismiss(Ticket waiter, Supplier<Refusal> refusal) {
+    line.remove(waiter);
+    untie(waiter);
+    waiter.refusal = refusal.get();
+    waiter.state = State.DONE;
+    wake(waiter);
+  }
+
+  void vacate(Ticket holder) {
+    Ticket lender = holder.lender;
+    Ticket heir = holder.borrower;
+    holders.remove(holder);
+    holder.state = State.DONE;
+    holder.lender = null;
+    holder.borrower = null;
+    if (lender != null) {
+      lender.borrower = heir;
+    }
+    if (heir != null) {
+      heir.lender = lender;
+    } else if (lender == null) {
+      slots.giveBack();
+      admitWhileSlotsAreFree();
+    } else if (line.size() > 0 && lender.isResting()) {
+      lendIfIdle(lender, nanoClock.getAsLong());
+    }
+    // Last, so that no newcomer takes the pool's room that the next holder needs.
+    untie(holder);
+  }
+
+  void admitWhileSlotsAreFree() {
+    while (line.size() > 0 && slots.tryTake()) {
+      admit(requireNonNull(line.choose()));
+    }
+  }
+
+  /** Admits a newcomer on a slot that its own thread or connection holds, if there is one. */
+  boolean lendOwnSlot(Ticket ticket) {
+    Ticket own = holders.firstThat(holder -> Loans.isOwn(holder, ticket));
+    if (own != null) {
+      chain(own, ticket, Loan.SELF);
+      hold(ticket);
+    }
+    return own != null;
+  }
+
+  /** Admits the waiter on the holder's slot, if one still holds it and the other still waits. */
+  boolean lend(Ticket holder, Ticket waiter, Loan kind) {
+    if (holder.state != State.HOLDING || holder.borrower != null || waiter.state != State.WAITING) {
+      return false;
+    }
+    chain(holder, waiter, kind);
+    admit(waiter);
+    return true;
+  }
+
+  /** Makes the loans that need no word from the database, and returns the holders at work. */
+  List<Ticket> lendSpareSlots(Ticket waiter, boolean waiterHoldsSlot) {
+    List<Ticket> working = new ArrayList<>();
+    long now = nanoClock.getAsLong();
+    for (Ticket holder : holders.toList()) {
+      if (Loans.isOwn(holder, waiter)) {
+        lend(holder, waiter, Loan.SELF);
+      } else if (holder.connecting && !holder.isResting()) {
+        displaceIfStuck(holder, now);
+      } else if (!holder.isResting()) {
+        // Those that have lent are known to be blocked, so they come first when asking.
+        working.add(holder.borrower == null ? working.size() : 0, holder);
+      } else if (waiterHoldsSlot && holder.client.threadIsWaiting()) {
+        lend(holder, waiter, Loan.IDLE);
+      } else {
+        lendIfIdle(holder, now);
+      }
+    }
+    return working;
+  }
+
+  private void lendIfIdle(Ticket holder, long now) {
+    if (holder.borrower == null && line.size() > 0 && Loans.isIdle(holder, now)) {
+      holder.hasLentWhileResting = true;
+      lend(holder, requireNonNull(line.choose()), Loan.IDLE);
+    }
+  }
+
+  /**
+   * The holder gives its slot up for good, so the two never overlap. It comes back at the front.
+   */
+  private void displaceIfStuck(Ticket holder, long now) {
+    if (Loans.isStuckAtPool(holder, now)) {
+      Ticket waiter = line.oldestThat(w -> w.tied && w.client.pool() == holder.client.pool());
+      if (waiter != null && lend(holder, waiter, Loan.POOL)) {
+        vacate(holder);
+      }
+    }
+  }
+
+  private void chain(Ticket lender, Ticket borrower, Loan kind) {
+    lender.borrower = borrower;
+    borrower.lender = lender;
+    tally.count(kind);
+  }
+
+  private void admit(Ticket waiter) {
+    long now = nanoClock.getAsLong();
+    trend.admitted(line.longestWait(now), now);
+    lastProgress = now;
+    line.remove(waiter);
+    hold(waiter);
+    wake(waiter);
+  }
+
+  private static void wake(Ticket waiter) {
+    if (waiter.thread != Thread.currentThread()) {
+      LockSupport.unpark(waiter.thread);
+    }
+  }
+
+  private static void tie(Ticket ticket) {
+    if (!ticket.tied) {
+      ticket.tied = true;
+      ticket.client.tie();
+    }
+  }
+
+  private static void untie(Ticket ticket) {
+    if (ticket.tied) {
+      ticket.tied = false;
+      ticket.client.untie();
+    }
+  }
+}
