@@ -16,7 +16,13 @@ public final class Benchmarks {
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
                   --seconds=3  --rounds=5  --warm-up-seconds=10
       large-sql   Time added to four very large statements, on H2, PostgreSQL and MariaDB
-                  --rounds=3  --only=<part of a database's name>""";
+                  --rounds=3  --only=<part of a database's name>
+      stale-statistics
+                  The query after a load, without and with the governor's ANALYZE, on PostgreSQL
+                  --rounds=3  --only=<part of a script's name>
+      analyze-cost
+                  What ANALYZE costs a wide table, an OLTP load and a loop of bulk loads, on PostgreSQL
+                  --seconds=20  --rounds=3  --only=<wide, oltp or bulk>""";
 
   private Benchmarks() {}
 
@@ -49,6 +55,8 @@ public final class Benchmarks {
           case "flood" -> new FloodRun(options);
           case "hot-row" -> new HotRowRun(options);
           case "large-sql" -> new LargeSqlRun(options);
+          case "stale-statistics" -> new StaleStatisticsRun(options);
+          case "analyze-cost" -> new AnalyzeCostRun(options);
           default -> throw new IllegalArgumentException("Unknown run: " + args.get(0));
         };
     options.rejectUnread();

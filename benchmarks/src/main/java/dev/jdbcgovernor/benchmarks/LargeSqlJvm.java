@@ -1,19 +1,14 @@
 package dev.jdbcgovernor.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.zaxxer.hikari.HikariConfig;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -36,42 +31,20 @@ final class LargeSqlJvm {
   static List<Timing> fork(TestDatabase db, Route route, LargeStatement statement)
       throws IOException, InterruptedException {
     String url = db.engine() == Engine.H2 ? H2_URL : db.url();
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + HEAP_MEGABYTES + "m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path"),
-                LargeSqlJvm.class.getName(),
-                url,
-                db.user(),
-                route.name(),
-                statement.name())
-            .redirectError(Redirect.INHERIT);
-    builder.environment().put("DB_PASSWORD", db.password());
-    Process process = builder.start();
-    try {
-      if (!process.waitFor(2, TimeUnit.MINUTES)) {
-        throw new IOException("%s, %s: no end after 2 minutes".formatted(statement, route));
-      }
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      if (process.exitValue() != 0) {
-        throw new IOException("%s, %s: the JVM failed. %s".formatted(statement, route, output));
-      }
-      return output
-          .lines()
-          .map(line -> line.split(" ", 2))
-          .map(parts -> new Timing(Long.parseLong(parts[0]) / 1e6, parts[1]))
-          .toList();
-    } finally {
-      process.destroyForcibly();
-    }
+    return NewJvm.run(
+            LargeSqlJvm.class,
+            List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError"),
+            db.password(),
+            List.of(url, db.user(), route.name(), statement.name()))
+        .lines()
+        .map(line -> line.split(" ", 2))
+        .map(parts -> new Timing(Long.parseLong(parts[0]) / 1e6, parts[1]))
+        .toList();
   }
 
   public static void main(String[] args) throws SQLException {
     Logger.getLogger("").setLevel(Level.WARNING);
-    String password = System.getenv("DB_PASSWORD");
+    String password = NewJvm.password();
     HikariConfig config = Route.poolConfig(args[0], args[1], password, 2);
     LargeStatement statement = LargeStatement.valueOf(args[3]);
     try (Connection bare = DriverManager.getConnection(args[0], args[1], password);

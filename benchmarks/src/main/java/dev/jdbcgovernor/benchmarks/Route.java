@@ -3,6 +3,10 @@ package dev.jdbcgovernor.benchmarks;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -46,7 +50,22 @@ enum Route {
 
   /** Opens the pool under the rules in the named resource. {@code config} is used up. */
   Pool open(HikariConfig config, String rulesResource) {
-    String rules = "classpath:" + rulesResource;
+    return openUnder(config, "classpath:" + rulesResource);
+  }
+
+  /** Opens the pool under these rules. {@code config} is used up. */
+  Pool openWithRules(HikariConfig config, String yaml) throws IOException {
+    Path file = Files.createTempFile("governor-rules-", ".yaml");
+    file.toFile().deleteOnExit();
+    return openUnder(config, Files.writeString(file, yaml).toString());
+  }
+
+  /** Opens a pool on the database, with the governor's default settings. */
+  Pool openWithDefaults(TestDatabase db, int size) throws IOException {
+    return openWithRules(poolConfig(db.url(), db.user(), db.password(), size), "statistics: {}");
+  }
+
+  private Pool openUnder(HikariConfig config, String rules) {
     if (this == PREFIX) {
       config.setJdbcUrl(config.getJdbcUrl().replaceFirst("jdbc:", "jdbc:governor:"));
       config.addDataSourceProperty("governor.rules", rules);
