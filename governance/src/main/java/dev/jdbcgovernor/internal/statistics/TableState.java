@@ -17,11 +17,6 @@ public final class TableState {
   /** Up to here all columns take no longer than a few, so a first ANALYZE is not split in two. */
   static final long SMALL_TABLE_ROWS = 1000;
 
-  /** A background run waits for a pause in the writes, as more may come, or a query that waits. */
-  static final long QUIET_TIME = TimeUnit.SECONDS.toNanos(1);
-
-  static final long MAX_POSTPONEMENT = TimeUnit.SECONDS.toNanos(10);
-
   /** Who wants to know what is due. */
   public enum Asker {
     BACKGROUND,
@@ -36,24 +31,18 @@ public final class TableState {
   private final LongSupplier clock;
   private final PredicateColumns predicates = new PredicateColumns();
   private final ChangeCount changes = new ChangeCount();
-
-  /** The server may hide statistics, or keep none for a type, so we remember what we analyzed. */
-  private final Set<String> analyzedColumns = new HashSet<>();
-
-  /** Analyzed to no effect, since the table was empty; not again until it changes. */
-  private final Set<String> triedColumns = new HashSet<>();
+  private final Postponement postponement = new Postponement();
+  private Coverage coverage = new Coverage();
 
   private @Nullable TableShape shape;
   private long liveRows;
-  private boolean analyzedByUs;
-  private boolean foundEmpty;
   private boolean writtenTo;
-  private boolean columnsRemain;
   private @Nullable Reason pressing;
   private long pressingAt;
   private long changedAt;
-  private boolean postponed;
-  private long postponedAt;
+  private int runsUnderWay;
+  private long lastRunEndedAt;
+  private boolean gone;
 
   /** False once a query has found nothing to wait for, until something happens. */
   private volatile boolean unsettled = true;
@@ -62,6 +51,7 @@ public final class TableState {
     this.name = name;
     this.clock = clock;
     this.changedAt = clock.getAsLong() - TimeUnit.DAYS.toNanos(365);
+    this.lastRunEndedAt = changedAt;
   }
 
   public QualifiedName name() {
@@ -83,6 +73,7 @@ public final class TableState {
 
   public synchronized void used(String column, Set<ColumnUse> kinds) {
     long now = clock.getAsLong();
+    gone = false;
     if (shape == null || shape.columns().stream().anyMatch(c -> c.name().equals(column))) {
       unsettled |= !predicates.names(now).contains(column);
       predicates.record(column, kinds, now);
@@ -104,6 +95,9 @@ public final class TableState {
       writtenTo = true;
       noteChange(at);
     }
+    if (rows > SMALL_TABLE_ROWS) {
+      coverage.loaded();
+    }
     if (bulk) {
       press(Reason.BULK_CHANGE, at);
     }
@@ -118,7 +112,7 @@ public final class TableState {
   }
 
   public synchronized void analysisRolledBack() {
-    analyzedColumns.clear();
+    coverage.rolledBack();
     press(Reason.ROLLBACK, clock.getAsLong());
   }
 
@@ -126,13 +120,30 @@ public final class TableState {
   public synchronized void forget() {
     forgetPredicateColumns();
     changes.forgetReading();
-    analyzedColumns.clear();
-    triedColumns.clear();
+    coverage = new Coverage();
     shape = null;
     liveRows = 0;
-    analyzedByUs = false;
-    foundEmpty = false;
-    columnsRemain = false;
+  }
+
+  /** The server had no such table when it was asked. */
+  public synchronized void notFound(long askedAt) {
+    forget();
+    gone = changedAt - askedAt <= 0;
+  }
+
+  /** Whether it was not found, and has not been used or changed since. It need not be polled. */
+  public synchronized boolean isGone() {
+    return gone;
+  }
+
+  /** Until {@link #runEnded}, counters are ignored: they would show our run as someone else's. */
+  public synchronized void runBegan() {
+    runsUnderWay++;
+  }
+
+  public synchronized void runEnded() {
+    runsUnderWay--;
+    lastRunEndedAt = clock.getAsLong();
   }
 
   /**
@@ -142,6 +153,10 @@ public final class TableState {
    * @return whether the table must be {@linkplain #describe described} again
    */
   public synchronized boolean observe(Counters counters, long askedAt) {
+    gone = false;
+    if (runsUnderWay > 0 || askedAt - lastRunEndedAt < 0) {
+      return false;
+    }
     Counters last = changes.lastReading();
     if (last != null && last.id() != counters.id()) {
       forget();
@@ -158,7 +173,7 @@ public final class TableState {
     }
     if (changes.read(counters, askedAt)) {
       writtenTo = true;
-      triedColumns.clear();
+      coverage.rowsChanged();
       unsettled = true;
     }
     return analyzed || shape == null;
@@ -175,10 +190,9 @@ public final class TableState {
       }
     }
     predicates.names(clock.getAsLong()).retainAll(kept);
-    analyzedColumns.retainAll(kept);
+    coverage.described(kept, current.liveRows());
     shape = current;
     liveRows = current.liveRows();
-    foundEmpty &= liveRows == 0;
     unsettled = true;
   }
 
@@ -187,7 +201,10 @@ public final class TableState {
     long now = clock.getAsLong();
     Due due = shape == null ? null : decide(shape, rules, asker, now);
     if (asker == Asker.BACKGROUND) {
-      return isRipe(due, now) ? due : null;
+      if (due == null) {
+        postponement.reset();
+      }
+      return due != null && postponement.isOver(changedAt, now) ? due : null;
     }
     if (asker == Asker.CLOSING) {
       return due != null && (pressing != null || due.changes() > due.threshold()) ? due : null;
@@ -201,15 +218,7 @@ public final class TableState {
     long now = clock.getAsLong();
     List<String> columns =
         shape == null || shape.needsAllColumns() ? List.of() : columnList(shape, now);
-    return new Due(
-        Reason.MANUAL,
-        columns,
-        true,
-        changes.total(),
-        threshold(rules),
-        liveRows,
-        mayBeEmpty(),
-        now);
+    return dueNow(Reason.MANUAL, columns, true, rules);
   }
 
   /**
@@ -226,31 +235,21 @@ public final class TableState {
     if (pressingAt - due.at() <= 0) {
       pressing = null;
     }
-    foundEmpty = liveRows == 0;
-    List<String> all = after.columns().stream().map(Column::name).toList();
-    if (!foundEmpty || changedAt - due.at() <= 0) {
-      (foundEmpty ? triedColumns : analyzedColumns)
-          .addAll(due.columns().isEmpty() ? all : due.columns());
-    }
-    columnsRemain =
-        !due.columns().isEmpty() && (columnsRemain || due.reason() == Reason.NEVER_ANALYZED);
-    analyzedByUs = true;
     writtenTo = changedAt - due.at() > 0;
-    postponed = false;
+    coverage.analyzed(due, after, writtenTo);
+    postponement.reset();
   }
 
   private @Nullable Due decide(TableShape table, StatisticsRules rules, Asker asker, long now) {
     Set<String> used = predicates.names(now);
     long changed = changes.total();
-    long threshold = threshold(rules);
-    boolean missing =
-        table.columns().stream().anyMatch(c -> used.contains(c.name()) && lacksStatistics(c));
+    boolean pastThreshold = changed > threshold(rules);
     boolean wide =
         !table.needsAllColumns()
             && table.columns().size() >= rules.analyzePredicateColumnThreshold();
 
-    if (!table.everAnalyzed() && !analyzedByUs) {
-      if (used.isEmpty() && asker != Asker.EXPLAIN && pressing == null && changed <= threshold) {
+    if (!table.everAnalyzed() && !coverage.wasAnalyzed()) {
+      if (used.isEmpty() && asker != Asker.EXPLAIN && pressing == null && !pastThreshold) {
         return null;
       }
       boolean predicatesFirst =
@@ -258,49 +257,43 @@ public final class TableState {
               && (asker == Asker.QUERY || asker == Asker.EXPLAIN)
               && Math.max(liveRows, changed) > SMALL_TABLE_ROWS;
       List<String> columns = predicatesFirst ? columnList(table, now) : List.of();
-      return new Due(
-          Reason.NEVER_ANALYZED, columns, true, changed, threshold, liveRows, mayBeEmpty(), now);
+      return dueNow(Reason.NEVER_ANALYZED, columns, true, rules);
     }
-    if (columnsRemain && asker == Asker.BACKGROUND) {
-      return new Due(
-          Reason.REMAINING_COLUMNS,
-          List.of(),
-          false,
-          changed,
-          threshold,
-          liveRows,
-          mayBeEmpty(),
-          now);
+    if (coverage.columnsRemain() && asker == Asker.BACKGROUND) {
+      return dueNow(Reason.REMAINING_COLUMNS, List.of(), false, rules);
     }
+    boolean missing =
+        table.columns().stream()
+            .anyMatch(column -> used.contains(column.name()) && coverage.lacksStatistics(column));
     Reason reason = pressing;
-    if (reason == null && changed > threshold) {
+    if (reason == null && pastThreshold) {
       reason = Reason.CHANGES;
     } else if (reason == null && missing) {
       reason = Reason.NO_STATISTICS;
-    } else if (reason == null && foundEmpty && changed > 0) {
+    } else if (reason == null && coverage.foundEmpty() && changed > 0) {
       reason = Reason.WAS_EMPTY;
     }
     if (reason == null || (wide && used.isEmpty() && reason != Reason.ROLLBACK)) {
       return null;
     }
-    // A work queue is found empty again and again, and its few rows are no reason to wait.
-    boolean worthWaiting =
-        reason == Reason.BULK_CHANGE || (missing && (!foundEmpty || changed > threshold));
-    return new Due(
-        reason,
-        wide ? columnList(table, now) : List.of(),
-        worthWaiting,
-        changed,
-        threshold,
-        liveRows,
-        mayBeEmpty(),
-        now);
+    // A row estimate of zero is as bad as no statistics, once the table has filled.
+    boolean unknown = coverage.foundEmpty() ? pastThreshold && !coverage.drains() : missing;
+    List<String> columns = wide ? columnList(table, now) : List.of();
+    return dueNow(reason, columns, reason == Reason.BULK_CHANGE || unknown, rules);
   }
 
-  private boolean lacksStatistics(Column column) {
-    return !column.hasStatistics()
-        && !analyzedColumns.contains(column.name())
-        && !triedColumns.contains(column.name());
+  private Due dueNow(
+      Reason reason, List<String> columns, boolean worthWaiting, StatisticsRules rules) {
+    boolean mayBeEmpty = liveRows == 0 && !writtenTo;
+    return new Due(
+        reason,
+        columns,
+        worthWaiting,
+        changes.total(),
+        threshold(rules),
+        liveRows,
+        mayBeEmpty,
+        clock.getAsLong());
   }
 
   private List<String> columnList(TableShape table, long now) {
@@ -311,30 +304,16 @@ public final class TableState {
         .toList();
   }
 
-  private boolean mayBeEmpty() {
-    return liveRows == 0 && !writtenTo;
-  }
-
   private long threshold(StatisticsRules rules) {
     return (long) (rules.analyzeThreshold() + rules.analyzeScaleFactor() * liveRows);
-  }
-
-  private boolean isRipe(@Nullable Due due, long now) {
-    if (!postponed) {
-      postponedAt = now;
-    }
-    postponed = due != null;
-    return postponed && (now - changedAt >= QUIET_TIME || now - postponedAt >= MAX_POSTPONEMENT);
   }
 
   private void noteChange(long at) {
     if (at - changedAt > 0) {
       changedAt = at;
     }
-    if (foundEmpty || !triedColumns.isEmpty()) {
-      triedColumns.clear();
-      unsettled = true;
-    }
+    gone = false;
+    unsettled |= coverage.rowsChanged();
   }
 
   private void press(Reason reason, long at) {

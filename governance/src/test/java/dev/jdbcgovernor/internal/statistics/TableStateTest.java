@@ -109,6 +109,60 @@ class TableStateTest {
   }
 
   @Test
+  void aWorkQueueHoldsNoQueryUpUntilItIsLoaded() {
+    table.describe(shape(3, 0, false));
+    use("c1");
+    change(100);
+    table.analyzed(due(), shape(3, 0, false), null);
+
+    change(100);
+    assertThat(due().worthWaiting()).isFalse();
+    change(2000);
+    assertThat(due().worthWaiting()).isTrue();
+  }
+
+  @Test
+  void aJoinWaitsForATableThatWeRecordedAsEmptyAndThatHasFilledAgain() {
+    table.describe(shape(3, 3000, true));
+    use("c1");
+    change(3000);
+    table.analyzed(due(), shape(3, 0, true), null);
+
+    change(3000);
+    assertThat(due().worthWaiting()).isTrue();
+  }
+
+  @Test
+  void aLoadDuringOurRunIsNotTakenForAnalyzedByAPollThatSeesThatRun() {
+    table.describe(shape(3, 0, true));
+    observe(0, 1, 100);
+    change(6000);
+    Due first = due();
+    table.runBegan();
+    change(7000);
+    advance(1);
+    observe(0, 2, 0);
+    table.analyzed(first, shape(3, 6000, true), new Counters(1, 0, true, 2, 0));
+    table.runEnded();
+
+    assertThat(due().reason()).isEqualTo(Reason.BULK_CHANGE);
+    assertThat(due().changes()).isEqualTo(7000);
+  }
+
+  @Test
+  void aTableThatWasNotFoundIsGoneUntilItIsUsedOrChanged() {
+    table.notFound(now);
+    assertThat(table.isGone()).isTrue();
+    use("c1");
+    assertThat(table.isGone()).isFalse();
+
+    long askedBeforeItsCommit = now;
+    change(10);
+    table.notFound(askedBeforeItsCommit);
+    assertThat(table.isGone()).isFalse();
+  }
+
+  @Test
   void ourOwnRowsCountOnceHoweverLateTheServerReportsThem() {
     table.describe(shape(3, 0, true));
     observe(0, 1, 100);
