@@ -106,6 +106,8 @@ class ByHandTest extends AnalyzeFixture {
 
     assertThat(log()).containsSubsequence("t(a,c) manual done", "t() manual done");
     assertThatThrownBy(() -> run("ANALYZE (PREDICATE) nothing")).hasMessageContaining("no table");
+    run("CREATE VIEW v AS TABLE t");
+    assertThatThrownBy(() -> run("ANALYZE (PREDICATE) v")).hasMessageContaining("no table");
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the application's own PostgreSQL session can see. */
 class InTransactionTest extends AnalyzeFixture {
@@ -62,6 +63,55 @@ class InTransactionTest extends AnalyzeFixture {
           .filteredOn(line -> line.contains("analyze_in_transaction"))
           .hasSize(1);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CREATE TEMP TABLE t (a int, b int, c int)", "TRUNCATE t", "SELECT 1"})
+  void theApplicationsOwnAnalyzeIsNotRepeated(String first) throws SQLException {
+    create(Engine.POSTGRESQL, table("t"));
+    open(WayIn.PREFIX, "analyze_in_transaction: true");
+
+    run("BEGIN", first, load("t", 6000), "ANALYZE t", join("t"), "COMMIT", join("t"));
+
+    assertThat(log()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TABLE IF NOT EXISTS p (a int)",
+        "CREATE TABLE high PARTITION OF p FOR VALUES FROM (9000) TO (MAXVALUE)"
+      })
+  void aTableThatWasThereBeforeIsNotTheTransactionsOwn(String create) throws SQLException {
+    createPartitioned();
+    open(WayIn.PREFIX, "");
+
+    run("BEGIN", create, load("p", 6000), join("p"));
+
+    assertThat(log()).isEmpty();
+  }
+
+  @Test
+  void aTableThatIsDroppedAndCreatedAgainIsTheTransactionsOwn() throws SQLException {
+    create(Engine.POSTGRESQL, table("t"));
+    open(WayIn.PREFIX, "");
+
+    run("BEGIN", "DROP TABLE t", table("IF NOT EXISTS t"), load("t", 100), join("t"));
+
+    assertThat(log()).containsExactly("t() never_analyzed done");
+  }
+
+  @Test
+  void onlyTheTablesThatAStatementScansAreAnalyzed() throws SQLException {
+    createPartitioned();
+    open(WayIn.PREFIX, "analyze_in_transaction: true");
+    run("BEGIN", "CREATE TEMP TABLE t (a int, b int, c int) ON COMMIT DROP");
+
+    run(load("t", 100), load("low", 6000), "INSERT INTO t (a) " + join("low"));
+    assertThat(log()).containsExactly("low() bulk_change done");
+
+    run("UPDATE t SET b = 0 FROM low WHERE low.a = t.a");
+    assertThat(log()).endsWith("pg_temp.t() never_analyzed done");
   }
 
   @Test
@@ -121,5 +171,14 @@ class InTransactionTest extends AnalyzeFixture {
     run("SET t.pause = 0", "COMMIT");
     assertThat(log()).contains("t() never_analyzed failed");
     assertThat(ask("SELECT count(*) FROM t")).isEqualTo("100");
+  }
+
+  private void createPartitioned() throws SQLException {
+    create(
+        Engine.POSTGRESQL,
+        "CREATE TABLE p (a int, b int, c int) PARTITION BY RANGE (a)",
+        "CREATE TABLE low PARTITION OF p FOR VALUES FROM (0) TO (9000)",
+        load("p", 10),
+        "ANALYZE p");
   }
 }

@@ -16,7 +16,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -31,8 +30,7 @@ public final class Ledger {
   final TimeBudget budget = new TimeBudget(System::nanoTime);
 
   /** So that many triggers, from any user, cause one run. */
-  final Map<TableState, CompletableFuture<Optional<AnalyzeRun>>> running =
-      new ConcurrentHashMap<>();
+  final Map<TableState, Pending<Optional<AnalyzeRun>>> running = new ConcurrentHashMap<>();
 
   private final Registry<QualifiedName, TableState> tables = new Registry<>(MAX_TABLES);
   private final Cache<UserAndTable, Attempts> attempts =

@@ -49,7 +49,7 @@ final class Runner {
     for (TableState table : tables) {
       Counters current = counters.get(table.name());
       if (current == null) {
-        table.forget();
+        table.notFound(askedAt);
       } else if (table.observe(current, askedAt) || thorough) {
         analyzer.shape(own, table.name()).ifPresent(table::describe);
       }
@@ -75,6 +75,7 @@ final class Runner {
     Outcome outcome;
     String detail = "";
     long took = 0;
+    table.runBegan();
     try {
       outcome = analyzer.analyze(site, table.name(), due.columns(), cause.context, cause.rules);
       took = System.nanoTime() - began;
@@ -85,6 +86,8 @@ final class Runner {
       took = System.nanoTime() - began;
       outcome = analyzer.outcomeOf(e);
       detail = Log.codeOf(e);
+    } finally {
+      table.runEnded();
     }
     if (due.reason() != Due.Reason.MANUAL) {
       ledger.budget.spend(System.nanoTime() - began);

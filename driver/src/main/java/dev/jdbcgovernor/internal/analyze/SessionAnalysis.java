@@ -24,6 +24,7 @@ import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionAnalysis {
   private static final int MAX_HINTS = 100;
+  private static final Set<String> SCAN_THEIR_TARGET = Set.of("UPDATE", "DELETE", "MERGE");
 
   private final CatalogReader reader;
   private final Analyzer analyzer;
@@ -63,9 +65,8 @@ final class SessionAnalysis {
       long deadline)
       throws SQLException {
     Resolver resolver = catalog.resolver(query.context);
-    List<TableName> names = query.parts.stream().flatMap(Usage::namesOf).toList();
     Map<QualifiedName, Local> tables = new LinkedHashMap<>();
-    for (TableInfo table : resolver.expand(resolver.resolve(names))) {
+    for (TableInfo table : scannedBy(query, resolver)) {
       Local local =
           table.kind() == TableInfo.Kind.TEMPORARY
               ? writes.local(table.name(), true)
@@ -94,7 +95,7 @@ final class SessionAnalysis {
     boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
     Local local = temporary ? writes.local(table.name(), true) : new Local(table.name(), false);
     local.info = null;
-    if (!describe(local, site)) {
+    if (table.kind() == TableInfo.Kind.VIEW || !describe(local, site)) {
       throw noSuchTable(table.name());
     }
     return run(local, local.state.onRequest(cause.rules), cause, writes, site);
@@ -102,6 +103,25 @@ final class SessionAnalysis {
 
   static SQLException noSuchTable(QualifiedName name) {
     return new SQLSyntaxErrorException("There is no table " + name + " to analyze", "42P01");
+  }
+
+  /**
+   * The tables whose statistics shape its plan: not an INSERT's target, nor a partition's parent.
+   */
+  private static List<TableInfo> scannedBy(Usage query, Resolver resolver) {
+    List<TableName> names = new ArrayList<>();
+    for (StatementFacts part : query.parts) {
+      names.addAll(part.readTables());
+      if (!Collections.disjoint(part.matchingTags(), SCAN_THEIR_TARGET)) {
+        names.addAll(part.writeTables());
+      }
+    }
+    List<TableInfo> scanned = new ArrayList<>();
+    for (TableInfo table : resolver.resolve(names)) {
+      scanned.addAll(
+          table.kind() == TableInfo.Kind.VIEW ? resolver.expand(List.of(table)) : List.of(table));
+    }
+    return scanned;
   }
 
   private AnalyzeRun run(
@@ -122,13 +142,17 @@ final class SessionAnalysis {
       Map<Writer, Written> loads,
       Resolver resolver) {
     long rows = 0;
+    long covered = 0;
     boolean renewed = false;
+    boolean absent = table.kind() == TableInfo.Kind.UNKNOWN;
     for (Map.Entry<Writer, Written> load : loads.entrySet()) {
       Writer writer = load.getKey();
       if (resolver.expand(resolver.resolve(writer.shared)).stream()
           .anyMatch(written -> written.name().equals(table.name()))) {
         rows += load.getValue().rows();
-        renewed |= writer.renews() && writer.mayWrite(table.name());
+        covered += load.getValue().covered();
+        absent |= writer.kind == Writer.Kind.DROPS && writer.mayWrite(table.name());
+        renewed |= writer.renews(table.name()) && (absent || !writer.createsOnlyIfAbsent());
       }
     }
     if (table.kind() == TableInfo.Kind.VIEW || (!renewed && rows < rules.analyzeBulkRows())) {
@@ -136,11 +160,13 @@ final class SessionAnalysis {
     }
     // A transaction that created or truncated the table has the strongest lock on it already.
     if (!renewed && !rules.analyzeInTransaction()) {
-      hint(table.name(), rows);
+      if (rows - covered >= rules.analyzeBulkRows()) {
+        hint(table.name(), rows);
+      }
       return null;
     }
     Local local = writes.local(table.name(), false);
-    long added = rows - local.countedRows;
+    long added = rows - Math.max(local.countedRows, covered);
     local.state.changed(added, 0, added >= rules.analyzeBulkRows(), System.nanoTime());
     local.countedRows = rows;
     return local;

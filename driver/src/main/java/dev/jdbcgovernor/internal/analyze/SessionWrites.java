@@ -27,8 +27,13 @@ public final class SessionWrites {
    * Uncommitted rows.
    *
    * @param covered those that an ANALYZE in the transaction has seen
+   * @param analyzed whether one has run since the statement last did
    */
-  record Written(long rows, long covered) {}
+  record Written(long rows, long covered, boolean analyzed) {
+    Written allCovered() {
+      return new Written(rows, rows, true);
+    }
+  }
 
   /** The uncommitted writes at a savepoint. */
   public static final class Mark {
@@ -79,6 +84,10 @@ public final class SessionWrites {
 
   /** Counts rows, which {@link #end} then commits or drops. */
   public synchronized void wrote(Writer writer, long rows) {
+    if (writer.kind == Writer.Kind.ANALYZES) {
+      analyzedByHand(writer);
+      return;
+    }
     active = true;
     for (QualifiedName name : writer.temporary) {
       wroteTemporary(name, writer, rows);
@@ -90,8 +99,8 @@ public final class SessionWrites {
     if (!writer.shared.isEmpty() && fits && (rows > 0 || writer.kind != Writer.Kind.CHANGES)) {
       uncommitted.merge(
           writer,
-          new Written(rows, 0),
-          (old, added) -> new Written(old.rows() + rows, old.covered()));
+          new Written(rows, 0, false),
+          (old, added) -> new Written(old.rows() + rows, old.covered(), false));
     }
   }
 
@@ -182,9 +191,16 @@ public final class SessionWrites {
       QualifiedName name = local.state.name();
       analyzedShared.add(ledger.table(name));
       uncommitted.replaceAll(
-          (writer, written) ->
-              writer.mayWrite(name) ? new Written(written.rows(), written.rows()) : written);
+          (writer, written) -> writer.mayWrite(name) ? written.allCovered() : written);
     }
+  }
+
+  /** Of committed rows the server's counters tell; of these only the statement does. */
+  private void analyzedByHand(Writer analyze) {
+    analyze.temporary.forEach(locals::remove);
+    locals.values().removeIf(local -> !local.temporary && analyze.mayWrite(local.state.name()));
+    uncommitted.replaceAll(
+        (writer, written) -> writer.sharesTableWith(analyze) ? written.allCovered() : written);
   }
 
   private void wroteTemporary(QualifiedName name, Writer writer, long rows) {
@@ -210,10 +226,10 @@ public final class SessionWrites {
         }
       }
     }
-    boolean alreadyAnalyzed =
-        writer.kind == Writer.Kind.TRUNCATES
-            && analyzedShared.stream().anyMatch(table -> writer.mayWrite(table.name()));
-    if (!alreadyAnalyzed) {
+    // Rows are set against those covered; these have no count.
+    boolean uncounted =
+        writer.kind == Writer.Kind.TRUNCATES || writer.kind == Writer.Kind.REFRESHES;
+    if (!(uncounted && written.analyzed())) {
       writer.committed(
           written.rows(), written.covered(), ofItsTables >= writer.usage.rules.analyzeBulkRows());
     }

@@ -3,41 +3,27 @@ package dev.jdbcgovernor.internal.analyze;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.parser.PredicateColumn;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.side.Futures;
 import dev.jdbcgovernor.internal.side.SideChannel;
 import dev.jdbcgovernor.internal.side.SideChannel.Lane;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Due;
-import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.rules.StatisticsRules;
 import java.lang.System.Logger.Level;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +37,7 @@ public final class Statistics {
   private final Recorder recorder;
   private final Upkeep upkeep;
   private final SessionAnalysis inSession;
+  private final QueryWait queryWait;
 
   public Statistics(
       Vendor vendor,
@@ -66,6 +53,7 @@ public final class Statistics {
     this.recorder = new Recorder(catalog, runner, ledger, side);
     this.upkeep = new Upkeep(analyzer, runner, recorder, ledger, side);
     this.inSession = new SessionAnalysis(vendor, analyzer, catalog, runner, ledger);
+    this.queryWait = new QueryWait(runner, recorder, ledger, side);
   }
 
   /** Null where there is nothing to record. */
@@ -93,21 +81,21 @@ public final class Statistics {
         site != null
             && (usage.readsTemporary || !loads.isEmpty())
             && statistics.vendor.isFullyTransactional();
-    if (!local && !statistics.mayNeedWait(usage)) {
+    if (!local && !statistics.queryWait.mayBeNeeded(usage)) {
       return List.of();
     }
-    long deadline =
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Math.min(waitMs, Integer.MAX_VALUE));
+    long limit = TimeUnit.MILLISECONDS.toNanos(Math.min(waitMs, Integer.MAX_VALUE));
+    long deadline = System.nanoTime() + limit;
     List<AnalyzeRun> runs = new ArrayList<>();
     try {
-      statistics.awaitResolution(usage, deadline);
+      statistics.queryWait.forResolution(usage, limit, deadline);
       if (usage.joins || usage.explains) {
         if (local) {
           runs.addAll(
               statistics.inSession.prepareFor(
                   usage, writes, loads, requireNonNull(site), deadline));
         }
-        statistics.awaitShared(usage, deadline, runs);
+        statistics.queryWait.forRuns(usage, limit, deadline, runs);
       }
     } catch (SQLException | RuntimeException e) {
       Log.sometimes(
@@ -203,103 +191,5 @@ public final class Statistics {
   void resolveSoon(Usage usage) {
     recorder.expedite(usage);
     upkeep.keepGoing();
-  }
-
-  private boolean mayNeedWait(Usage usage) {
-    Map<TableState, List<PredicateColumn>> tables = usage.tables;
-    if (tables == null || usage.explains || recorder.hasExpedited()) {
-      return true;
-    }
-    for (TableState table : tables.keySet()) {
-      if (table.mayBeWorthWaitingFor()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private void awaitResolution(Usage usage, long deadline) throws SQLException {
-    if ((usage.tables == null || usage.explains || recorder.hasExpedited())
-        && side.get().isAvailable()) {
-      await(side.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)), deadline);
-    }
-  }
-
-  private void awaitShared(Usage usage, long deadline, List<AnalyzeRun> runs) throws SQLException {
-    Map<TableState, List<PredicateColumn>> tables =
-        Objects.requireNonNullElse(usage.tables, Map.of());
-    // A run that was under way already may not have had this query's columns, or the last load.
-    for (int pass = 0; pass < 2 && System.nanoTime() - deadline < 0; pass++) {
-      Map<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
-      for (TableState table : tables.keySet()) {
-        Due due = dueFor(usage, table);
-        boolean analyzed = runs.stream().anyMatch(run -> run.table().equals(table.name()));
-        if (due != null && !(analyzed && usage.explains && !due.worthWaiting())) {
-          AnalyzeRun unfinished =
-              new AnalyzeRun(
-                  table.name(),
-                  usage.context.user(),
-                  due,
-                  0,
-                  false,
-                  Instant.now(),
-                  Duration.ZERO,
-                  Outcome.RUNNING,
-                  "");
-          awaited.put(start(table, usage), unfinished);
-        }
-      }
-      if (awaited.isEmpty()) {
-        return;
-      }
-      for (Map.Entry<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> run :
-          awaited.entrySet()) {
-        await(run.getKey(), deadline).orElse(Optional.of(run.getValue())).ifPresent(runs::add);
-      }
-    }
-  }
-
-  private @Nullable Due dueFor(Usage usage, TableState table) {
-    Due due = table.due(usage.rules, usage.explains ? Asker.EXPLAIN : Asker.QUERY);
-    return due != null
-            && (usage.explains || due.worthWaiting())
-            && runner.mayRun(table.name(), due, usage.context, false)
-            && !ledger.isBeingLoaded(table.name(), due, usage.rules)
-        ? due
-        : null;
-  }
-
-  private CompletableFuture<Optional<AnalyzeRun>> start(TableState table, Usage usage) {
-    CompletableFuture<Optional<AnalyzeRun>> mine = new CompletableFuture<>();
-    CompletableFuture<Optional<AnalyzeRun>> other = ledger.running.putIfAbsent(table, mine);
-    if (other != null) {
-      return other;
-    }
-    SqlFunction<Connection, Optional<AnalyzeRun>> work =
-        own -> {
-          runner.refresh(own, List.of(table), true);
-          Due due = dueFor(usage, table);
-          return due == null
-              ? Optional.empty()
-              : Optional.of(runner.run(Analyzer.Site.ours(own), table, due, usage, true, 0));
-        };
-    CompletableFuture<?> unused =
-        side.get()
-            .submit(Lane.MAINTENANCE, work)
-            .whenComplete(
-                (run, failure) -> {
-                  ledger.running.remove(table, mine);
-                  mine.complete(run == null ? Optional.empty() : run);
-                });
-    return mine;
-  }
-
-  /** Empty if the time ran out; the work goes on. */
-  private static <T> Optional<T> await(Future<T> work, long deadline) throws SQLException {
-    try {
-      return Optional.of(Futures.await(work, Duration.ofNanos(deadline - System.nanoTime())));
-    } catch (TimeoutException e) {
-      return Optional.empty();
-    }
   }
 }

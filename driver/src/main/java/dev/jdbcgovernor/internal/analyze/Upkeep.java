@@ -128,7 +128,7 @@ final class Upkeep {
         .tables()
         .forEach(
             (table, named) -> {
-              if (analyzer.runsByItself(named.by().rules)) {
+              if (analyzer.runsByItself(named.by().rules) && !table.isGone()) {
                 polled.add(table);
               }
             });
@@ -161,14 +161,14 @@ final class Upkeep {
         waiting = true;
         continue;
       }
-      CompletableFuture<Optional<AnalyzeRun>> run = new CompletableFuture<>();
+      Pending<Optional<AnalyzeRun>> run = Pending.fromNow();
       if (ledger.running.putIfAbsent(table, run) == null) {
         Optional<AnalyzeRun> result = Optional.empty();
         try {
           result = quietly(channel, own -> run(own, table, usage, asker));
         } finally {
           ledger.running.remove(table, run);
-          run.complete(result);
+          run.result().complete(result);
         }
       }
       // A query may be waiting for this lane.

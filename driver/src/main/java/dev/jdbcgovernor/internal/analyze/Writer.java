@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.analyze;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -10,16 +11,22 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's way of changing its tables. Commits are kept until the tables are resolved. */
 public final class Writer {
+  private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bif not exists\\b");
 
   enum Kind {
     CHANGES,
     CREATES,
     TRUNCATES,
+    /** Replaces a materialized view's rows, and does not say how many there are. */
+    REFRESHES,
+    /** The application's own ANALYZE. */
+    ANALYZES,
     DROPS;
 
     static @Nullable Kind of(StatementFacts statement) {
@@ -32,6 +39,12 @@ public final class Writer {
       }
       if (tag.equals("DROP TABLE")) {
         return DROPS;
+      }
+      if (tag.equals("REFRESH MATERIALIZED VIEW")) {
+        return REFRESHES;
+      }
+      if (tag.equals("ANALYZE")) {
+        return ANALYZES;
       }
       if (tag.equals("CREATE TABLE") || (statement.changesRows() && statement.changesCatalog())) {
         return CREATES;
@@ -74,6 +87,18 @@ public final class Writer {
     return kind == Kind.CREATES || kind == Kind.TRUNCATES;
   }
 
+  /** As {@link #renews}, for one table: not the parent of a new partition, which it names too. */
+  boolean renews(QualifiedName table) {
+    return kind == Kind.CREATES
+        ? !shared.isEmpty() && usage.context.fold(shared.get(0).name()).equals(table.name())
+        : kind == Kind.TRUNCATES && mayWrite(table);
+  }
+
+  /** Whether it leaves a table that exists already alone, and unlocked. */
+  boolean createsOnlyIfAbsent() {
+    return kind == Kind.CREATES && IF_NOT_EXISTS.matcher(usage.facts.normalized()).find();
+  }
+
   /** Until it is resolved, a table of the same name in any schema counts. */
   synchronized boolean mayWrite(QualifiedName table) {
     return bareNames.contains(table.name())
@@ -84,7 +109,8 @@ public final class Writer {
     return !Collections.disjoint(bareNames, other.bareNames);
   }
 
-  void committed(long rows, long covered, boolean bulk) {
+  void committed(long rows, long covered, boolean manyRows) {
+    boolean bulk = manyRows || kind == Kind.REFRESHES;
     boolean waitsForResolution;
     synchronized (this) {
       pending = true;
@@ -122,6 +148,9 @@ public final class Writer {
         table.forget();
       } else if (kind == Kind.TRUNCATES) {
         table.truncated(usage.rules, pendingAt);
+      } else if (kind == Kind.REFRESHES) {
+        TableShape before = table.shape();
+        table.changed(before == null ? 0 : before.liveRows(), 0, true, pendingAt);
       } else {
         table.changed(pendingRows, pendingCovered, pendingBulk, pendingAt);
       }

@@ -1,0 +1,160 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import dev.jdbcgovernor.internal.parser.PredicateColumn;
+import dev.jdbcgovernor.internal.side.Futures;
+import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.side.SideChannel.Lane;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.Outcome;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.vendor.Analyzer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a query back for work on a connection of ours. Limits are in nanoseconds. */
+final class QueryWait {
+  private final Runner runner;
+  private final Recorder recorder;
+  private final Ledger ledger;
+  private final Supplier<SideChannel> side;
+
+  /** Look-ups run in order, so while this one is stuck every later one would be. */
+  private final AtomicReference<@Nullable Pending<Boolean>> oldestLookUp = new AtomicReference<>();
+
+  QueryWait(Runner runner, Recorder recorder, Ledger ledger, Supplier<SideChannel> side) {
+    this.runner = runner;
+    this.recorder = recorder;
+    this.ledger = ledger;
+    this.side = side;
+  }
+
+  boolean mayBeNeeded(Usage usage) {
+    Map<TableState, List<PredicateColumn>> tables = usage.tables;
+    if (tables == null || usage.explains || recorder.hasExpedited()) {
+      return true;
+    }
+    for (TableState table : tables.keySet()) {
+      if (table.mayBeWorthWaitingFor()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Waits until the query, and the writes that may matter to it, are traced to their tables. */
+  void forResolution(Usage usage, long limit, long deadline) throws SQLException {
+    Pending<Boolean> oldest = oldestLookUp.get();
+    if ((usage.tables != null && !usage.explains && !recorder.hasExpedited())
+        || !side.get().isAvailable()
+        || (oldest != null && oldest.hasOutlasted(limit))) {
+      return;
+    }
+    Pending<Boolean> lookUp =
+        new Pending<>(
+            side.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)),
+            deadline - limit);
+    oldestLookUp.updateAndGet(old -> old == null || old.result().isDone() ? lookUp : old);
+    await(lookUp.result(), deadline);
+  }
+
+  /** Starts or joins the runs that are due on shared tables, and adds them to {@code runs}. */
+  void forRuns(Usage usage, long limit, long deadline, List<AnalyzeRun> runs) throws SQLException {
+    Map<TableState, List<PredicateColumn>> tables =
+        Objects.requireNonNullElse(usage.tables, Map.of());
+    // A run that was under way already may not have had this query's columns, or the last load.
+    for (int pass = 0; pass < 2 && System.nanoTime() - deadline < 0; pass++) {
+      Map<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
+      for (TableState table : tables.keySet()) {
+        Due due = dueFor(usage, table);
+        boolean analyzed = runs.stream().anyMatch(run -> run.table().equals(table.name()));
+        if (due == null || (analyzed && usage.explains && !due.worthWaiting())) {
+          continue;
+        }
+        Pending<Optional<AnalyzeRun>> run = start(table, usage, deadline - limit);
+        if (usage.explains || !run.hasOutlasted(limit)) {
+          awaited.put(run.result(), unfinished(table, usage, due));
+        }
+      }
+      if (awaited.isEmpty()) {
+        return;
+      }
+      for (Map.Entry<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> run :
+          awaited.entrySet()) {
+        await(run.getKey(), deadline).orElse(Optional.of(run.getValue())).ifPresent(runs::add);
+      }
+    }
+  }
+
+  private @Nullable Due dueFor(Usage usage, TableState table) {
+    Due due = table.due(usage.rules, usage.explains ? Asker.EXPLAIN : Asker.QUERY);
+    return due != null
+            && (usage.explains || due.worthWaiting())
+            && runner.mayRun(table.name(), due, usage.context, false)
+            && !ledger.isBeingLoaded(table.name(), due, usage.rules)
+        ? due
+        : null;
+  }
+
+  private Pending<Optional<AnalyzeRun>> start(TableState table, Usage usage, long waitingSince) {
+    Pending<Optional<AnalyzeRun>> mine = new Pending<>(new CompletableFuture<>(), waitingSince);
+    Pending<Optional<AnalyzeRun>> other = ledger.running.putIfAbsent(table, mine);
+    if (other != null) {
+      return other;
+    }
+    SqlFunction<Connection, Optional<AnalyzeRun>> work =
+        own -> {
+          runner.refresh(own, List.of(table), true);
+          Due due = dueFor(usage, table);
+          return due == null
+              ? Optional.empty()
+              : Optional.of(runner.run(Analyzer.Site.ours(own), table, due, usage, true, 0));
+        };
+    CompletableFuture<?> unused =
+        side.get()
+            .submit(Lane.MAINTENANCE, work)
+            .whenComplete(
+                (run, failure) -> {
+                  ledger.running.remove(table, mine);
+                  mine.result().complete(run == null ? Optional.empty() : run);
+                });
+    return mine;
+  }
+
+  private static AnalyzeRun unfinished(TableState table, Usage usage, Due due) {
+    return new AnalyzeRun(
+        table.name(),
+        usage.context.user(),
+        due,
+        0,
+        false,
+        Instant.now(),
+        Duration.ZERO,
+        Outcome.RUNNING,
+        "");
+  }
+
+  /** Empty if the time ran out; the work goes on. */
+  private static <T> Optional<T> await(Future<T> work, long deadline) throws SQLException {
+    try {
+      return Optional.of(Futures.await(work, Duration.ofNanos(deadline - System.nanoTime())));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    }
+  }
+}
