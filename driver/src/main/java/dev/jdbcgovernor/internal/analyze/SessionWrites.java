@@ -89,6 +89,10 @@ public final class SessionWrites {
       return;
     }
     active = true;
+    if (rows >= writer.usage.rules.analyzeBulkRows()
+        || (writer.renews() && !writer.temporary.isEmpty())) {
+      writer.usage.statistics.expectQueryAfter(writer.usage);
+    }
     for (QualifiedName name : writer.temporary) {
       wroteTemporary(name, writer, rows);
     }

@@ -188,6 +188,13 @@ public final class Statistics {
     upkeep.keepGoing();
   }
 
+  /** Opens our connection and reads the catalog while the load goes on, not while a query waits. */
+  void expectQueryAfter(Usage load) {
+    if (load.tables == null && analyzer.runsByItself(load.rules)) {
+      recorder.resolveInBackground();
+    }
+  }
+
   void resolveSoon(Usage usage) {
     recorder.expedite(usage);
     upkeep.keepGoing();
