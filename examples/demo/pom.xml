@@ -12,7 +12,7 @@
 
   <artifactId>jdbc-governor-demo</artifactId>
   <name>JDBC Governor demo</name>
-  <description>A flood of reports without and with the governor, then an ANALYZE. Never shipped.</description>
+  <description>A flood of reports and a join after a load, without and with the governor. Never shipped.</description>
 
   <properties>
     <module.name>dev.jdbcgovernor.demo</module.name>

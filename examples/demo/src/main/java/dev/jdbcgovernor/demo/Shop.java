@@ -42,6 +42,10 @@ final class Shop implements AutoCloseable {
     return new Shop(url, true, PostgresUrl.connect(url), out).createSchema();
   }
 
+  boolean isPostgres() {
+    return postgres;
+  }
+
   /** Puts the schema's name in place of <code>{shop}</code>. */
   String sql(String template) {
     return template.replace("{shop}", schema);
@@ -66,6 +70,15 @@ final class Shop implements AutoCloseable {
         statement.execute(sql(template));
       }
     }
+  }
+
+  /** Gives a table that has just been filled the statistics of one that has long been in use. */
+  void analyze(String table) throws SQLException {
+    // Rows that the server counted only after the ANALYZE would bring autovacuum into the act.
+    if (postgres && owner.getMetaData().getDatabaseMajorVersion() >= 15) {
+      execute("SELECT pg_stat_force_next_flush()");
+    }
+    execute((postgres ? "ANALYZE " : "ANALYZE TABLE ") + table);
   }
 
   HikariDataSource newPool() {

@@ -42,7 +42,8 @@ class DemoTest {
 
       assertComplete(run);
       assertThat(run.output())
-          .containsPattern("Ran ANALYZE .*region.*status")
+          .containsPattern("No governor +counts 6.?000 rows in")
+          .containsPattern("invoices +tenant_id,invoice_no +bulk_change +6000 ")
           .doesNotContain("detail_", db.password());
       assertThat(count(db, DEMO_SCHEMAS)).isZero();
       assertThat(count(db, "SELECT count(*) FROM orders")).isOne();
@@ -102,7 +103,9 @@ class DemoTest {
     assertThat(run.output())
         .containsPattern("Reports, no governor +\\d+( +[\\d,.]+ ms){3} +\\d+")
         .containsPattern("Reports, with governor +\\d+( +[\\d,.]+ ms){3} +\\d+")
-        .contains("Ran ANALYZE", "Dropped the schema");
+        .containsPattern("With governor +counts 6.?000 rows in")
+        .containsPattern("(?i)payments .* bulk_change .* done")
+        .contains("Dropped the schema");
   }
 
   private static void assertFailure(Run run, String explanation, String password) {
