@@ -159,6 +159,18 @@ class NameResolutionTest {
       assertThat(isRefused(connection, "SELECT * FROM sales.orders")).isTrue();
       Sql.run(connection, "DROP TABLE orders");
       assertThat(isRefused(connection, ORDERS)).isTrue();
+
+      Sql.run(connection, "BEGIN", "CREATE TEMP TABLE orders (id INT) ON COMMIT DROP");
+      assertThat(isRefused(connection, ORDERS)).isFalse();
+      Sql.run(connection, "COMMIT");
+      assertThat(isRefused(connection, ORDERS)).isTrue();
+
+      Sql.run(
+          connection,
+          "CREATE TEMP TABLE orders (id INT)",
+          "DISCARD ALL",
+          "SET search_path = sales");
+      assertThat(isRefused(connection, ORDERS)).isTrue();
     }
   }
 

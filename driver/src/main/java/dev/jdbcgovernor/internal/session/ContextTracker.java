@@ -62,10 +62,14 @@ final class ContextTracker {
 
   void assign(Control.Assign assign, boolean undoable) {
     if (assign.local()) {
-      state = new State(state.current().after(assign, initial), state.afterCommit());
+      changeUntilCommit(context -> context.after(assign, initial));
     } else {
       change(context -> context.after(assign, initial), undoable);
     }
+  }
+
+  void changeUntilCommit(UnaryOperator<SessionContext> change) {
+    state = new State(change.apply(state.current()), state.afterCommit());
   }
 
   void change(UnaryOperator<SessionContext> change, boolean undoable) {

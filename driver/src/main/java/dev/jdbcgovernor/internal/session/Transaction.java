@@ -6,7 +6,6 @@ import dev.jdbcgovernor.internal.analyze.Writer;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.plan.Effects;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.SessionTies;
 import dev.jdbcgovernor.internal.queue.Ticket;
@@ -19,6 +18,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Transaction {
 
   private static final int MAX_SAVEPOINTS = 256;
+  private static final Pattern DROPPED_AT_COMMIT = Pattern.compile("(?i)\\bon commit drop\\b");
 
   private record Mark(Object savepoint, ContextTracker.State context, SessionWrites.Mark writes) {}
 
@@ -145,7 +147,7 @@ final class Transaction {
       }
       // An execution returns the first statement's count.
       uncredited = 0;
-      ended |= follow(statement, plan.effects(), account);
+      ended |= follow(statement, plan, account);
     }
     if (plan.effects().ties() == SessionTies.CHANGES_SESSION) {
       noteCustomising(plan.facts().statements());
@@ -243,7 +245,7 @@ final class Transaction {
     victim = null;
   }
 
-  private boolean follow(StatementFacts statement, Effects effects, Account account) {
+  private boolean follow(StatementFacts statement, Plan plan, Account account) {
     open |= !autoCommit;
     Control control = statement.control();
     if (control instanceof Control.Commit commit) {
@@ -260,14 +262,14 @@ final class Transaction {
       context.change(before -> before.withTemporaryTables(Set.of()), false);
     }
     if (statement.takesSessionLock()) {
-      locks.takenForSession(effects);
+      locks.takenForSession(plan.effects());
     } else if (statement.releasesLock()) {
       victim = null;
       if (control == null) {
         locks.releasedOne();
       }
     }
-    return statement.changesCatalog() && followDdl(statement, account);
+    return statement.changesCatalog() && followDdl(statement, plan, account);
   }
 
   private void follow(Control control, Account account) {
@@ -292,7 +294,7 @@ final class Transaction {
   }
 
   /** Temporary tables are the session's own, and leave everyone else's cached names alone. */
-  private boolean followDdl(StatementFacts statement, Account account) {
+  private boolean followDdl(StatementFacts statement, Plan plan, Account account) {
     writes.catalogChanged();
     SessionContext session = context.current();
     List<String> names =
@@ -304,9 +306,12 @@ final class Transaction {
     boolean creates = statement.createsTemporary();
     if (creates || (onTemporary && statement.commandTag().matches("DROP (TABLE|VIEW)"))) {
       for (String name : names) {
-        context.change(
-            before -> before.withTemporaryTable(name, creates),
-            vendor.isFullyTransactional() && open);
+        UnaryOperator<SessionContext> change = before -> before.withTemporaryTable(name, creates);
+        if (creates && DROPPED_AT_COMMIT.matcher(plan.facts().normalized()).find()) {
+          context.changeUntilCommit(change);
+        } else {
+          context.change(change, vendor.isFullyTransactional() && open);
+        }
       }
     } else if (!onTemporary) {
       changedCatalog = true;
