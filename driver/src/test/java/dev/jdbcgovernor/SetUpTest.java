@@ -49,6 +49,7 @@ class SetUpTest {
           governor.rules=                         | governor.rules is empty
           governor.rules=nowhere.yaml             | nowhere.yaml: no such file
           governor.rules=classpath:nowhere.yaml   | no such resource
+          governor.rules=r.yaml?password=hunter2  | runs into another setting
           governor.mode=on                        | must be one of enforce, observe, off
           governor.pool_size=0                    | whole number from 1
           governor.mode=off;governor.mode=enforce | twice

@@ -52,6 +52,13 @@ public final class GovernedUrl {
       questionMarkRemoved |= bare.charAt(setting.start()) == '?';
       int group = setting.group(1) != null ? 1 : 3;
       String key = setting.group(group).toLowerCase(Locale.ROOT);
+      // A mistyped separator runs the next setting, perhaps a password, into this value.
+      if (setting.group(group + 1).contains("=") && !key.equals(Settings.SERVERLESS_URL)) {
+        throw Settings.invalid(
+            "The URL's "
+                + key
+                + " runs into another setting; check the separator after it, or write = as %3D");
+      }
       String value = decode(key, setting.group(group + 1));
       String earlier = settings.put(key, value);
       if (earlier != null && !earlier.equals(value)) {

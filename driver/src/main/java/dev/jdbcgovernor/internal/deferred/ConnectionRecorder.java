@@ -46,6 +46,7 @@ public final class ConnectionRecorder {
   private final Connection standIn;
   private final Recording recording = new Recording();
   private final Map<Object, @Nullable Object> settings = new HashMap<>();
+  private final Map<String, @Nullable Object> told = new HashMap<>();
   private @Nullable DatabaseMetaData metaData;
 
   /** Something is recorded that the end of a transaction would keep or undo. */
@@ -80,6 +81,17 @@ public final class ConnectionRecorder {
   }
 
   void replayOn(Connection connection) throws SQLException {
+    // In a pool that resets nothing, this connection may not be what the application was told.
+    if (told.get("getAutoCommit") instanceof Boolean autoCommit
+        && autoCommit != connection.getAutoCommit()) {
+      if (autoCommit) {
+        connection.rollback();
+      }
+      connection.setAutoCommit(autoCommit);
+    }
+    if (told.get("isReadOnly") instanceof Boolean readOnly && readOnly != connection.isReadOnly()) {
+      connection.setReadOnly(readOnly);
+    }
     recording.replayOn(connection, standIn -> standIn.real());
   }
 
@@ -143,7 +155,12 @@ public final class ConnectionRecorder {
     if (!known) {
       return force(getter, arguments);
     }
-    return settings.containsKey(key) ? settings.get(key) : pool.answer(getter, arguments);
+    if (settings.containsKey(key)) {
+      return settings.get(key);
+    }
+    Object usual = pool.answer(getter, arguments);
+    told.put(name, usual);
+    return usual;
   }
 
   private @Nullable Object set(Method setter, @Nullable Object[] arguments) throws SQLException {

@@ -2,12 +2,15 @@ package dev.jdbcgovernor.internal.pool;
 
 import com.zaxxer.hikari.HikariConfig;
 import dev.jdbcgovernor.internal.config.GovernedUrl;
+import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
@@ -27,12 +30,26 @@ final class PoolAccess {
   private static final List<String> SIZE_GETTERS =
       List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
 
+  private static final String SPRING_ROUTER =
+      "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource";
+
   private final DataSource dataSource;
   private final @Nullable DataSource hikari;
 
-  PoolAccess(DataSource dataSource) {
+  PoolAccess(DataSource dataSource) throws SQLException {
+    if (Reflection.wrappedType(dataSource, SPRING_ROUTER) != null) {
+      throw routes();
+    }
     this.dataSource = dataSource;
     this.hikari = unwrap(dataSource, HIKARI + ".HikariDataSource");
+  }
+
+  /**
+   * We borrow later than the application asks, and from other threads, so the route could differ.
+   */
+  static SQLException routes() {
+    return Settings.invalid(
+        "This DataSource routes to several databases. Wrap each of its targets instead");
   }
 
   DataSource dataSource() {
@@ -51,9 +68,23 @@ final class PoolAccess {
   }
 
   /** Opens connections as a running HikariCP pool does, but beside it. Null for any other pool. */
-  @Nullable ConnectionSource sourceOutsidePool() {
+  @Nullable ConnectionSource sourceOutsidePool(Vendor vendor) throws SQLException {
     if (hikari == null) {
       return null;
+    }
+    if (Reflection.property(hikari, "getJdbcUrl") instanceof String given) {
+      GovernedUrl url = GovernedUrl.parse(given);
+      Properties properties = driverProperties();
+      int count = properties.size();
+      if (!vendor.urlForOwnConnection(url.inner(), properties).equals(url.inner())
+          || properties.size() != count) {
+        Driver driver = InnerDrivers.find(url);
+        return () -> {
+          Properties own = driverProperties();
+          return ConnectionSource.inAutoCommit(
+              driver.connect(vendor.urlForOwnConnection(url.inner(), own), own));
+        };
+      }
     }
     DataSource unpooled =
         Reflection.property(hikari, "getDataSource") instanceof DataSource given

@@ -127,6 +127,9 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     Connection connection = pool.dataSource().getConnection();
     try {
       Backend backend = backendOf(connection, known.endpoint().vendor(), known.connectionType());
+      if (!backend.report().database().equals(known.endpoint().report().database())) {
+        throw PoolAccess.routes();
+      }
       session.attach(connection, backend, connection.getAutoCommit());
       return connection;
     } catch (SQLException | RuntimeException e) {
@@ -224,7 +227,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     SessionReport report = backendOf(connection, vendor, type).report();
     answers.learnUsualOnes(vendor, connection);
     acceptedCalls.addAll(ConnectionRecorder.evidentlyAccepted(connection));
-    ConnectionSource outside = report.isPrivate() ? null : pool.sourceOutsidePool();
+    ConnectionSource outside = report.isPrivate() ? null : pool.sourceOutsidePool(vendor);
     ConnectionSource source =
         outside != null ? outside : new BorrowedConnections(pool.dataSource()::getConnection, type);
     return new Profile(

@@ -11,6 +11,7 @@ import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -37,7 +38,8 @@ public final class Account {
   private final ReentrantLock lock = new ReentrantLock();
   private final Set<ConnectionSource> sources = new LinkedHashSet<>();
   private AtomicReference<ConnectionSource> latest = new AtomicReference<>(NO_SOURCE);
-  private volatile SideChannel side = new SideChannel(() -> NO_SOURCE);
+  private @Nullable Warehouse lastWarehouse;
+  private volatile SideChannel side = new SideChannel(() -> NO_SOURCE, own -> false);
 
   Account(Database database, Vendor vendor, SessionReport report) {
     this.database = database;
@@ -81,14 +83,18 @@ public final class Account {
     return plans;
   }
 
-  void join(ConnectionSource source) {
+  void join(ConnectionSource source, Warehouse warehouse) {
     lock.lock();
     try {
       if (sources.isEmpty()) {
         // A channel that is still closing keeps the source that it had.
         latest = new AtomicReference<>(source);
-        side = new SideChannel(latest::get);
-        catalog.distrust();
+        side = new SideChannel(latest::get, vendor::limitsConnections);
+        // An application without a pool comes back at every request, and would read it each time.
+        if (warehouse != lastWarehouse || !warehouse.ruleset().classifiers().needsTables()) {
+          catalog.distrust();
+        }
+        lastWarehouse = warehouse;
       }
       sources.add(source);
       latest.set(source);

@@ -46,7 +46,7 @@ public final class Endpoint {
     this.vendor = vendor;
     this.source = source;
     this.account = Database.accountOf(vendor, report);
-    account.join(source);
+    account.join(source, warehouse);
   }
 
   public Warehouse warehouse() {

@@ -9,6 +9,7 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SideChannel {
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
+  private static final Duration IDLE_LIMIT_IF_SCARCE = Duration.ofMillis(200);
+  private static final Duration BORROW_LIMIT = Duration.ofMillis(250);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
   private static final Duration GRACE_AT_CLOSE = Duration.ofSeconds(1);
 
@@ -47,6 +50,7 @@ public final class SideChannel {
   private record Kept(Connection connection, long since) {}
 
   private final Supplier<ConnectionSource> sources;
+  private final SqlFunction<Connection, Boolean> areScarce;
   private final Map<Lane, Worker> workers = new ConcurrentHashMap<>();
   private final Set<Lane> stopped = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
@@ -54,11 +58,20 @@ public final class SideChannel {
   private final AtomicBoolean idleCheckPending = new AtomicBoolean();
   private volatile long unavailableUntil = System.nanoTime();
   private volatile boolean closed;
+  private volatile @Nullable Duration idleLimit;
+
+  /** When a look-up began to borrow from the application's pool, for as long as it is at it. */
+  private volatile @Nullable Long borrowingSince;
 
   /**
+   * Makes a channel, which opens nothing yet.
+   *
    * @param sources gives the latest source that worked
+   * @param areScarce whether the application may need the place that a connection of ours takes
    */
-  public SideChannel(Supplier<ConnectionSource> sources) {
+  public SideChannel(
+      Supplier<ConnectionSource> sources, SqlFunction<Connection, Boolean> areScarce) {
+    this.areScarce = areScarce;
     this.sources = sources;
   }
 
@@ -68,18 +81,30 @@ public final class SideChannel {
       throw unavailable();
     }
     CompletableFuture<T> answer = submit(Lane.LOOKUPS, query);
-    try {
-      return Futures.await(answer, limit);
-    } catch (TimeoutException e) {
-      answer.cancel(false);
-      pause();
-      throw unavailable();
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (true) {
+      try {
+        return Futures.await(answer, BORROW_LIMIT.dividedBy(5));
+      } catch (TimeoutException notYet) {
+        if (System.nanoTime() - deadline > 0) {
+          pause();
+        }
+        if (!isAvailable()) {
+          answer.cancel(false);
+          throw unavailable();
+        }
+      }
     }
   }
 
-  /** False for a moment after a connection could not be opened, or a look-up hung. */
+  /**
+   * False for a moment after a failure to connect or a look-up that hung, and while the pool that
+   * we borrow from is exhausted.
+   */
   public boolean isAvailable() {
-    return System.nanoTime() - unavailableUntil >= 0;
+    Long since = borrowingSince;
+    long now = System.nanoTime();
+    return now - unavailableUntil >= 0 && (since == null || now - since < BORROW_LIMIT.toNanos());
   }
 
   /** Runs work that the application asked for, and fails as a statement does. */
@@ -138,7 +163,18 @@ public final class SideChannel {
       throw unavailable();
     }
     ConnectionSource source = sources.get();
-    Connection connection = open(source);
+    Connection connection;
+    boolean watched = lane == Lane.LOOKUPS && !source.isExclusive();
+    if (watched) {
+      borrowingSince = System.nanoTime();
+    }
+    try {
+      connection = open(source);
+    } finally {
+      if (watched) {
+        borrowingSince = null;
+      }
+    }
     if (source.isExclusive()) {
       return runAndKeep(connection, lane, work);
     }
@@ -196,6 +232,9 @@ public final class SideChannel {
     inUse.add(connection);
     try {
       connection.setNetworkTimeout(Runnable::run, (int) lane.networkTimeout.toMillis());
+      if (idleLimit == null) {
+        idleLimit = areScarce(connection) ? IDLE_LIMIT_IF_SCARCE : IDLE_LIMIT;
+      }
       T result = work.apply(connection);
       usable = true;
       return result;
@@ -218,7 +257,7 @@ public final class SideChannel {
 
   private void checkIdlenessLater() {
     if (idleCheckPending.compareAndSet(false, true)) {
-      schedule(Lane.LOOKUPS, this::closeIfIdle, IDLE_LIMIT.dividedBy(2));
+      schedule(Lane.LOOKUPS, this::closeIfIdle, idleLimit().dividedBy(2));
     }
   }
 
@@ -228,7 +267,7 @@ public final class SideChannel {
     if (idle == null) {
       return;
     }
-    if (System.nanoTime() - idle.since() < IDLE_LIMIT.toNanos()) {
+    if (System.nanoTime() - idle.since() < idleLimit().toNanos()) {
       checkIdlenessLater();
     } else if (kept.compareAndSet(idle, null)) {
       closeQuietly(idle.connection());
@@ -240,6 +279,18 @@ public final class SideChannel {
     if (idle != null) {
       closeQuietly(idle.connection());
     }
+  }
+
+  private boolean areScarce(Connection connection) {
+    try {
+      return areScarce.apply(connection);
+    } catch (SQLException cannotTell) {
+      return false;
+    }
+  }
+
+  private Duration idleLimit() {
+    return Objects.requireNonNullElse(idleLimit, IDLE_LIMIT);
   }
 
   private void pause() {
