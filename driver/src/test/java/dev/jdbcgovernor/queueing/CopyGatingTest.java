@@ -7,6 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;

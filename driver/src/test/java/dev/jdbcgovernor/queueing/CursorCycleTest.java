@@ -6,6 +6,12 @@ import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.h2.H2;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.testing.Engine;
 import java.lang.reflect.Method;
 import java.sql.Connection;

@@ -5,6 +5,12 @@ import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Barrier;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;

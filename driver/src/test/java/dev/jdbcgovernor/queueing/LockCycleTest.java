@@ -10,7 +10,13 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Poll;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,6 +3,11 @@ package dev.jdbcgovernor.queueing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

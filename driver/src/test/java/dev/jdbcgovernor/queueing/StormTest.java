@@ -3,6 +3,10 @@ package dev.jdbcgovernor.queueing;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -5,6 +5,12 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

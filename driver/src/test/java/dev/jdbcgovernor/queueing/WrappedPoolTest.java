@@ -10,6 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.queue.Loan;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Shop;
+import dev.jdbcgovernor.support.ShopSql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.testing.Engine;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

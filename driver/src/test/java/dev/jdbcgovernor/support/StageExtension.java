@@ -1,6 +1,5 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
-import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import java.sql.SQLException;
 import java.util.List;

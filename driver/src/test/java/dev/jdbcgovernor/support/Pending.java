@@ -1,4 +1,4 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
@@ -10,33 +10,33 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A call that another thread is making. */
-final class Pending<T> {
+public final class Pending<T> {
   private static final int LIMIT_SECONDS = 25;
 
   private final Future<T> future;
 
-  Pending(Future<T> future) {
+  public Pending(Future<T> future) {
     this.future = future;
   }
 
-  static <T> Pending<T> onNewThread(Callable<T> call) {
+  public static <T> Pending<T> onNewThread(Callable<T> call) {
     return on(Pending::daemon, call);
   }
 
-  static <T> Pending<T> on(ThreadFactory threads, Callable<T> call) {
+  public static <T> Pending<T> on(ThreadFactory threads, Callable<T> call) {
     FutureTask<T> task = new FutureTask<>(call);
     threads.newThread(task).start();
     return new Pending<>(task);
   }
 
-  static Thread daemon(Runnable work) {
+  public static Thread daemon(Runnable work) {
     Thread thread = new Thread(work);
     thread.setDaemon(true);
     return thread;
   }
 
   /** Waits for the result, and throws what the call threw. */
-  T get() throws SQLException {
+  public T get() throws SQLException {
     try {
       return future.get(LIMIT_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException e) {
@@ -50,7 +50,7 @@ final class Pending<T> {
   }
 
   /** Waits for the call to fail. */
-  SQLException failure() {
+  public SQLException failure() {
     T result;
     try {
       result = get();
@@ -60,7 +60,7 @@ final class Pending<T> {
     throw new AssertionError("The call should have failed, but returned " + result);
   }
 
-  boolean isDone() {
+  public boolean isDone() {
     return future.isDone();
   }
 }

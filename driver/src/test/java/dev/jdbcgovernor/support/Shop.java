@@ -1,4 +1,4 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
 
@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A database with the tables {@code items}, {@code orders} and {@code notes}, of 20 rows each. */
-final class Shop implements AutoCloseable {
-  static final int ROWS = 20;
+public final class Shop implements AutoCloseable {
+  public static final int ROWS = 20;
   private static final List<String> TABLES = List.of("items", "orders", "notes");
 
   private final Engine engine;
@@ -26,7 +26,7 @@ final class Shop implements AutoCloseable {
   }
 
   /** Creates the database at first use, and later puts its rows back as they were. */
-  void reset() throws SQLException {
+  public void reset() throws SQLException {
     if (owner == null) {
       create();
     }
@@ -40,16 +40,16 @@ final class Shop implements AutoCloseable {
     }
   }
 
-  Engine engine() {
+  public Engine engine() {
     return engine;
   }
 
-  TestDatabase owner() {
+  public TestDatabase owner() {
     return owner;
   }
 
   /** A user who cannot see other sessions, where the database can hide them. */
-  TestDatabase guest() throws SQLException {
+  public TestDatabase guest() throws SQLException {
     if (guest == null) {
       guest = owner.asNewUser();
     }
@@ -57,11 +57,11 @@ final class Shop implements AutoCloseable {
   }
 
   /** A bare connection in auto-commit. */
-  Connection admin() {
+  public Connection admin() {
     return admin;
   }
 
-  Barrier barrier() {
+  public Barrier barrier() {
     return barrier;
   }
 

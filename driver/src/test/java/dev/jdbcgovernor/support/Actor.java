@@ -1,4 +1,4 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -8,8 +8,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** One application thread with its connection. The governor tells threads apart, so tests must. */
-final class Actor {
-  interface Step<T> {
+public final class Actor {
+  public interface Step<T> {
     T on(Connection connection) throws Exception;
   }
 
@@ -18,32 +18,32 @@ final class Actor {
       Executors.newSingleThreadExecutor(work -> thread = Pending.daemon(work));
   private final Connection connection;
 
-  Actor(SqlSupplier<Connection> source) throws SQLException {
+  public Actor(SqlSupplier<Connection> source) throws SQLException {
     connection = new Pending<>(executor.submit(source::get)).get();
   }
 
-  Connection connection() {
+  public Connection connection() {
     return connection;
   }
 
-  <T> Pending<T> start(Step<T> step) {
+  public <T> Pending<T> start(Step<T> step) {
     return new Pending<>(executor.submit(() -> step.on(connection)));
   }
 
-  Pending<Long> start(String sql) {
+  public Pending<Long> start(String sql) {
     return start(own -> ShopSql.run(own, sql));
   }
 
-  <T> T call(Step<T> step) throws SQLException {
+  public <T> T call(Step<T> step) throws SQLException {
     return start(step).get();
   }
 
-  long run(String sql) throws SQLException {
+  public long run(String sql) throws SQLException {
     return start(sql).get();
   }
 
   /** Opens a transaction with these statements. */
-  Actor begin(String... statements) throws SQLException {
+  public Actor begin(String... statements) throws SQLException {
     perform(own -> own.setAutoCommit(false)).get();
     for (String sql : statements) {
       run(sql);
@@ -52,7 +52,7 @@ final class Actor {
   }
 
   /** Runs the statement, and ends the transaction whatever comes of it. */
-  Pending<Long> finishWith(String sql) {
+  public Pending<Long> finishWith(String sql) {
     return start(
         own -> {
           try {
@@ -66,16 +66,16 @@ final class Actor {
         });
   }
 
-  void commit() throws SQLException {
+  public void commit() throws SQLException {
     perform(Connection::commit).get();
   }
 
-  void interrupt() {
+  public void interrupt() {
     thread.interrupt();
   }
 
   /** Closes the connection once the present step is over. */
-  Pending<Boolean> leave() {
+  public Pending<Boolean> leave() {
     Pending<Boolean> closed = perform(ShopSql::close);
     executor.shutdown();
     return closed;

@@ -1,6 +1,5 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
-import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -17,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
 @ExtendWith(StageExtension.class)
-@interface Staged {
+public @interface Staged {
   /** Empty means all. */
   Engine[] on() default {};
 

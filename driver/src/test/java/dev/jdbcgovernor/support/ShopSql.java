@@ -1,4 +1,4 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
@@ -11,24 +11,24 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** The statements that the tests share, and short ways to run them. */
-final class ShopSql {
-  static final String REPORT = "SELECT count(*) FROM items";
-  static final String LOOKUP = "SELECT count(*) FROM notes";
+public final class ShopSql {
+  public static final String REPORT = "SELECT count(*) FROM items";
+  public static final String LOOKUP = "SELECT count(*) FROM notes";
 
   private ShopSql() {}
 
-  static String bump(String table, int id) {
+  public static String bump(String table, int id) {
     return "UPDATE " + table + " SET n = n + 1 WHERE id = " + id;
   }
 
   /** Returns the update count or the first value; zero if that is no number. */
-  static long run(Connection connection, String sql) throws SQLException {
+  public static long run(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return run(statement, sql);
     }
   }
 
-  static long run(Statement statement, String sql) throws SQLException {
+  public static long run(Statement statement, String sql) throws SQLException {
     if (!statement.execute(sql)) {
       return statement.getUpdateCount();
     }
@@ -38,7 +38,7 @@ final class ShopSql {
   }
 
   /** A statement whose results the driver streams. It leaves auto-commit off. */
-  static Statement streaming(Connection connection, Engine engine) throws SQLException {
+  public static Statement streaming(Connection connection, Engine engine) throws SQLException {
     if (engine == H2) {
       run(connection, "SET LAZY_QUERY_EXECUTION TRUE");
     }
@@ -49,14 +49,15 @@ final class ShopSql {
   }
 
   /** A streaming cursor over the table, on its first row. */
-  static ResultSet cursor(Connection connection, Engine engine, String table) throws SQLException {
+  public static ResultSet cursor(Connection connection, Engine engine, String table)
+      throws SQLException {
     ResultSet rows = streaming(connection, engine).executeQuery("SELECT id FROM " + table);
     assertThat(rows.next()).isTrue();
     return rows;
   }
 
   /** HikariCP rolls back as it closes, which fails on a connection that has been aborted. */
-  static void close(Connection connection) throws SQLException {
+  public static void close(Connection connection) throws SQLException {
     try {
       connection.close();
     } catch (SQLException e) {
@@ -67,7 +68,7 @@ final class ShopSql {
   }
 
   /** Returns how many rows were left. */
-  static int drain(ResultSet rows) throws SQLException {
+  public static int drain(ResultSet rows) throws SQLException {
     int count = 0;
     while (rows.next()) {
       count++;

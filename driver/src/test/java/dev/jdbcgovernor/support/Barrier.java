@@ -1,7 +1,6 @@
-package dev.jdbcgovernor.queueing;
+package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.internal.vendor.h2.H2;
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * Keeps statements inside the database. They call {@code hold_on()}, which numbers its callers and
  * returns once the barrier is open. It waits for no lock, so the database sees them at work.
  */
-abstract class Barrier {
-  static Barrier install(TestDatabase db, Connection admin) throws SQLException {
+public abstract class Barrier {
+  public static Barrier install(TestDatabase db, Connection admin) throws SQLException {
     return switch (db.engine()) {
       case H2 -> new InH2(db);
       case HSQLDB -> new RowLock(db, admin);
@@ -25,20 +24,20 @@ abstract class Barrier {
     };
   }
 
-  abstract void shut() throws SQLException;
+  public abstract void shut() throws SQLException;
 
   /** Safe to repeat. */
-  abstract void open() throws SQLException;
+  public abstract void open() throws SQLException;
 
   /** How many calls of {@code hold_on()} have begun. */
-  abstract long arrivals() throws SQLException;
+  public abstract long arrivals() throws SQLException;
 
   /** A statement that reads the table and stays at the barrier. */
-  String statementOn(String table) {
+  public String statementOn(String table) {
     return "SELECT hold_on() FROM " + table + " WHERE id = 1";
   }
 
-  void awaitArrivals(long count) throws SQLException {
+  public void awaitArrivals(long count) throws SQLException {
     Poll.until(count + " arrivals", this::arrivals, seen -> seen >= count);
   }
 
@@ -91,17 +90,17 @@ abstract class Barrier {
     }
 
     @Override
-    void shut() throws SQLException {
+    public void shut() throws SQLException {
       ShopSql.run(admin, shut);
     }
 
     @Override
-    void open() throws SQLException {
+    public void open() throws SQLException {
       ShopSql.run(admin, open);
     }
 
     @Override
-    long arrivals() throws SQLException {
+    public long arrivals() throws SQLException {
       return ShopSql.run(admin, arrivals);
     }
   }
@@ -126,19 +125,19 @@ abstract class Barrier {
     }
 
     @Override
-    void shut() {
+    public void shut() {
       if (opened.getCount() == 0) {
         opened = new CountDownLatch(1);
       }
     }
 
     @Override
-    void open() {
+    public void open() {
       opened.countDown();
     }
 
     @Override
-    long arrivals() {
+    public long arrivals() {
       return arrivals.get();
     }
   }
@@ -153,23 +152,23 @@ abstract class Barrier {
     }
 
     @Override
-    void shut() throws SQLException {
+    public void shut() throws SQLException {
       admin.setAutoCommit(false);
       ShopSql.run(admin, "UPDATE barrier SET n = 0");
     }
 
     @Override
-    void open() throws SQLException {
+    public void open() throws SQLException {
       admin.setAutoCommit(true);
     }
 
     @Override
-    long arrivals() {
+    public long arrivals() {
       throw new UnsupportedOperationException("HSQLDB does not count arrivals");
     }
 
     @Override
-    String statementOn(String table) {
+    public String statementOn(String table) {
       return "UPDATE barrier SET n = (SELECT count(*) FROM " + table + ")";
     }
   }
