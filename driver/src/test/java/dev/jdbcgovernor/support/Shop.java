@@ -21,7 +21,7 @@ public final class Shop implements AutoCloseable {
   private Connection admin;
   private Barrier barrier;
 
-  Shop(Engine engine) {
+  public Shop(Engine engine) {
     this.engine = engine;
   }
 

@@ -40,7 +40,7 @@ public final class Stage implements AutoCloseable {
   private final List<Connection> connections = new CopyOnWriteArrayList<>();
   private Governed governed;
 
-  Stage(Shop shop, WayIn way) {
+  public Stage(Shop shop, WayIn way) {
     this.shop = shop;
     this.engine = shop.engine();
     this.way = way;
