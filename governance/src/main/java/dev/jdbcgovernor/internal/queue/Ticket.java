@@ -122,7 +122,8 @@ public final class Ticket {
     return lender != null;
   }
 
-  boolean isResting() {
+  /** Whether the holder is between driver calls. */
+  public boolean isResting() {
     return (beat & 1) == 0;
   }
 
