@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.commands;
 
-import java.sql.ResultSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +11,14 @@ public record Answer(List<Result> results, List<String> warnings) {
    *
    * @param count -1 where there are rows
    */
-  public record Result(@Nullable ResultSet rows, long count) {
+  public record Result(@Nullable Table rows, long count) {
     static final Result DONE = new Result(null, 0);
   }
 
-  static Answer of(ResultSet rows, List<String> warnings) {
+  /** No result at all. */
+  public static final Answer NOTHING = new Answer(List.of(), List.of());
+
+  static Answer of(Table rows, List<String> warnings) {
     return new Answer(List.of(new Result(rows, -1)), warnings);
   }
 }

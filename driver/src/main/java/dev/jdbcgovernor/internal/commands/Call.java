@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a statement of ours.
  *
+ * @param prepared false for a plain statement, in which {@code ?} is no parameter
  * @param parameters by their index, from 1
  * @param timeoutSeconds the statement's query timeout; 0 for none
  * @param connect borrows the session's real connection
@@ -23,6 +24,7 @@ public record Call(
     Session session,
     String sql,
     SqlFacts facts,
+    boolean prepared,
     Map<Integer, Parameter> parameters,
     int timeoutSeconds,
     Connection connection,

@@ -2,9 +2,10 @@ package dev.jdbcgovernor.internal.commands;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.operate.Procedure;
 import dev.jdbcgovernor.internal.operate.ScriptPart;
 import dev.jdbcgovernor.internal.parser.GovernorCommand;
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.plan.Explanation;
@@ -20,7 +21,7 @@ import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +51,9 @@ public final class Commands {
                 .allMatch(table -> table.kind() == TableInfo.Kind.UNKNOWN);
       }
       case FUNCTION, ANALYZE_PREDICATE ->
-          account.statistics() != null && !serverHas(account, OwnSql.GET_COLUMNS);
+          account.statistics() != null
+              && !serverHas(
+                  session, new TableName(null, null, new Identifier(OwnSql.GET_COLUMNS, false)));
     };
   }
 
@@ -70,27 +73,27 @@ public final class Commands {
   }
 
   private static boolean claimsScript(Session session, List<ScriptPart> parts) {
-    Set<Procedure> called = EnumSet.noneOf(Procedure.class);
+    Set<TableName> called = new LinkedHashSet<>();
     for (ScriptPart part : parts) {
-      Procedure procedure = part.procedure();
-      if (procedure != null) {
-        called.add(procedure);
+      if (part.procedure() != null) {
+        called.add(part.procedureName());
       } else if (part.isCommand()
           || part.isExplain()
           || (parts.size() > 1 && claims(session, session.factsOf(part.sql()), part.sql()))) {
         return true;
       }
     }
-    return called.stream()
-        .anyMatch(procedure -> !serverHas(session.endpoint().account(), procedure.sqlName()));
+    return called.stream().anyMatch(procedure -> !serverHas(session, procedure));
   }
 
   /** A server that cannot be asked must not keep an operator from acting. */
-  private static boolean serverHas(Account account, String routine) {
+  private static boolean serverHas(Session session, TableName routine) {
+    Account account = session.endpoint().account();
+    List<QualifiedName> places = account.vendor().candidates(routine, session.planner().context());
     ViewEngine engine = account.vendor().viewEngine();
     try {
       return engine != null
-          && account.side().ask(own -> engine.hasRoutine(own, routine), LOOKUP_LIMIT);
+          && account.side().ask(own -> engine.hasRoutine(own, places), LOOKUP_LIMIT);
     } catch (SQLException unavailable) {
       return false;
     }
@@ -106,8 +109,8 @@ public final class Commands {
     Explanation explanation = planner.explain(facts);
     Map<String, @Nullable String> row = explanation.columns();
     return Answer.of(
-        RowSets.ofText(List.copyOf(row.keySet()), List.of(new ArrayList<>(row.values()))),
-        explanation.neverQueues()
+        Table.ofText(row),
+        explanation.neverQueues() || planner.plan(facts).effects().ownSql() == OwnSql.VIEW
             ? List.of("A statement of this kind never waits in its queue")
             : List.of());
   }

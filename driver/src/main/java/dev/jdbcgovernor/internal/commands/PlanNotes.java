@@ -7,15 +7,11 @@ import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** What the governor adds to an EXPLAIN: lines in PostgreSQL's text plan, else warnings. */
 public final class PlanNotes {
@@ -45,18 +41,9 @@ public final class PlanNotes {
         && !OTHER_FORMAT.matcher(facts.normalized()).find();
   }
 
-  /** Reads and closes a text plan, and returns it with the notes at its end. */
-  public static ResultSet appendedTo(ResultSet plan, List<String> notes) throws SQLException {
-    try (plan) {
-      List<List<@Nullable String>> lines = new ArrayList<>();
-      while (plan.next()) {
-        lines.add(Collections.singletonList(plan.getString(1)));
-      }
-      notes.stream()
-          .flatMap(String::lines)
-          .forEach(line -> lines.add(Collections.singletonList(line)));
-      return RowSets.ofText(List.of(plan.getMetaData().getColumnLabel(1)), lines);
-    }
+  /** A text plan with the notes at its end. */
+  public static Table appendedTo(Table plan, List<String> notes) {
+    return plan.withLines(notes.stream().flatMap(String::lines).toList());
   }
 
   private static String line(AnalyzeRun run) {

@@ -5,10 +5,12 @@ import dev.jdbcgovernor.internal.operate.Command;
 import dev.jdbcgovernor.internal.operate.CommandParser;
 import dev.jdbcgovernor.internal.operate.ScriptPart;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -71,15 +73,14 @@ final class Script {
   }
 
   private void runOther(ScriptPart part) throws SQLException {
-    try (PreparedStatement statement = call.connection().prepareStatement(part.sql())) {
-      for (int i = 0; i < part.parameterCount(); i++) {
-        call.parameter(part.firstParameter() + i).bindTo(statement, i + 1);
-      }
+    Connection connection = call.connection();
+    try (Statement statement =
+        call.prepared() ? connection.prepareStatement(part.sql()) : connection.createStatement()) {
       statement.setQueryTimeout(call.timeoutSeconds());
       call.onCancel().accept(statement::cancel);
       results.add(
-          statement.execute()
-              ? new Answer.Result(RowSets.copyOf(statement.getResultSet()), -1)
+          execute(statement, part)
+              ? new Answer.Result(Table.copyOf(statement.getResultSet()), -1)
               : new Answer.Result(null, statement.getUpdateCount()));
       for (SQLWarning warning = statement.getWarnings();
           warning != null;
@@ -87,5 +88,16 @@ final class Script {
         warnings.add(String.valueOf(warning.getMessage()));
       }
     }
+  }
+
+  private boolean execute(Statement statement, ScriptPart part) throws SQLException {
+    if (!call.prepared()) {
+      return statement.execute(part.sql());
+    }
+    PreparedStatement prepared = (PreparedStatement) statement;
+    for (int i = 0; i < part.parameterCount(); i++) {
+      call.parameter(part.firstParameter() + i).bindTo(prepared, i + 1);
+    }
+    return prepared.execute();
   }
 }

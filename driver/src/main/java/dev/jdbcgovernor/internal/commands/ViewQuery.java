@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.commands;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.Token;
@@ -12,15 +13,12 @@ import dev.jdbcgovernor.internal.side.SideChannel;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.ViewEngine;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -32,37 +30,10 @@ import org.jspecify.annotations.Nullable;
 final class ViewQuery {
   private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(60);
 
-  private static final Set<String> NOT_AN_ALIAS =
-      Set.of(
-          "where",
-          "join",
-          "inner",
-          "left",
-          "right",
-          "full",
-          "cross",
-          "natural",
-          "straight_join",
-          "on",
-          "using",
-          "group",
-          "having",
-          "window",
-          "order",
-          "limit",
-          "offset",
-          "fetch",
-          "for",
-          "union",
-          "intersect",
-          "except",
-          "minus",
-          "qualify");
-
   private final Call call;
   private final SessionContext asker;
   private final ViewEngine engine;
-  private final List<Token> tokens;
+  private final QueryTokens tokens;
   private final Map<SystemView, List<List<@Nullable Object>>> snapshots = new HashMap<>();
   private int parameters;
 
@@ -70,12 +41,12 @@ final class ViewQuery {
     this.call = call;
     this.asker = call.session().verifiedContext();
     this.engine = requireNonNull(call.session().endpoint().vendor().viewEngine());
-    this.tokens = Token.of(call.sql(), asker.dialect());
+    this.tokens = new QueryTokens(Token.of(call.sql(), asker.dialect()));
   }
 
   static Answer run(Call call) throws SQLException {
-    List<StatementFacts> statements = call.facts().statements();
-    StatementFacts query = statements.get(0);
+    StatementFacts statement = call.facts().statements().get(0);
+    StatementFacts query = Objects.requireNonNullElse(statement.explained(), statement);
     if (!query.commandTag().equals("SELECT") || !query.writeTables().isEmpty()) {
       throw new SQLException(
           "The governor's views and functions can only be read, by a SELECT", "42809");
@@ -92,13 +63,17 @@ final class ViewQuery {
       }
     }
     SideChannel side = call.session().endpoint().account().side();
-    CompletableFuture<ResultSet> result =
+    CompletableFuture<Table> result =
         side.submit(SideChannel.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
     call.onCancel().accept(() -> result.cancel(false));
-    return Answer.of(Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT)), List.of());
+    Table rows = Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
+    List<String> notes = PlanNotes.of(call.session().planner().plan(call.facts()), List.of());
+    return PlanNotes.fitIntoPlan(call.facts(), asker)
+        ? Answer.of(PlanNotes.appendedTo(rows, notes), List.of())
+        : Answer.of(rows, notes);
   }
 
-  private ResultSet evaluate(Connection own) throws SQLException {
+  private Table evaluate(Connection own) throws SQLException {
     int first = 0;
     int end = tokens.size();
     while (tokens.get(first).is(";")) {
@@ -114,7 +89,7 @@ final class ViewQuery {
           statement.setQueryTimeout((int) call.limit(DEFAULT_LIMIT).toSeconds());
           call.onCancel().accept(statement::cancel);
         },
-        RowSets::copyOf);
+        Table::copyOf);
   }
 
   /**
@@ -130,15 +105,17 @@ final class ViewQuery {
       return null;
     }
     for (String view : OwnSql.VIEWS) {
-      int end = endOfName(index, view);
-      if (end > 0 && !is(end, "(")) {
+      int end = tokens.endOfName(index, view);
+      if (end > 0 && !tokens.is(end, "(")) {
         return new Reference(
             view.substring(view.indexOf('.') + 1), end, SystemView.named(view), false);
       }
     }
     for (String function : List.of(OwnSql.GET_COLUMNS, OwnSql.DELETE_COLUMNS)) {
-      int end = Math.max(endOfName(index, function), endOfName(index, "pg_catalog." + function));
-      if (end > 0 && is(end, "(")) {
+      int end =
+          Math.max(
+              tokens.endOfName(index, function), tokens.endOfName(index, "pg_catalog." + function));
+      if (end > 0 && tokens.is(end, "(")) {
         return new Reference(
             function,
             end,
@@ -165,7 +142,13 @@ final class ViewQuery {
         continue;
       }
       sql.text(call.sql().substring(copied, token.start()));
-      if (reference == null) {
+      if (reference == null
+          && !call.prepared()
+          && asker.dialect().family() == Dialect.Family.POSTGRESQL) {
+        // An operator, which pgjdbc wants doubled in a prepared statement.
+        sql.text("?" + token.text());
+        index++;
+      } else if (reference == null) {
         sql.parameter(call.parameter(++parameters));
         index++;
       } else {
@@ -181,8 +164,9 @@ final class ViewQuery {
   /** Returns the token after what was replaced. */
   private int replace(Connection own, SqlTemplate sql, Reference reference, int start)
       throws SQLException {
-    boolean isTable = isInTablePosition(start);
     int end = reference.end();
+    // EXTRACT(... FROM view.column) has a FROM as well.
+    boolean isTable = tokens.isInTablePosition(start) && !tokens.is(end, ".");
     SystemView view = reference.view();
     if (!reference.isFunction()) {
       if (!isTable) {
@@ -191,7 +175,7 @@ final class ViewQuery {
       }
       sql.text("(").append(bound(own, requireNonNull(view))).text(")");
     } else {
-      int close = closing(end);
+      int close = tokens.closing(end);
       SqlTemplate table =
           new SqlTemplate()
               .text("(")
@@ -199,11 +183,15 @@ final class ViewQuery {
               .text(")::pg_catalog.regclass");
       end = close + 1;
       if (view == null) {
-        forget(own, table);
+        if (call.facts().statements().get(0).explained() == null) {
+          forget(own, table);
+        }
         sql.text("(SELECT true AS " + reference.name() + ")");
       } else {
         sql.text(
-            isTable ? (is(start - 1, "lateral") ? "(" : "LATERAL (") : "pg_catalog.unnest(ARRAY(");
+            isTable
+                ? (tokens.is(start - 1, "lateral") ? "(" : "LATERAL (")
+                : "pg_catalog.unnest(ARRAY(");
         sql.text("SELECT recorded.attnum::int2 AS attnum FROM (").append(bound(own, view));
         sql.text(
             ") AS recorded WHERE (SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
@@ -211,7 +199,7 @@ final class ViewQuery {
         sql.append(table).text(isTable ? " ORDER BY 1)" : " ORDER BY 1))");
       }
     }
-    if (isTable && !isAlias(end)) {
+    if (isTable && !tokens.isAlias(end)) {
       sql.text(" AS " + reference.name());
     }
     return end;
@@ -241,64 +229,5 @@ final class ViewQuery {
     Statistics statistics = requireNonNull(call.session().endpoint().account().statistics());
     statistics.catchUp(List.of(), DEFAULT_LIMIT);
     statistics.forgetPredicateColumns(name);
-  }
-
-  /** Whether the nearest clause before it, outside any closed parentheses, is FROM. */
-  private boolean isInTablePosition(int index) {
-    int before = index - 1;
-    while (is(before, "(")) {
-      before--;
-    }
-    if (is(before, "from") || is(before, "join") || is(before, "lateral")) {
-      return true;
-    }
-    if (!is(before, ",")) {
-      return false;
-    }
-    for (int depth = 0; before >= 0 && depth >= 0; before--) {
-      depth += is(before, ")") ? 1 : is(before, "(") ? -1 : 0;
-      if (depth == 0 && (is(before, "from") || is(before, "select") || is(before, "by"))) {
-        return is(before, "from");
-      }
-    }
-    return false;
-  }
-
-  private boolean isAlias(int index) {
-    if (index >= tokens.size()) {
-      return false;
-    }
-    Token token = tokens.get(index);
-    return token.kind() == Token.Kind.QUOTED_NAME
-        || (token.kind() == Token.Kind.WORD
-            && !NOT_AN_ALIAS.contains(token.text().toLowerCase(Locale.ROOT)));
-  }
-
-  private int closing(int open) throws SQLException {
-    int depth = 0;
-    for (int i = open; i < tokens.size(); i++) {
-      depth += is(i, "(") ? 1 : is(i, ")") ? -1 : 0;
-      if (depth == 0) {
-        return i;
-      }
-    }
-    throw new SQLSyntaxErrorException("A parenthesis is not closed", "42601");
-  }
-
-  /** The token after the dotted name, or -1 if that name does not begin here. */
-  private int endOfName(int index, String dotted) {
-    int next = index;
-    for (String part : dotted.split("\\.", -1)) {
-      if ((next > index && !is(next++, "."))
-          || next >= tokens.size()
-          || !tokens.get(next++).isName(part)) {
-        return -1;
-      }
-    }
-    return next;
-  }
-
-  private boolean is(int index, String wordOrSymbol) {
-    return index >= 0 && index < tokens.size() && tokens.get(index).is(wordOrSymbol);
   }
 }

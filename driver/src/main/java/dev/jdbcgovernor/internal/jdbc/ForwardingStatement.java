@@ -27,11 +27,6 @@ abstract class ForwardingStatement implements Statement {
   }
 
   @Override
-  public void setMaxRows(int max) throws SQLException {
-    statement.setMaxRows(max);
-  }
-
-  @Override
   public void setEscapeProcessing(boolean enable) throws SQLException {
     statement.setEscapeProcessing(enable);
   }
@@ -97,18 +92,8 @@ abstract class ForwardingStatement implements Statement {
   }
 
   @Override
-  public void closeOnCompletion() throws SQLException {
-    statement.closeOnCompletion();
-  }
-
-  @Override
   public boolean isCloseOnCompletion() throws SQLException {
     return statement.isCloseOnCompletion();
-  }
-
-  @Override
-  public void setLargeMaxRows(long max) throws SQLException {
-    statement.setLargeMaxRows(max);
   }
 
   @Override

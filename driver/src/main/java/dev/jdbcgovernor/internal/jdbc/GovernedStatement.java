@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.commands.Answer;
 import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
@@ -9,6 +10,7 @@ import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -156,12 +158,12 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public boolean getMoreResults() throws SQLException {
-    return results.next(false, () -> statement.getMoreResults());
+    return results.next(CLOSE_CURRENT_RESULT, () -> statement.getMoreResults());
   }
 
   @Override
   public boolean getMoreResults(int current) throws SQLException {
-    return results.next(current == KEEP_CURRENT_RESULT, () -> statement.getMoreResults(current));
+    return results.next(current, () -> statement.getMoreResults(current));
   }
 
   @Override
@@ -193,6 +195,24 @@ public class GovernedStatement extends ForwardingStatement {
   public void setQueryTimeout(int seconds) throws SQLException {
     statement.setQueryTimeout(seconds);
     queryTimeoutSeconds = seconds;
+  }
+
+  @Override
+  public void setMaxRows(int max) throws SQLException {
+    statement.setMaxRows(max);
+    results.maxRows = max;
+  }
+
+  @Override
+  public void setLargeMaxRows(long max) throws SQLException {
+    statement.setLargeMaxRows(max);
+    results.maxRows = max;
+  }
+
+  @Override
+  public void closeOnCompletion() throws SQLException {
+    statement.closeOnCompletion();
+    results.closesOnCompletion = true;
   }
 
   @Override
@@ -318,6 +338,7 @@ public class GovernedStatement extends ForwardingStatement {
       return false;
     }
     statement.clearWarnings();
+    results.answer(Answer.NOTHING);
     AtomicReference<@Nullable SqlRunnable> cancel = new AtomicReference<>();
     ownCancel = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
     try {
@@ -327,6 +348,7 @@ public class GovernedStatement extends ForwardingStatement {
                   session,
                   sql,
                   facts,
+                  this instanceof PreparedStatement,
                   ownParameters(),
                   queryTimeoutSeconds,
                   connection,

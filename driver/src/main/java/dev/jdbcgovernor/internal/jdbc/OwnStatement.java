@@ -1,14 +1,17 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Call;
+import dev.jdbcgovernor.internal.operate.ScriptPart;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,29 @@ final class OwnStatement extends GovernedCallableStatement {
   @Override
   public long executeLargeUpdate() throws SQLException {
     return executeLargeUpdate(sql);
+  }
+
+  /** Frameworks ask before they bind. Any value is taken, so each parameter passes for text. */
+  @Override
+  public ParameterMetaData getParameterMetaData() {
+    int count =
+        ScriptPart.of(sql, session.planner().context().dialect()).stream()
+            .mapToInt(ScriptPart::parameterCount)
+            .sum();
+    return Reflection.proxy(
+        ParameterMetaData.class,
+        (method, arguments) ->
+            switch (method.getName()) {
+              case "getParameterCount" -> count;
+              case "getParameterType" -> Types.VARCHAR;
+              case "getParameterTypeName" -> "text";
+              case "getParameterClassName" -> String.class.getName();
+              case "getParameterMode" -> ParameterMetaData.parameterModeIn;
+              case "isNullable" -> ParameterMetaData.parameterNullableUnknown;
+              case "getPrecision", "getScale" -> 0;
+              case "isSigned", "isWrapperFor" -> false;
+              default -> throw new SQLException("It wraps nothing", "HY000");
+            });
   }
 
   @Override

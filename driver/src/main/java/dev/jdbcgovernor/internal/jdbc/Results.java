@@ -2,12 +2,15 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Answer;
 import dev.jdbcgovernor.internal.commands.PlanNotes;
+import dev.jdbcgovernor.internal.commands.Table;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -22,11 +25,16 @@ final class Results {
   private @Nullable GovernedResultSet keys;
 
   private boolean answered;
-  private @Nullable ResultSet ownRows;
+  private @Nullable OwnRows ownRows;
+  private final List<OwnRows> keptOpen = new ArrayList<>(0);
   private long ownCount = -1;
   private Iterator<Answer.Result> ownResults = Collections.emptyIterator();
   private @Nullable SQLWarning ownWarnings;
   private @Nullable LateCounts lateCounts;
+
+  // The statement's settings, which the driver cannot apply to rows of ours.
+  long maxRows;
+  boolean closesOnCompletion;
 
   Results(GovernedStatement owner) {
     this.owner = owner;
@@ -40,7 +48,7 @@ final class Results {
     }
     if (answered) {
       ownResults = Collections.emptyIterator();
-      nextOwn();
+      nextOwn(Statement.CLOSE_ALL_RESULTS);
       answered = false;
     }
     ownWarnings = null;
@@ -52,7 +60,7 @@ final class Results {
     }
     answered = true;
     ownResults = answer.results().iterator();
-    nextOwn();
+    nextOwn(Statement.CLOSE_ALL_RESULTS);
     warn(answer.warnings());
   }
 
@@ -74,7 +82,7 @@ final class Results {
       if (hasRows
           && rows != null
           && PlanNotes.fitIntoPlan(followUp.plan().facts(), owner.session.planner().context())) {
-        ownRows = new OwnRows(owner, PlanNotes.appendedTo(rows, notes));
+        ownRows = new OwnRows(owner, PlanNotes.appendedTo(Table.copyOf(rows), notes), maxRows);
         answered = true;
       } else {
         warn(notes);
@@ -84,22 +92,23 @@ final class Results {
 
   /** The rows of {@code executeQuery}. */
   @Nullable ResultSet queried() {
-    return answered ? ownRows : rows;
+    return answered ? own() : rows;
   }
 
   @Nullable ResultSet current() throws SQLException {
-    return answered ? ownRows : wrap(owner.statement.getResultSet());
+    return answered ? own() : wrap(owner.statement.getResultSet());
   }
 
   long updateCount(SqlSupplier<? extends Number> ofDriver) throws SQLException {
     return answered ? ownCount : ofDriver.get().longValue();
   }
 
-  boolean next(boolean keepCurrent, SqlSupplier<Boolean> ofDriver) throws SQLException {
+  /** Takes what {@link Statement#getMoreResults(int)} takes. */
+  boolean next(int current, SqlSupplier<Boolean> ofDriver) throws SQLException {
     if (answered) {
-      return nextOwn();
+      return nextOwn(current);
     }
-    if (lateCounts != null && !keepCurrent) {
+    if (lateCounts != null && current != Statement.KEEP_CURRENT_RESULT) {
       lateCounts.readRestOf(rows);
     }
     boolean more = owner.execution.nextResult(ofDriver);
@@ -134,6 +143,15 @@ final class Results {
     }
   }
 
+  void ownRowsClosed() throws SQLException {
+    if (closesOnCompletion
+        && !ownResults.hasNext()
+        && (ownRows == null || ownRows.isClosed())
+        && keptOpen.stream().allMatch(OwnRows::isClosed)) {
+      owner.close();
+    }
+  }
+
   boolean isCursorClosed() throws SQLException {
     return rows != null && rows.isClosed();
   }
@@ -153,12 +171,22 @@ final class Results {
     }
   }
 
-  private boolean nextOwn() throws SQLException {
-    if (ownRows != null) {
-      ownRows.close();
+  private @Nullable ResultSet own() {
+    return ownRows == null ? null : ownRows.resultSet();
+  }
+
+  private boolean nextOwn(int current) {
+    if (ownRows != null && current == Statement.KEEP_CURRENT_RESULT) {
+      keptOpen.add(ownRows);
+    } else if (ownRows != null) {
+      ownRows.discard();
+    }
+    if (current == Statement.CLOSE_ALL_RESULTS) {
+      keptOpen.forEach(OwnRows::discard);
+      keptOpen.clear();
     }
     Answer.Result next = ownResults.hasNext() ? ownResults.next() : new Answer.Result(null, -1);
-    ownRows = next.rows() == null ? null : new OwnRows(owner, next.rows());
+    ownRows = next.rows() == null ? null : new OwnRows(owner, next.rows(), maxRows);
     ownCount = next.count();
     return ownRows != null;
   }

@@ -61,6 +61,9 @@ public final class CommandParser {
     position = part.argumentsStart();
     expect("(");
     List<String> arguments = new ArrayList<>();
+    if (accept(")")) {
+      return arguments;
+    }
     do {
       arguments.add(value());
     } while (accept(","));

@@ -43,7 +43,7 @@ public enum Procedure {
         .orElse(null);
   }
 
-  public String sqlName() {
+  private String sqlName() {
     return name().toLowerCase(Locale.ROOT);
   }
 

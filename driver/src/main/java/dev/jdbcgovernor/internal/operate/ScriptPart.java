@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.parser.Token;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +62,17 @@ public record ScriptPart(
     return is(0, "call") && name < tokens.size()
         ? Procedure.named(tokens.get(name).value(dialect))
         : null;
+  }
+
+  /** The name of that procedure, as the server would look it up. */
+  public TableName procedureName() {
+    int name = argumentsStart() - 1;
+    return new TableName(null, name > 1 ? identifier(1) : null, identifier(name));
+  }
+
+  private Identifier identifier(int index) {
+    Token token = tokens.get(index);
+    return new Identifier(token.value(dialect), token.kind() == Token.Kind.QUOTED_NAME);
   }
 
   int argumentsStart() {
