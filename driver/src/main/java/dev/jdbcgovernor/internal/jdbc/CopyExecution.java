@@ -87,7 +87,7 @@ final class CopyExecution extends Execution {
     }
     try {
       if (ticket != null && TRANSFERS.contains(method.getName())) {
-        ((Run) ticket.request()).requireNotStopped();
+        failIfStopped((Run) ticket.request(), copy);
       }
       Object result = Reflection.invoke(copy, method, arguments);
       ended = !copy.isActive();
@@ -111,6 +111,31 @@ final class CopyExecution extends Execution {
         ticket.rest();
       }
     }
+  }
+
+  /** Ends the copy in the driver as well, or the connection would wait for it forever. */
+  private static void failIfStopped(Run run, CopyOperation copy) throws SQLException {
+    try {
+      run.requireNotStopped();
+    } catch (SQLException stopped) {
+      try {
+        if (copy instanceof CopyIn) {
+          copy.cancelCopy();
+        }
+        // pgjdbc's cancelCopy would leave rows and the server's error for the next statement.
+        while (copy.isActive() && copy instanceof CopyOut out) {
+          out.readFromCopy();
+        }
+      } catch (SQLException cancelled) {
+        stopped.addSuppressed(cancelled);
+      }
+      throw stopped;
+    }
+  }
+
+  @Override
+  protected boolean keepsConnection() {
+    return true;
   }
 
   @Override

@@ -153,6 +153,7 @@ public class GovernedResultSet extends ForwardingResultSet {
       throw e;
     } finally {
       slot.rest();
+      ((Run) slot.request()).awaitCancel();
       if (!onRow && forward && !failed) {
         endCursor();
       }

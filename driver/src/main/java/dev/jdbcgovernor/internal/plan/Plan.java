@@ -65,7 +65,7 @@ public final class Plan {
     this.explainedMatch = explainedMatch;
     this.queueRules = ruleset.rulesOf(match);
     this.queue = neverQueues(facts) ? null : ruleset.queueOf(match);
-    this.block = planner.warehouse.observesOnly() ? null : blockOf(facts, rules);
+    this.block = blockUnder(ruleset);
     this.effects = Effects.of(facts, planner.context().dialect());
     this.usage = usage;
     this.analyzeWaitMs = queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
@@ -78,7 +78,7 @@ public final class Plan {
   }
 
   /** The block that lasts longest of those on any part. What never queues is never blocked. */
-  public static @Nullable Block blockOf(SqlFacts facts, Rules rules) {
+  private static @Nullable Block blockOf(SqlFacts facts, Rules rules) {
     if (rules.blocks().isEmpty() || neverQueues(facts)) {
       return null;
     }
@@ -132,6 +132,11 @@ public final class Plan {
     return queueRules;
   }
 
+  /** Its queue, limited or not; null if it never queues. */
+  public @Nullable QueryQueue queue() {
+    return queue;
+  }
+
   /** The queue that it needs a slot of, or null if it needs none. */
   public @Nullable QueryQueue gate() {
     return queue != null && queue.isLimited() ? queue : null;
@@ -143,9 +148,15 @@ public final class Plan {
         && !planner.warehouse.observesOnly();
   }
 
-  /** Null unless it is blocked at this moment. */
+  /** Null unless it is blocked at this moment, be it by rules that are newer than the plan. */
   public @Nullable Block activeBlock() {
-    return block != null && Instant.now().isBefore(block.until()) ? block : null;
+    Warehouse.Ruleset current = planner.warehouse.ruleset();
+    Block latest = current == ruleset ? block : blockUnder(current);
+    return latest != null && Instant.now().isBefore(latest.until()) ? latest : null;
+  }
+
+  private @Nullable Block blockUnder(Warehouse.Ruleset rules) {
+    return planner.warehouse.observesOnly() ? null : blockOf(facts, rules.rules());
   }
 
   public @Nullable String classifier() {

@@ -10,6 +10,8 @@ import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.session.Runs;
+import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
 import dev.jdbcgovernor.internal.store.RulesEdit;
 import dev.jdbcgovernor.internal.store.RulesStore;
@@ -22,6 +24,7 @@ import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -35,25 +38,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rules of one source, the warehouses that enforce them, and what has run under them. While it
- * is in use, one thread watches the rules file and tells listeners.
+ * is in use, a {@link Watch} reloads the rules file.
  */
 public final class Governance {
   private static final Registry<Object, Governance> ALL = new Registry<>();
   private static final AtomicBoolean OFF_ANNOUNCED = new AtomicBoolean();
   private static final int MAX_WAREHOUSES = 10_000;
+  private static final String LAST_GOOD = "The last good rules stay in force. ";
 
   private record WarehouseKey(String name, Mode mode) {}
 
   private final RulesSource source;
   private final History history = new History();
   private final Operations operations = new Operations(this);
-  private final Watch watch = new Watch(this);
+  private final Listeners listeners = new Listeners(history);
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Map<WarehouseKey, Warehouse> warehouses = new ConcurrentHashMap<>();
   private final Set<Lease> withServerless = ConcurrentHashMap.newKeySet();
   private volatile @Nullable RulesStore store;
   private volatile Rules rules = Rules.empty();
+  private @Nullable Watch watch;
   private int users;
 
   private Governance(RulesSource source) {
@@ -88,7 +93,7 @@ public final class Governance {
    * Joins a warehouse. The rules are read if nobody uses them at present.
    *
    * @param hasServerless whether the caller has a second endpoint
-   * @throws SQLException if the rules are missing or wrong, or lack the warehouse
+   * @throws SQLException if there have never been good rules, or they lack the warehouse
    */
   public static Lease join(RulesSource source, String warehouse, Mode mode, boolean hasServerless)
       throws SQLException {
@@ -114,8 +119,8 @@ public final class Governance {
     return operations;
   }
 
-  public Watch watch() {
-    return watch;
+  public Listeners listeners() {
+    return listeners;
   }
 
   /** Those that some connection has used. */
@@ -137,10 +142,13 @@ public final class Governance {
   /**
    * Changes the rules, all or not at all.
    *
+   * @param onceAccepted runs when nothing can fail any more, before the change is enforced
    * @return null if the change was written to the rules file, else why not
    */
-  public @Nullable String edit(List<RulesEdit> edits) throws InvalidEditException {
+  public @Nullable String edit(List<RulesEdit> edits, Runnable onceAccepted)
+      throws InvalidEditException {
     String notStored = requireNonNull(store).apply(edits).notStored();
+    onceAccepted.run();
     enforceStoredRules();
     return notStored;
   }
@@ -153,9 +161,14 @@ public final class Governance {
     return source.isFile();
   }
 
-  void pollFile() throws InvalidRulesException {
-    if (requireNonNull(store).poll(System.nanoTime()).isPresent()) {
-      enforceStoredRules();
+  void pollFile() {
+    try {
+      if (requireNonNull(store).poll(System.nanoTime()).isPresent()) {
+        enforceStoredRules();
+      }
+    } catch (InvalidRulesException e) {
+      Log.write(Level.WARNING, LAST_GOOD + e.getMessage());
+      listeners.tell(listener -> listener.rulesRejected(String.valueOf(e.getMessage())));
     }
   }
 
@@ -185,7 +198,8 @@ public final class Governance {
         withServerless.add(lease);
       }
       if (users++ == 0) {
-        watch.start();
+        watch = Watch.start(this);
+        listeners.start();
       }
       return lease;
     } finally {
@@ -194,29 +208,33 @@ public final class Governance {
   }
 
   private void leave(Lease lease) {
-    Runnable awaitEnd = () -> {};
+    List<Worker> ending = List.of();
     lock.lock();
     try {
       withServerless.remove(lease);
       if (--users == 0) {
-        awaitEnd = watch.stop();
+        ending = List.of(requireNonNull(watch).stop(), listeners.stop());
       }
     } finally {
       lock.unlock();
     }
-    awaitEnd.run();
+    ending.forEach(worker -> worker.awaitEnd(Duration.ofSeconds(1)));
   }
 
   private void read(RulesSource named) throws SQLException {
+    RulesStore known = store;
     try {
-      RulesStore known = store;
       if (known == null) {
         store = named.open();
       } else {
         known.reload();
       }
     } catch (InvalidRulesException e) {
-      throw Settings.invalid(String.valueOf(e.getMessage()));
+      if (known == null) {
+        throw Settings.invalid(String.valueOf(e.getMessage()));
+      }
+      // Without a pool, an application often has no connection open.
+      Log.sometimes(Level.WARNING, this, () -> LAST_GOOD + e.getMessage());
     }
     enforceStoredRules();
   }
@@ -234,8 +252,8 @@ public final class Governance {
         warehouse.apply(after);
         announce(warehouse);
       }
-      operations.rulesChanged(after);
-      watch.tell(listener -> listener.rulesChanged(after));
+      Runs.realign(this, after);
+      listeners.tell(listener -> listener.rulesChanged(after));
     } finally {
       lock.unlock();
     }

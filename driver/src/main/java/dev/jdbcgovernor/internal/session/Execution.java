@@ -68,6 +68,11 @@ public abstract class Execution {
 
   protected abstract void cancelInDriver() throws SQLException;
 
+  /** Whether the connection can do nothing else until its result ends, as with a COPY. */
+  protected boolean keepsConnection() {
+    return false;
+  }
+
   /** The rows changed by the statement; by that entry, if the result is a batch's. */
   protected abstract long rowsChanged(@Nullable Object result, int entry);
 
@@ -171,10 +176,7 @@ public abstract class Execution {
     return abandoned || session.isClosed();
   }
 
-  final void stop(Run run, boolean inDriver) throws SQLException {
-    if (inDriver && current == run) {
-      cancelInDriver();
-    }
+  final void stopIfResting(Run run) {
     Resting held = resting;
     if (held != null && held.run() == run) {
       end(held, Refusals.stopped());
@@ -317,6 +319,7 @@ public abstract class Execution {
     run.unpublish();
     backend.restingSlots.incrementAndGet();
     ticket.rest();
+    run.awaitCancel();
     session.track(this);
     if (isAbandoned()) {
       endResting();

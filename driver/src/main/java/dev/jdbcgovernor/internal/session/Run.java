@@ -23,17 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One execution, from its arrival to its end: it waits for its slot, keeps the time, and can be
  * seen and cancelled from outside. Ending it frees whatever it holds, and may be repeated.
  */
-public final class Run implements Request {
-  private enum Stage {
-    /** No driver has it yet, so only we can cancel it. */
-    ARRIVED,
-    CANCELLED,
-    IN_DRIVER,
-    ENDED
-  }
-
-  private static final AtomicReferenceFieldUpdater<Run, Stage> STAGE =
-      AtomicReferenceFieldUpdater.newUpdater(Run.class, Stage.class, "stage");
+public final class Run extends Progress implements Request {
   private static final AtomicReferenceFieldUpdater<Run, @Nullable Ticket> TICKET =
       AtomicReferenceFieldUpdater.newUpdater(Run.class, Ticket.class, "ticket");
 
@@ -54,10 +44,7 @@ public final class Run implements Request {
   private @Nullable Backend backend;
   private long id;
 
-  private volatile Stage stage = Stage.ARRIVED;
   private volatile @Nullable Ticket ticket;
-  private volatile @Nullable Ticket waiting;
-  private volatile boolean stopped;
 
   Run(Execution execution, Plan plan, List<Plan> otherEntries) {
     this.execution = execution;
@@ -83,14 +70,6 @@ public final class Run implements Request {
     return plan.classifier();
   }
 
-  public boolean isWaiting() {
-    return waiting != null;
-  }
-
-  public @Nullable Ticket placeInLine() {
-    return waiting;
-  }
-
   public String warehouse() {
     return session.endpoint().warehouse().name();
   }
@@ -108,7 +87,7 @@ public final class Run implements Request {
   public @Nullable Trace trace() {
     long now = System.nanoTime();
     boolean inLine = isWaiting();
-    return stage == Stage.ENDED
+    return hasEnded()
         ? null
         : traceOf(
             inLine ? Trace.Status.QUEUE : Trace.Status.EXECUTE,
@@ -118,32 +97,28 @@ public final class Run implements Request {
   }
 
   /** Cancels it for an operator, wherever it is. An open cursor fails at its next row. */
-  public void stop() throws SQLException {
+  void stop() throws SQLException {
     stopped = true;
-    execution.stop(this, !cancelIfNotInDriver() && stage == Stage.IN_DRIVER);
-  }
-
-  public void requireNotStopped() throws SQLException {
-    if (stopped) {
-      throw Refusals.stopped();
+    if (!cancelIfNotInDriver()) {
+      cancelIfInDriver(
+          () -> {
+            // Between a cursor's fetches, the connection may be running something else.
+            Ticket held = ticket;
+            if (held == null || !held.isResting() || execution.keepsConnection()) {
+              execution.cancelInDriver();
+            }
+          });
     }
-  }
-
-  /** Has a waiter classified again. */
-  public void reconsider() {
-    Ticket inLine = waiting;
-    if (inLine != null) {
-      inLine.reclassify();
-    }
+    execution.stopIfResting(this);
   }
 
   /** Counts it against a queue that had no limit when it began. */
-  public void adopt() {
+  void adopt() {
     QueryQueue queue = plan.gate();
-    if (queue != null && ticket == null && !serverless && stage == Stage.IN_DRIVER) {
+    if (queue != null && ticket == null && !serverless && isInDriver()) {
       Ticket late = new Ticket(queue, session, this);
       queue.adopt(late, thread);
-      if (!TICKET.compareAndSet(this, null, late) || stage == Stage.ENDED) {
+      if (!TICKET.compareAndSet(this, null, late) || hasEnded()) {
         late.release();
       }
     }
@@ -170,7 +145,7 @@ public final class Run implements Request {
       if (entry == QueryQueue.Entry.OBSERVED) {
         Refusals.logObserved(claim.queue(), plan);
       } else if (entry == QueryQueue.Entry.WAITING) {
-        if (stage == Stage.CANCELLED || execution.isAbandoned()) {
+        if (isCancelled() || execution.isAbandoned()) {
           claim.cancel();
         }
         try {
@@ -195,15 +170,15 @@ public final class Run implements Request {
 
   /** The last step before the driver's call. From here on it is the driver that cancels. */
   public void handOver() throws SQLException {
-    if (stage != Stage.IN_DRIVER && !STAGE.compareAndSet(this, Stage.ARRIVED, Stage.IN_DRIVER)) {
+    // The rules may have changed while it waited for a slot, the pool or an ANALYZE.
+    requireUnblocked();
+    if (!enterDriver()) {
       throw refuse(Refusals.cancelledEarly());
     }
     reachedDriver = true;
-  }
-
-  /** Takes it back from a driver that did not run it. */
-  public void takeBack() {
-    STAGE.compareAndSet(this, Stage.IN_DRIVER, stopped ? Stage.CANCELLED : Stage.ARRIVED);
+    if (ticket == null && plan.gate() != null && !session.isPoolsOwnStatement()) {
+      adopt();
+    }
   }
 
   @Nullable Ticket ticket() {
@@ -246,7 +221,7 @@ public final class Run implements Request {
       // A pooled connection may bring a search path that an earlier borrower left on it.
       plan = session.planner().plan(plan.facts());
       Ticket held = ticket;
-      if (held == null ? plan.gate() != null : held.queue() != plan.gate()) {
+      if (held == null ? gate() != null : held.queue() != gate()) {
         return replan();
       }
       Ticket again = held == null ? null : held.queue().connected(held);
@@ -273,20 +248,8 @@ public final class Run implements Request {
     }
   }
 
-  /** Returns whether no driver had it yet. */
-  boolean cancelIfNotInDriver() {
-    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.CANCELLED) && stage != Stage.CANCELLED) {
-      return false;
-    }
-    Ticket inLine = waiting;
-    if (inLine != null) {
-      inLine.cancel();
-    }
-    return true;
-  }
-
   void end(@Nullable Throwable failure) {
-    if (STAGE.getAndSet(this, Stage.ENDED) == Stage.ENDED) {
+    if (!markEnded()) {
       return;
     }
     releaseTicket();
@@ -299,12 +262,13 @@ public final class Run implements Request {
     History history = session.endpoint().governance().history();
     history.count(plan, waited, took, failure != null);
     if (failure != null) {
+      String cause = refusal != null ? refusal : Log.codeOf(failure);
       history.log(
           traceOf(
               Trace.Status.FAILED,
               waited,
               duration,
-              refusal != null ? refusal : Log.codeOf(failure)));
+              stopped ? cause + " (cancelled by an operator)" : cause));
     } else if (waited > 0 || duration >= plan.logAfter() || whyLocal != null) {
       history.log(traceOf(Trace.Status.SUCCESS, waited, duration, null));
     }
@@ -317,8 +281,13 @@ public final class Run implements Request {
     }
   }
 
+  /** A COPY outlasts the call that starts it, and only through a ticket can it be seen. */
+  private @Nullable QueryQueue gate() {
+    return execution.keepsConnection() ? plan.queue() : plan.gate();
+  }
+
   private boolean enter() throws SQLException {
-    QueryQueue queue = plan.gate();
+    QueryQueue queue = gate();
     if (queue == null) {
       return true;
     }

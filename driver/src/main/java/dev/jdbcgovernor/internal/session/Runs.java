@@ -1,12 +1,26 @@
 package dev.jdbcgovernor.internal.session;
 
 import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
-/** Finds the executions that are under way, which register nowhere: that keeps them cheap. */
+/** The executions that are under way. They register nowhere, which keeps them cheap. */
 public final class Runs {
+  private static final int CANCEL_ATTEMPTS = 3;
+  private static final long CANCEL_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
+
   private Runs() {}
 
   /** Those in a queue are found through their tickets, and the rest through their connections. */
@@ -23,5 +37,50 @@ public final class Runs {
     }
     runs.removeIf(run -> !run.belongsTo(governance));
     return runs;
+  }
+
+  /** Brings them into line with new rules. */
+  public static void realign(Governance governance, Rules rules) {
+    for (Run run : of(governance)) {
+      Ticket place = run.placeInLine();
+      if (place == null) {
+        run.adopt();
+      } else if (run.plans().stream().anyMatch(plan -> plan.activeBlock() != null)
+          || changesResource(run, rules)) {
+        place.reclassify();
+      }
+    }
+  }
+
+  /**
+   * Cancels them for an operator, and returns where the driver failed to. A driver ignores a cancel
+   * that comes just before it sends the statement, so one that has no effect is repeated.
+   */
+  public static Map<Run, SQLException> stop(List<Run> runs) {
+    Map<Run, SQLException> failures = new LinkedHashMap<>();
+    List<Run> left = new ArrayList<>(runs);
+    for (int attempt = 0; attempt < CANCEL_ATTEMPTS && !left.isEmpty(); attempt++) {
+      for (Run run : left) {
+        try {
+          run.stop();
+        } catch (SQLException e) {
+          failures.put(run, e);
+        }
+      }
+      long start = System.nanoTime();
+      left.removeIf(run -> !run.isInDriver() || failures.containsKey(run));
+      while (!left.isEmpty() && System.nanoTime() - start < CANCEL_PAUSE) {
+        LockSupport.parkNanos(CANCEL_PAUSE / 100);
+        left.removeIf(run -> !run.isInDriver());
+      }
+    }
+    return failures;
+  }
+
+  private static boolean changesResource(Run run, Rules rules) {
+    QueueRules before = run.plan().queueRules();
+    WarehouseRules warehouse = rules.warehouses().get(run.warehouse());
+    QueueRules after = warehouse == null ? null : warehouse.queues().get(before.name());
+    return after != null && after.computingResource() != before.computingResource();
   }
 }
