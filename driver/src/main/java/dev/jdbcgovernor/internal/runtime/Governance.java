@@ -32,7 +32,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Governance {
   private static final Registry<Object, Governance> ALL = new Registry<>();
-  private static final AtomicBoolean OFF_ANNOUNCED = new AtomicBoolean();
+
   private static final int MAX_WAREHOUSES = 10_000;
   private static final String LAST_GOOD = "The last good rules stay in force. ";
 
@@ -102,9 +101,7 @@ public final class Governance {
   }
 
   public static void announceOff() {
-    if (OFF_ANNOUNCED.compareAndSet(false, true)) {
-      Log.write(Level.INFO, "JDBC Governor is in mode off: connections are not governed");
-    }
+    Announcements.off();
   }
 
   public Rules rules() {
@@ -191,7 +188,7 @@ public final class Governance {
         }
         warehouse = new Warehouse(key.name(), rules, mode == Mode.OBSERVE);
         warehouses.put(key, warehouse);
-        announce(warehouse);
+        Announcements.inForce(warehouse, source);
       }
       Lease lease = new Lease(this, warehouse);
       if (hasServerless) {
@@ -250,7 +247,7 @@ public final class Governance {
       rules = after;
       for (Warehouse warehouse : warehouses.values()) {
         warehouse.apply(after);
-        announce(warehouse);
+        Announcements.inForce(warehouse, source);
       }
       Runs.realign(this, after);
       listeners.tell(listener -> listener.rulesChanged(after));
@@ -289,23 +286,5 @@ public final class Governance {
                 + " is not set");
       }
     }
-  }
-
-  private void announce(Warehouse warehouse) {
-    Warehouse.Ruleset ruleset = warehouse.ruleset();
-    long limited = ruleset.queues().values().stream().filter(QueryQueue::isLimited).count();
-    boolean analyzes =
-        !warehouse.observesOnly() && rules.statistics().analyzePredicateColumnThreshold() > 0;
-    Log.write(
-        Level.INFO,
-        String.format(
-            Locale.ROOT,
-            "JDBC Governor is in mode %s with %s: warehouse %s, %d of %d queues limited, automatic ANALYZE %s",
-            warehouse.observesOnly() ? "observe" : "enforce",
-            source.describe(),
-            warehouse.name(),
-            limited,
-            ruleset.queues().size(),
-            analyzes ? "on" : "off"));
   }
 }
