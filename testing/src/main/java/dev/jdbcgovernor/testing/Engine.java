@@ -48,6 +48,10 @@ public enum Engine {
     return this == MARIADB || this == MYSQL_CONNECTOR;
   }
 
+  static PostgresServer postgresServer() {
+    return POSTGRES.get();
+  }
+
   private TestDatabase on(Server server, String name) throws SQLException {
     return TestDatabase.create(this, server, name, server.url(name));
   }

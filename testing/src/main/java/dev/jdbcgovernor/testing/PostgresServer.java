@@ -34,16 +34,24 @@ final class PostgresServer implements Server {
         "QUIT",
         () -> server.admin.execute(server.url("postgres")),
         initdb.resolveSibling("postgres"),
-        "-D" + data,
-        "--port=" + home.port(),
-        "--listen_addresses=127.0.0.1",
-        "--unix_socket_directories=",
-        "--max_connections=200",
-        "--fsync=off",
-        "--synchronous_commit=off",
-        "--full_page_writes=off",
-        "--jit=off");
+        arguments(home));
     return server;
+  }
+
+  /** A standby's limits must be at least its primary's, so both take these. */
+  static String[] arguments(ServerHome home) {
+    return new String[] {
+      "-D" + home.resolve("data"),
+      "--port=" + home.port(),
+      "--listen_addresses=127.0.0.1",
+      "--unix_socket_directories=",
+      "--max_connections=200",
+      "--fsync=off",
+      "--synchronous_commit=off",
+      "--full_page_writes=off",
+      "--wal_keep_size=256MB",
+      "--jit=off"
+    };
   }
 
   int port() {

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,6 +72,12 @@ final class ServerHome {
     return handOver(Files.writeString(resolve(name), content));
   }
 
+  /** Writes a file that only the server can read. */
+  Path writePrivate(String name, String content) throws IOException {
+    return Files.setPosixFilePermissions(
+        write(name, content), PosixFilePermissions.fromString("rw-------"));
+  }
+
   /** Runs a set-up program to its end. */
   void run(Path program, String... arguments) throws IOException {
     Process process = launch(List.of(), program, arguments);
@@ -93,6 +100,17 @@ final class ServerHome {
           throw failure(program + " did not start", notYet);
         }
       }
+    }
+  }
+
+  /** Ends the server and keeps its files, so that it can be served again. */
+  void stop() throws IOException {
+    for (Process process : processes) {
+      process.getOutputStream().close();
+      if (!endsWithin(process, SECONDS.toMillis(10))) {
+        process.destroyForcibly();
+      }
+      processes.remove(process);
     }
   }
 
@@ -123,12 +141,7 @@ final class ServerHome {
 
   private void destroy() {
     try {
-      for (Process process : processes) {
-        process.getOutputStream().close();
-        if (!endsWithin(process, SECONDS.toMillis(10))) {
-          process.destroyForcibly();
-        }
-      }
+      stop();
       try (Stream<Path> files = Files.walk(directory)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
           Files.deleteIfExists(file);
