@@ -52,7 +52,7 @@ final class Analyzer {
     return factsOf(command, References.of(command, parser));
   }
 
-  private static StatementFacts factsOf(Command command, References references) {
+  private StatementFacts factsOf(Command command, References references) {
     String digest = digestOf(command);
     Command wrapped = command.wrapped();
     Set<String> digests =
@@ -62,6 +62,7 @@ final class Analyzer {
         command,
         digest,
         digests,
+        SessionUse.in(command.tokens(), family),
         references,
         explained == null ? null : factsOf(explained, references));
   }

@@ -15,6 +15,7 @@ public final class StatementFacts {
   private final Set<String> matchingDigests;
   private final Set<Trait> traits;
   private final @Nullable Control control;
+  private final Set<SessionUse> sessionUses;
   private final References references;
   private final @Nullable StatementFacts explained;
 
@@ -22,6 +23,7 @@ public final class StatementFacts {
       Command command,
       String digest,
       Set<String> matchingDigests,
+      Set<SessionUse> sessionUses,
       References references,
       @Nullable StatementFacts explained) {
     this.explained = explained;
@@ -31,6 +33,7 @@ public final class StatementFacts {
     this.matchingDigests = matchingDigests;
     this.traits = command.traits();
     this.control = command.control();
+    this.sessionUses = sessionUses;
     this.references = references;
   }
 
@@ -107,6 +110,11 @@ public final class StatementFacts {
   /** Whether it may give up a lock without ending the transaction. */
   public boolean releasesLock() {
     return traits.contains(Trait.RELEASES_LOCK);
+  }
+
+  /** Functions, views, and the rows of a VALUES list after the first are not looked into. */
+  public Set<SessionUse> sessionUses() {
+    return sessionUses;
   }
 
   /** Whether its own text has a join, a subquery or a CTE. Views are not looked into. */
