@@ -332,8 +332,11 @@ final class Transaction {
   /** Settings that the context follows need no flag: they can be compared. */
   private void noteCustomising(List<StatementFacts> statements) {
     Control only = statements.size() == 1 ? statements.get(0).control() : null;
+    // A reset inside a transaction may yet be rolled back.
     customised =
-        !(only instanceof Control.ResetAll) && (customised || !(only instanceof Control.Assign));
+        only instanceof Control.ResetAll
+            ? customised && open
+            : customised || !(only instanceof Control.Assign);
   }
 
   private int indexOf(Object savepoint) {
