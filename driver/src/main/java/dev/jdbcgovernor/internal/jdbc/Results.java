@@ -137,7 +137,7 @@ final class Results {
     ownWarnings = null;
   }
 
-  void closed(GovernedResultSet closed) {
+  void closed(GovernedResultSet closed) throws SQLException {
     if (closed == rows && owner.detour != null) {
       owner.detour.rowsClosed();
     }

@@ -22,5 +22,5 @@ public interface Detour {
   <T extends @Nullable Object> Result<T> offer(Run run, SqlSupplier<T> call) throws SQLException;
 
   /** The application has closed the rows of the last execution. */
-  void rowsClosed();
+  void rowsClosed() throws SQLException;
 }
