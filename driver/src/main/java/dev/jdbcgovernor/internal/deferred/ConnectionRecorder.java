@@ -214,12 +214,8 @@ public final class ConnectionRecorder {
 
   private @Nullable Object createArray(Method method, @Nullable Object[] arguments)
       throws SQLException {
-    @Nullable Object[] copies = Snapshots.of(arguments);
-    return copies != null
-            && copies[0] instanceof String type
-            && copies[1] instanceof Object[] elements
-        ? new DeferredArray(link, type, elements)
-        : force(method, arguments);
+    DeferredArray array = DeferredArray.of(link, arguments);
+    return array != null ? array : force(method, arguments);
   }
 
   private DatabaseMetaData metaData() {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.deferred;
 
+import dev.jdbcgovernor.internal.jdbc.Link;
 import dev.jdbcgovernor.internal.jdbc.StandIn;
 import java.sql.Array;
 import java.sql.Connection;
@@ -9,16 +10,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An array that is created when it is first bound to a real statement, or read. */
-final class DeferredArray implements Array, StandIn {
-  private final DeferredConnection link;
+public final class DeferredArray implements Array, StandIn {
+  private final Link link;
   private final String typeName;
   private final Object[] elements;
   private @Nullable Array real;
 
-  DeferredArray(DeferredConnection link, String typeName, Object[] elements) {
+  private DeferredArray(Link link, String typeName, Object[] elements) {
     this.link = link;
     this.typeName = typeName;
     this.elements = elements;
+  }
+
+  /** Null if an argument is missing, or the elements cannot be copied. */
+  public static @Nullable DeferredArray of(Link link, @Nullable Object... typeAndElements) {
+    @Nullable Object[] copies = Snapshots.of(typeAndElements);
+    return copies != null
+            && copies[0] instanceof String type
+            && copies[1] instanceof Object[] elements
+        ? new DeferredArray(link, type, elements)
+        : null;
   }
 
   @Override

@@ -7,13 +7,20 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, as calls that can be made again on another. */
 public final class StatementRecord {
   private final Recording recording = new Recording();
+
+  /** The keys of parameters and settings whose last call could not be kept. */
+  private final Set<Object> missing = new HashSet<>();
+
+  private boolean batchIsMissingSome;
 
   /**
    * Returns false, having recorded nothing, for a call that cannot be kept or would be rejected.
@@ -21,12 +28,17 @@ public final class StatementRecord {
   public boolean add(Method method, @Nullable Object[] arguments) {
     @Nullable Object[] values = isRecordable(method, arguments) ? Snapshots.of(arguments) : null;
     if (values == null) {
+      missing.add(isParameter(method) && arguments[0] != null ? keyOf(method, arguments) : method);
       return false;
     }
+    missing.remove(keyOf(method, values));
     if (method.getName().equals("clearBatch")) {
       clearBatch();
+    } else if (method.getName().equals("clearParameters")) {
+      missing.removeIf(key -> !(key instanceof Method));
     }
     if (method.getName().equals("addBatch")) {
+      batchIsMissingSome |= !missing.isEmpty();
       recording.seal(method, values, null);
     } else {
       recording.put(keyOf(method, values), method, values);
@@ -34,7 +46,13 @@ public final class StatementRecord {
     return true;
   }
 
+  /** Whether a replay would leave a statement as all the calls did, also those not recorded. */
+  public boolean isComplete() {
+    return missing.isEmpty() && !batchIsMissingSome;
+  }
+
   public void clearBatch() {
+    batchIsMissingSome = false;
     recording.unseal("addBatch", StatementRecord::keyOf);
   }
 

@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Connection;
@@ -12,7 +11,6 @@ import java.sql.ShardingKey;
 import java.sql.Struct;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.Executor;
 
 /** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingConnection implements Connection {
@@ -79,11 +77,6 @@ abstract class ForwardingConnection implements Connection {
   }
 
   @Override
-  public void setHoldability(int holdability) throws SQLException {
-    delegate().setHoldability(holdability);
-  }
-
-  @Override
   public int getHoldability() throws SQLException {
     return delegate().getHoldability();
   }
@@ -124,11 +117,6 @@ abstract class ForwardingConnection implements Connection {
   }
 
   @Override
-  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    return delegate().createArrayOf(typeName, elements);
-  }
-
-  @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
     return delegate().createStruct(typeName, attributes);
   }
@@ -136,11 +124,6 @@ abstract class ForwardingConnection implements Connection {
   @Override
   public String getSchema() throws SQLException {
     return delegate().getSchema();
-  }
-
-  @Override
-  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-    delegate().setNetworkTimeout(executor, milliseconds);
   }
 
   @Override

@@ -4,18 +4,19 @@ import dev.jdbcgovernor.internal.deferred.StatementRecord;
 import dev.jdbcgovernor.internal.jdbc.Deferred;
 import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Run;
-import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
-import java.lang.System.Logger.Level;
+import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
           "clearWarnings",
           "cancel");
 
+  /** Either statement can answer these, and the local one might borrow a connection to do it. */
+  private static final Set<String> ABOUT_ITSELF =
+      Set.of("getMetaData", "getResultSetType", "getResultSetConcurrency");
+
   private record Remote(Statement statement, Seat seat, boolean hasOneResult) {}
 
   private final Offload offload;
@@ -44,10 +49,17 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
   private final S standIn;
   private final StatementRecord record = new StatementRecord();
   private final AtomicReference<@Nullable Remote> remote = new AtomicReference<>();
-  private boolean replayable = true;
+  private volatile boolean runningThere;
+  private boolean closesOnCompletion;
+  private boolean batchRanThere;
 
-  /** The last execution moved, and its rows have been closed. */
-  private boolean spent;
+  /** The last that were handed out, by either statement. */
+  private @Nullable ResultSet rows;
+
+  /** The last execution moved, so once its statement there is closed it has no results. */
+  private boolean moved;
+
+  private @Nullable SQLWarning lastWarnings;
 
   /**
    * @param local the real statement, or the stand-in of {@code deferred}
@@ -89,56 +101,104 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
   public <T extends @Nullable Object> Result<T> offer(Run run, SqlSupplier<T> call)
       throws SQLException {
     unseat();
-    spent = false;
-    return offload.offer(this, run, call);
-  }
-
-  @Override
-  public void rowsClosed() {
-    Remote current = remote.get();
-    if (current != null && current.hasOneResult()) {
-      spent = true;
-      unseat();
+    moved = false;
+    lastWarnings = null;
+    batchRanThere = false;
+    try {
+      Result<T> result = offload.offer(this, run, call);
+      moved = result instanceof Moved;
+      return result;
+    } finally {
+      // One that goes on to run here still needs its batch.
+      if (moved && batchRanThere && !local.isClosed()) {
+        record.clearBatch();
+        local.clearBatch();
+      }
     }
   }
 
-  @Nullable Seat seat() {
+  @Override
+  public void rowsClosed() throws SQLException {
     Remote current = remote.get();
-    return current == null ? null : current.seat();
+    // They may be those of an earlier execution.
+    if (current != null && current.hasOneResult() && rows != null && rows.isClosed()) {
+      Seat.succeeds(() -> lastWarnings = current.statement().getWarnings());
+      unseat();
+      if (closesOnCompletion) {
+        local.close();
+      }
+    }
   }
 
+  /** As the driver describes it. */
+  @Override
+  public String toString() {
+    return local.toString();
+  }
+
+  /** Closing on completion is left to the driver, which knows when several results are complete. */
   boolean isReplayable() {
-    return replayable;
+    return record.isComplete() && !closesOnCompletion;
   }
 
   /**
    * Makes the statement on the second endpoint.
    *
-   * @param wholeResult whether its transaction ends before its rows are read
+   * @param wholeResult whether to fetch all rows at once, whatever the fetch size
    */
   void seat(Seat seat, Run run, boolean wholeResult) throws SQLException {
+    // Executing closes the last rows, and the statement that has them will not hear of it.
+    if (rows != null) {
+      rows.close();
+      rows = null;
+    }
     S statement = make.apply(seat.connection);
     boolean oneResult =
         run.plan().facts().statements().size() == 1 && !run.plan().effects().changesRows();
     remote.set(new Remote(statement, seat.share(), oneResult));
-    offload.seated(this, true);
+    moved = true;
+    offload.seated(this);
     record.replayOn(statement, seat.connection);
     if (wholeResult) {
       statement.setFetchSize(0);
     }
   }
 
+  /** Whether the second endpoint goes on working while the rows of this result are read. */
+  boolean streams(Vendor vendor, @Nullable Object result) throws SQLException {
+    Remote current = remote.get();
+    if (current == null || !(result instanceof ResultSet || Boolean.TRUE.equals(result))) {
+      return false;
+    }
+    Statement there = current.statement();
+    return vendor.streams(there, () -> result instanceof ResultSet r ? r : there.getResultSet());
+  }
+
   void unseat() {
     Remote current = remote.getAndSet(null);
     if (current != null) {
-      offload.seated(this, false);
+      offload.unseated(this);
       try {
-        current.statement().close();
-      } catch (SQLException e) {
-        Log.write(Level.DEBUG, "Could not close a serverless statement: " + Log.codeOf(e));
+        Seat.succeeds(current.statement()::close);
       } finally {
         current.seat().leave();
       }
+    }
+  }
+
+  /** For a connection that is closing, which must not wait for a running statement. */
+  void evict() {
+    Remote current = remote.get();
+    if (current != null && runningThere) {
+      Seat.succeeds(current.statement()::cancel);
+    }
+    unseat();
+  }
+
+  void abort(Executor executor) throws SQLException {
+    Remote current = remote.get();
+    if (current != null) {
+      current.seat().abort(executor);
     }
   }
 
@@ -146,39 +206,70 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
     String name = method.getName();
     Remote current = remote.get();
     if (name.startsWith("execute")) {
-      return execute(current == null ? local : current.statement(), method, arguments);
+      return noteRows(execute(current, method, arguments));
+    }
+    if (current != null && (ABOUT_RESULTS.contains(name) || ABOUT_ITSELF.contains(name))) {
+      Object result = Reflection.invoke(current.statement(), method, arguments);
+      return name.equals("getResultSet") ? noteRows(result) : result;
     }
     if (ABOUT_RESULTS.contains(name)) {
-      if (current == null && spent && !local.isClosed()) {
-        return noResult(method.getReturnType());
+      if (!name.equals("cancel") && moved && !local.isClosed()) {
+        return noResult(name);
       }
-      return Reflection.invoke(current == null ? local : current.statement(), method, arguments);
+      Object result = Reflection.invoke(local, method, arguments);
+      return name.equals("getResultSet") ? noteRows(result) : result;
     }
     if (name.equals("close")) {
       unseat();
     }
     Object result = Reflection.invoke(local, method, arguments);
-    if (method.getReturnType() == void.class && !name.equals("close")) {
-      replayable &= !name.equals("closeOnCompletion") && record.add(method, arguments);
+    if (name.equals("closeOnCompletion")) {
+      closesOnCompletion = true;
+    } else if (method.getReturnType() == void.class && !name.equals("close")) {
+      record.add(method, offload.luggage().portable(arguments));
     }
     return result;
   }
 
-  private @Nullable Object execute(Statement target, Method method, @Nullable Object[] arguments)
-      throws SQLException {
-    try {
-      return Reflection.invoke(target, method, arguments);
-    } finally {
-      if (method.getName().endsWith("Batch")) {
-        record.clearBatch();
-        if (target != local) {
-          local.clearBatch();
-        }
+  private @Nullable Object execute(
+      @Nullable Remote current, Method method, @Nullable Object[] arguments) throws SQLException {
+    boolean isBatch = method.getName().endsWith("Batch");
+    if (current == null) {
+      // Another thread has just closed it there, and it has no slot to run here.
+      if (moved && !local.isClosed()) {
+        throw Offload.connectionClosed();
       }
+      if (isBatch) {
+        record.clearBatch();
+      }
+      return Reflection.invoke(local, method, arguments);
+    }
+    batchRanThere = isBatch;
+    runningThere = true;
+    try {
+      return Reflection.invoke(current.statement(), method, arguments);
+    } finally {
+      runningThere = false;
     }
   }
 
-  private static @Nullable Object noResult(Class<?> type) {
-    return Map.<Class<?>, Object>of(int.class, -1, long.class, -1L, boolean.class, false).get(type);
+  private @Nullable Object noteRows(@Nullable Object result) {
+    if (result instanceof ResultSet handedOut) {
+      rows = handedOut;
+    }
+    return result;
+  }
+
+  private @Nullable Object noResult(String methodName) {
+    if (methodName.equals("clearWarnings")) {
+      lastWarnings = null;
+    }
+    return switch (methodName) {
+      case "getUpdateCount" -> Integer.valueOf(-1);
+      case "getLargeUpdateCount" -> Long.valueOf(-1);
+      case "getMoreResults" -> false;
+      case "getWarnings" -> lastWarnings;
+      default -> null;
+    };
   }
 }

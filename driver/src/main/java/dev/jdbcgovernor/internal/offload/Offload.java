@@ -1,9 +1,6 @@
 package dev.jdbcgovernor.internal.offload;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.jdbcgovernor.internal.parser.Control;
-import dev.jdbcgovernor.internal.plan.SessionTies;
+import dev.jdbcgovernor.internal.parser.SessionUse;
 import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
@@ -13,21 +10,18 @@ import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
-import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.rules.QueueRules;
-import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
 import java.sql.Savepoint;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,23 +32,19 @@ import org.jspecify.annotations.Nullable;
  * fails it, nothing was written, and it can run here instead. A write is never tried again.
  */
 public final class Offload {
-  /** Lost connections, a shutdown, a standby's conflict with recovery, and what it cannot do. */
-  private static final Pattern FAULT_OF_ENDPOINT =
-      Pattern.compile("08.*|57P0.|40001|25006|0A000|90067|90098|90121");
-
-  private static final Pattern ENDPOINT_DOWN = Pattern.compile("08.*|57P0[123]|90067|90098|90121");
-  private static final int MAX_SAVEPOINTS = 1000;
-
   private final Session session;
   private final Connection local;
   private final ServerlessPool pool;
+  private final Obstacles obstacles;
+  private final Luggage luggage = new Luggage();
   private final Set<MovableStatement<?>> seated = ConcurrentHashMap.newKeySet();
-  private final IdentityHashMap<Savepoint, Savepoint> savepoints = new IdentityHashMap<>();
+  private final AtomicReference<@Nullable MovedTransaction> transaction = new AtomicReference<>();
+  private volatile boolean closed;
 
-  /** The seat of a transaction that has moved. */
-  private volatile @Nullable Seat transaction;
+  /** The session does not know of a savepoint until it has its connection. */
+  private boolean hasLocalSavepoint;
 
-  private boolean transactionBegunHere;
+  private boolean lastInsertMoved;
 
   /**
    * @param local the application's connection, whose getters need not borrow
@@ -63,109 +53,127 @@ public final class Offload {
     this.session = session;
     this.local = local;
     this.pool = pool;
+    this.obstacles = new Obstacles(session, local, pool);
+  }
+
+  public Luggage luggage() {
+    return luggage;
   }
 
   public boolean hasMovedTransaction() {
-    return transaction != null;
+    return transaction.get() != null;
   }
 
-  /** Ends a transaction that has moved. It wrote nothing, so a failure loses nothing. */
-  public void endTransaction() {
-    Seat seat = transaction;
-    transaction = null;
-    transactionBegunHere = false;
-    savepoints.clear();
-    if (seat != null) {
-      try {
-        seat.connection.rollback();
-      } catch (SQLException e) {
-        Log.write(Level.DEBUG, "Could not end a serverless transaction: " + Log.codeOf(e));
-      } finally {
-        seat.leave();
-      }
+  public void endTransaction(boolean commit) {
+    hasLocalSavepoint = false;
+    MovedTransaction moved = transaction.getAndSet(null);
+    if (moved != null) {
+      moved.end(commit);
     }
   }
 
-  public void savepointSet(Savepoint here) throws SQLException {
-    Seat seat = transaction;
-    transactionBegunHere = seat == null;
-    if (seat != null) {
-      if (savepoints.size() == MAX_SAVEPOINTS) {
-        throw new SQLException(
-            "A transaction on the serverless endpoint has at most "
-                + MAX_SAVEPOINTS
-                + " savepoints",
-            "54000");
-      }
-      savepoints.put(here, seat.connection.setSavepoint());
-    }
+  public void savepointSet(Savepoint here, @Nullable String name) throws SQLException {
+    hasLocalSavepoint = !hasMovedTransaction();
+    onTransaction(moved -> moved.savepointSet(here, name));
   }
 
   public void savepointEnded(Savepoint here, boolean rolledBack) throws SQLException {
-    Seat seat = transaction;
-    Savepoint there = rolledBack ? savepoints.get(here) : savepoints.remove(here);
-    if (seat != null && there != null) {
-      if (rolledBack) {
-        seat.connection.rollback(there);
-      } else {
-        seat.connection.releaseSavepoint(there);
-      }
-    }
+    onTransaction(moved -> moved.savepointEnded(here, rolledBack));
+  }
+
+  /** Has the rest of a transaction that has moved run here. */
+  public void returnHome() throws SQLException {
+    onTransaction(MovedTransaction::returnHome);
   }
 
   /** Makes a setting in a transaction that has moved as well. */
   public void mirror(SqlConsumer<Connection> setting) throws SQLException {
-    Seat seat = transaction;
-    if (seat != null) {
-      seat.sessionChanged();
-      setting.accept(seat.connection);
-    }
+    onTransaction(moved -> moved.mirror(setting));
   }
 
   public void close() {
-    seated.forEach(MovableStatement::unseat);
-    endTransaction();
+    closed = true;
+    seated.forEach(MovableStatement::evict);
+    endTransaction(false);
   }
 
   /** Does not wait for a statement that is running there. */
   public void abort(Executor executor) throws SQLException {
-    for (Seat seat :
-        Stream.concat(Stream.ofNullable(transaction), seated.stream().map(MovableStatement::seat))
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList()) {
-      seat.sessionChanged();
-      seat.connection.abort(executor);
+    closed = true;
+    onTransaction(moved -> moved.seat.abort(executor));
+    for (MovableStatement<?> statement : seated) {
+      statement.abort(executor);
     }
     executor.execute(this::close);
   }
 
-  void seated(MovableStatement<?> statement, boolean holdsSeat) {
-    if (holdsSeat) {
-      seated.add(statement);
-    } else {
-      seated.remove(statement);
+  void seated(MovableStatement<?> statement) throws SQLException {
+    seated.add(statement);
+    if (closed) {
+      throw connectionClosed();
     }
+  }
+
+  void unseated(MovableStatement<?> statement) {
+    seated.remove(statement);
   }
 
   <T extends @Nullable Object> Detour.Result<T> offer(
       MovableStatement<?> statement, Run run, SqlSupplier<T> call) throws SQLException {
-    Seat seat = transaction;
-    if (seat != null) {
-      return continueTransaction(seat, statement, run, call);
-    }
-    if (!run.plan().isServerless()) {
+    if (!run.plan().isServerless() && !hasMovedTransaction() && !lastInsertMoved) {
       return new Detour.Stayed<>();
     }
-    boolean autoCommit = local.getAutoCommit();
-    String obstacle = obstacle(statement, run, autoCommit);
+    Work work = new Work(run.plans());
+    followLastInsert(work);
+    try {
+      // Some databases let SQL turn auto-commit on.
+      if (hasMovedTransaction() && (work.endsTransaction() || local.getAutoCommit())) {
+        endTransaction(work.commits() || local.getAutoCommit());
+      }
+      MovedTransaction moved = transaction.get();
+      if (moved != null) {
+        return moved.run(statement, run, work, call);
+      }
+      return run.plan().isServerless() ? move(statement, run, work, call) : new Detour.Stayed<>();
+    } finally {
+      // Another thread may have closed the connection before this one had taken all that it holds.
+      if (closed) {
+        close();
+      }
+    }
+  }
+
+  static <T extends @Nullable Object> Detour.Result<T> stay(Run run, String reason) {
+    run.placed(reason);
+    return new Detour.Stayed<>();
+  }
+
+  static SQLException connectionClosed() {
+    return new SQLNonTransientConnectionException("The connection is closed", "08003");
+  }
+
+  /** The session here would answer with an older value, or with zero. */
+  private void followLastInsert(Work work) throws SQLException {
+    boolean draws = work.uses(SessionUse.DRAWS_VALUE);
+    if (lastInsertMoved && !draws && work.uses(SessionUse.READS_LAST_VALUE)) {
+      throw new SQLNonTransientException(
+          "The last insert ran on the serverless endpoint, so this session does not have the value"
+              + " that it generated. Use getGeneratedKeys or RETURNING, or a transaction",
+          "55000");
+    }
+    lastInsertMoved &= !draws && !work.inserts();
+  }
+
+  private <T extends @Nullable Object> Detour.Result<T> move(
+      MovableStatement<?> statement, Run run, Work work, SqlSupplier<T> call) throws SQLException {
+    String obstacle = hasLocalSavepoint ? Obstacles.BEGAN_LOCALLY : obstacles.find(statement, work);
     if (obstacle != null) {
       return stay(run, obstacle);
     }
     run.placed(null);
     QueueRules queue = run.plan().queueRules();
-    Ticket ticket =
-        new Ticket(pool.queue(), new SeatClient(session), run, queue.serverlessPriority());
+    SeatClient client = new SeatClient(session.holdsConnection() ? session.pool() : null);
+    Ticket ticket = new Ticket(pool.queue(), client, run, queue.serverlessPriority());
     if (!pool.queue().tryEnter(ticket)) {
       // Whoever has the connections may be blocked by that lock, and nobody can be asked.
       try (Holdings holdings = session.beginWait(pool.queue())) {
@@ -174,147 +182,88 @@ public final class Offload {
         }
       }
       if (!run.await(ticket, OptionalLong.of(queue.queueTimeoutMs()))) {
+        run.placed("the rules changed while it waited");
         return new Detour.Reclassified<>();
       }
     }
-    return runWith(ticket, statement, run, autoCommit, call);
-  }
-
-  private <T extends @Nullable Object> Detour.Result<T> runWith(
-      Ticket ticket,
-      MovableStatement<?> statement,
-      Run run,
-      boolean autoCommit,
-      SqlSupplier<T> call)
-      throws SQLException {
     // A lent slot comes without a connection: its holder keeps that for rows that are still open.
-    boolean lent = ticket.isOnLoan();
-    Connection connection = lent ? null : pool.borrow(session.endpoint().vendor());
-    if (connection == null) {
+    if (ticket.isOnLoan()) {
       ticket.release();
-      return stay(
-          run,
-          lent ? "the endpoint's connections are held by open results" : "the endpoint is down");
+      return stay(run, "the endpoint's connections are held by open results");
     }
-    Seat seat = new Seat(pool, ticket, connection);
-    boolean writes = writes(run);
-    boolean sent = false;
+    Seat seat = Seat.take(pool, ticket, session.endpoint().vendor());
+    if (seat == null) {
+      return stay(run, Obstacles.DOWN);
+    }
     try {
-      if (!isLike(requireNonNull(pool.report()))) {
-        return stay(run, "the endpoint has another user, schema or settings");
-      }
-      int isolation = autoCommit ? Connection.TRANSACTION_NONE : local.getTransactionIsolation();
-      if (isolation != Connection.TRANSACTION_NONE) {
-        connection.setTransactionIsolation(isolation);
-      }
-      connection.setReadOnly(!writes);
-      connection.setAutoCommit(writes);
-      statement.seat(seat, run, autoCommit);
-      run.handOver();
-      sent = true;
-      T result = call.get();
-      if (!autoCommit) {
-        transaction = seat.share();
-      } else if (!writes) {
-        connection.commit();
-      }
-      return new Detour.Moved<>(result);
-    } catch (SQLException e) {
-      statement.unseat();
-      String state = String.valueOf(e.getSQLState());
-      if (ENDPOINT_DOWN.matcher(state).matches()) {
-        pool.failed(e);
-      }
-      if ((writes && sent) || !FAULT_OF_ENDPOINT.matcher(state).matches()) {
-        // The transaction goes on there, failed or not, as it would have here.
-        transaction = sent && !autoCommit ? seat.share() : null;
-        throw e;
-      }
-      run.takeBack();
-      return stay(run, "the endpoint failed it (" + Log.codeOf(e) + ")");
+      String difference = obstacles.differenceFrom(pool.report());
+      return difference != null ? stay(run, difference) : runOn(seat, statement, run, work, call);
     } finally {
       ticket.rest();
       seat.leave();
     }
   }
 
-  private <T extends @Nullable Object> Detour.Result<T> continueTransaction(
-      Seat seat, MovableStatement<?> statement, Run run, SqlSupplier<T> call) throws SQLException {
-    SessionTies ties = ties(run);
-    if (ties == SessionTies.TAKES_LOCK || !statement.isReplayable()) {
-      return stay(
-          run, ties == SessionTies.TAKES_LOCK ? "it takes a lock" : "it cannot be replayed");
-    }
-    if (ties == SessionTies.CHANGES_SESSION) {
-      seat.sessionChanged();
-    }
-    run.placed(null);
-    seat.ticket().work();
-    T result;
-    try {
-      statement.seat(seat, run, false);
-      run.handOver();
-      result = call.get();
-    } finally {
-      seat.ticket().rest();
-    }
-    if (ties != SessionTies.CHANGES_SESSION && ties != SessionTies.CHANGES_TRANSACTION) {
-      return new Detour.Moved<>(result);
-    }
-    // The session here must follow too, for the statements after this transaction.
-    statement.unseat();
-    if (run.plan().facts().statements().stream()
-        .anyMatch(
-            part ->
-                part.control() instanceof Control.Commit
-                    || part.control() instanceof Control.Rollback)) {
-      endTransaction();
-    }
-    run.takeBack();
-    return new Detour.Stayed<>();
-  }
-
-  private @Nullable String obstacle(MovableStatement<?> statement, Run run, boolean autoCommit)
+  private <T extends @Nullable Object> Detour.Result<T> runOn(
+      Seat seat, MovableStatement<?> statement, Run run, Work work, SqlSupplier<T> call)
       throws SQLException {
-    SessionReport remote = pool.report();
-    if (session.inTransaction() || transactionBegunHere) {
-      return "its transaction began locally";
-    } else if (!autoCommit && !local.isReadOnly()) {
-      return "its transaction is not read-only";
-    } else if (writes(run) && !(autoCommit && pool.isWritable() && !local.isReadOnly())) {
-      return "it writes, and the endpoint is not declared writable";
-    } else if (ties(run) != SessionTies.NONE) {
-      return ties(run) == SessionTies.TAKES_LOCK
-          ? "it takes a lock"
-          : "it may depend on its session";
-    } else if (session.hasOwnState()) {
-      return "its session has settings, temporary tables or locks of its own";
-    } else if (!statement.isReplayable()) {
-      return "it cannot be replayed";
-    } else if (remote != null && !isLike(remote)) {
-      return "the endpoint has another user, schema or settings";
+    boolean autoCommit = local.getAutoCommit();
+    boolean writes = work.writes();
+    Vendor vendor = session.endpoint().vendor();
+    boolean sent = false;
+    boolean mayHaveCommitted = false;
+    try {
+      luggage.unpackOn(seat);
+      if (!autoCommit) {
+        seat.connection.setTransactionIsolation(local.getTransactionIsolation());
+      }
+      seat.connection.setReadOnly(!writes);
+      seat.connection.setAutoCommit(writes);
+      if (!writes) {
+        vendor.enforceReadOnly(seat.connection);
+      }
+      // The transaction is ours, and must not make a driver stream that otherwise would not.
+      statement.seat(seat, run, autoCommit && !vendor.streamsInAutoCommit());
+      run.handOver();
+      sent = true;
+      mayHaveCommitted = writes;
+      lastInsertMoved |= work.inserts();
+      T result = call.get();
+      if (!autoCommit) {
+        transaction.set(new MovedTransaction(seat.share(), pool));
+      } else if (!writes && statement.streams(vendor, result)) {
+        seat.commitOnLeaving();
+      } else if (!writes) {
+        // A driver that takes read-only as a hint may have let a function write.
+        mayHaveCommitted = pool.isWritable();
+        seat.connection.commit();
+      }
+      return new Detour.Moved<>(result);
+    } catch (SQLException e) {
+      statement.unseat();
+      if (closed) {
+        throw e;
+      }
+      if (Failures.meansDown(e)) {
+        pool.failed(e);
+      }
+      if (sent && (mayHaveCommitted || !Failures.maySucceedLocally(e))) {
+        // The transaction goes on there, failed or not, as it would have here.
+        transaction.set(autoCommit ? null : new MovedTransaction(seat.share(), pool));
+        throw e;
+      }
+      if (!sent && Failures.isCancellation(e)) {
+        throw e;
+      }
+      run.takeBack();
+      return stay(run, "the endpoint failed it (" + Log.codeOf(e) + ")");
     }
-    return pool.mayBeUp() ? null : "the endpoint is down";
   }
 
-  private boolean isLike(SessionReport remote) {
-    return remote.settings().equals(session.endpoint().report().settings())
-        && remote
-            .context()
-            .withApplicationName("")
-            .equals(session.planner().context().withApplicationName(""));
-  }
-
-  private static boolean writes(Run run) {
-    return run.plans().stream().anyMatch(plan -> plan.effects().changesRows());
-  }
-
-  private static SessionTies ties(Run run) {
-    return Collections.max(run.plans().stream().map(plan -> plan.effects().ties()).toList());
-  }
-
-  private static <T extends @Nullable Object> Detour.Result<T> stay(Run run, String reason) {
-    run.placed(reason);
-    return new Detour.Stayed<>();
+  private void onTransaction(SqlConsumer<MovedTransaction> action) throws SQLException {
+    MovedTransaction moved = transaction.get();
+    if (moved != null) {
+      action.accept(moved);
+    }
   }
 }

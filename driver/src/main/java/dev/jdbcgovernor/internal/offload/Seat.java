@@ -3,10 +3,14 @@ package dev.jdbcgovernor.internal.offload;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlRunnable;
+import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to the second endpoint and its slot, kept while a statement or transaction needs
@@ -14,43 +18,105 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Seat {
   final Connection connection;
+  final Ticket ticket;
   private final ServerlessPool pool;
-  private final Ticket ticket;
   private final AtomicInteger users = new AtomicInteger(1);
   private volatile boolean sessionChanged;
+  private volatile boolean aborted;
+  private volatile boolean commitsOnLeaving;
+  private volatile @Nullable Integer usualHoldability;
 
-  Seat(ServerlessPool pool, Ticket ticket, Connection connection) {
+  private Seat(ServerlessPool pool, Ticket ticket, Connection connection) {
     this.pool = pool;
     this.ticket = ticket;
     this.connection = connection;
   }
 
-  Ticket ticket() {
-    return ticket;
+  /** Null, with the slot given up, if the endpoint is down. */
+  static @Nullable Seat take(ServerlessPool pool, Ticket ticket, Vendor vendor) {
+    Connection connection = null;
+    try {
+      connection = pool.borrow(vendor);
+      return connection == null ? null : new Seat(pool, ticket, connection);
+    } finally {
+      if (connection == null) {
+        ticket.release();
+      }
+    }
   }
 
+  /** The caller must be using it already. */
   Seat share() {
     users.incrementAndGet();
     return this;
+  }
+
+  /** False if its last user has left, as when another thread has closed the connection. */
+  boolean tryShare() {
+    return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
   }
 
   void sessionChanged() {
     sessionChanged = true;
   }
 
+  /** The one setting of a connection that HikariCP does not put back. */
+  void setHoldability(int holdability) throws SQLException {
+    if (usualHoldability == null) {
+      usualHoldability = connection.getHoldability();
+    }
+    connection.setHoldability(holdability);
+  }
+
+  void commitOnLeaving() {
+    commitsOnLeaving = true;
+  }
+
+  void abort(Executor executor) throws SQLException {
+    sessionChanged = true;
+    aborted = true;
+    connection.abort(executor);
+  }
+
+  boolean isAborted() {
+    return aborted;
+  }
+
   void leave() {
     if (users.decrementAndGet() == 0) {
       try {
-        if (sessionChanged) {
-          pool.discard(connection);
+        if (!sessionChanged && succeeds(this::tidy)) {
+          succeeds(connection::close);
         } else {
-          connection.close();
+          succeeds(() -> pool.discard(connection));
         }
-      } catch (SQLException e) {
-        Log.write(Level.DEBUG, "Could not return a serverless connection: " + Log.codeOf(e));
       } finally {
         ticket.release();
       }
+    }
+  }
+
+  private void tidy() throws SQLException {
+    if (commitsOnLeaving) {
+      connection.commit();
+    } else if (!connection.getAutoCommit()) {
+      // HikariCP does not see what a result set has begun, by reading a large object for one.
+      connection.rollback();
+    }
+    Integer holdability = usualHoldability;
+    if (holdability != null) {
+      connection.setHoldability(holdability);
+    }
+  }
+
+  /** For clearing up, which must not fail the application's call. */
+  static boolean succeeds(SqlRunnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (SQLException e) {
+      Log.write(Level.DEBUG, "Could not clear up on the serverless endpoint: " + Log.codeOf(e));
+      return false;
     }
   }
 }

@@ -2,9 +2,9 @@ package dev.jdbcgovernor.internal.offload;
 
 import dev.jdbcgovernor.internal.queue.Client;
 import dev.jdbcgovernor.internal.queue.Holdings;
+import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.session.Session;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SeatClient extends Client implements Holdings {
 
-  SeatClient(Session session) {
-    super(session.holdsConnection() ? session.pool() : null);
+  SeatClient(@Nullable PoolShare tiedUp) {
+    super(tiedUp);
   }
 
   @Override

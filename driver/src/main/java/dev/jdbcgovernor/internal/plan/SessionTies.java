@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.parser.SessionUse;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import java.util.LinkedHashSet;
@@ -22,13 +23,6 @@ public enum SessionTies {
       Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXPLAIN");
   private static final Pattern FOR_THE_TRANSACTION =
       Pattern.compile("(?i)set (local|transaction|constraints)\\b");
-  private static final Pattern SETS = Pattern.compile("(?i)\\bset_config ?\\(|@\\w+ ?:=|\\binto @");
-
-  private static final Pattern SESSION_STATE =
-      Pattern.compile(
-          "(?i)\\b(currval|lastval|nextval|setval|last_insert_id|found_rows|row_count|connection_id|session_id"
-              + "|pg_backend_pid|current_setting|txid_\\w+|pg_current_\\w+|pg_notify|pg_(cancel|terminate)_backend|lo_\\w+) ?\\("
-              + "|\\b(next|current|previous) value for\\b|\\bpg_(temp|locks|cursors|settings|stat_\\w+)\\b|\\bsql_calc_found_rows\\b|@\\w");
 
   static SessionTies of(SqlFacts facts) {
     String text = facts.normalized();
@@ -47,7 +41,9 @@ public enum SessionTies {
           ? CHANGES_TRANSACTION
           : CHANGES_SESSION;
     }
-    if (SETS.matcher(text).find() || statement.control() instanceof Control.Unknown) {
+    if (statement.sessionUses().contains(SessionUse.SETS_STATE)
+        || tag.equals("PREPARE")
+        || statement.control() instanceof Control.Unknown) {
       return CHANGES_SESSION;
     }
     if (statement.control() != null) {
@@ -57,10 +53,7 @@ public enum SessionTies {
       return TAKES_LOCK;
     }
     boolean portable =
-        statement.parsed()
-            && PORTABLE_TAGS.contains(tag)
-            && !statement.changesCatalog()
-            && text.length() <= OwnSql.WHOLE_TEXT_LENGTH;
-    return portable && !SESSION_STATE.matcher(text).find() ? NONE : READS_SESSION;
+        statement.parsed() && PORTABLE_TAGS.contains(tag) && !statement.changesCatalog();
+    return portable && statement.sessionUses().isEmpty() ? NONE : READS_SESSION;
   }
 }

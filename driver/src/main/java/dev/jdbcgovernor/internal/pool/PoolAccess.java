@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.pool;
 
-import com.zaxxer.hikari.HikariConfig;
 import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
@@ -14,7 +13,6 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -108,22 +106,21 @@ final class PoolAccess {
   /** The second endpoint, whose connections are set up as this pool's are; or null. */
   @Nullable ServerlessTarget serverlessTarget(Settings settings, @Nullable DataSource given)
       throws SQLException {
-    Consumer<HikariConfig> tuning =
-        config -> {
-          config.setConnectionInitSql((String) Reflection.property(hikari, "getConnectionInitSql"));
-          config.setCatalog((String) Reflection.property(hikari, "getCatalog"));
-          config.setSchema((String) Reflection.property(hikari, "getSchema"));
-        };
+    ServerlessTarget.SetUp setUp =
+        new ServerlessTarget.SetUp(
+            (String) Reflection.property(hikari, "getConnectionInitSql"),
+            (String) Reflection.property(hikari, "getCatalog"),
+            (String) Reflection.property(hikari, "getSchema"));
     if (given != null) {
       return new ServerlessTarget(
           new Object(),
           given::getConnection,
           settings.serverlessPoolSize(),
           settings.serverlessWritable(),
-          tuning);
+          setUp);
     }
     String url = Reflection.property(hikari, "getJdbcUrl") instanceof String text ? text : "";
-    return ServerlessTarget.of(settings, url, this::driverProperties, tuning);
+    return ServerlessTarget.of(settings, url, this::driverProperties, setUp);
   }
 
   private Properties driverProperties() {

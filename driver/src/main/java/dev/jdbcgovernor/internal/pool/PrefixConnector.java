@@ -43,7 +43,7 @@ public final class PrefixConnector {
       return open(driver, parts, properties);
     }
     ServerlessTarget serverless =
-        ServerlessTarget.of(settings, parts.inner(), () -> properties, config -> {});
+        ServerlessTarget.of(settings, parts.inner(), () -> properties, ServerlessTarget.SetUp.NONE);
     Governance.Lease lease =
         Governance.join(
             RulesSource.at(settings.rulesLocation()),

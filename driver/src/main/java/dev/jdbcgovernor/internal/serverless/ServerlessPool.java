@@ -9,7 +9,6 @@ import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.internal.vendor.Vendors;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import java.lang.System.Logger.Level;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class ServerlessPool {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
   private static final Duration PAUSE_WHEN_DOWN = Duration.ofSeconds(5);
+  private static final Duration REPORT_LIFETIME = Duration.ofSeconds(30);
 
   private static final Map<Object, ServerlessPool> OPEN = new ConcurrentHashMap<>();
 
   private final ServerlessTarget target;
   private final QueryQueue queue;
+  private final QueryQueue laterStatements = queueOf(Integer.MAX_VALUE - 1);
   private final CircuitBreaker health =
       CircuitBreaker.of(
           "serverless",
@@ -50,17 +52,19 @@ public final class ServerlessPool {
   private @Nullable HikariDataSource hikari;
   private boolean closed;
   private volatile @Nullable SessionReport report;
+  private volatile long reportedAt;
 
   /** Changed only inside the map's computation for its key. */
   private int users;
 
   private ServerlessPool(ServerlessTarget target) {
     this.target = target;
-    this.queue =
-        new QueryQueue(
-            "serverless",
-            new Limits(target.poolSize(), Limits.NONE, Limits.NONE, false),
-            System::nanoTime);
+    this.queue = queueOf(target.poolSize());
+  }
+
+  private static QueryQueue queueOf(int slots) {
+    return new QueryQueue(
+        "serverless", new Limits(slots, Limits.NONE, Limits.NONE, false), System::nanoTime);
   }
 
   public static ServerlessPool join(ServerlessTarget target) {
@@ -74,7 +78,9 @@ public final class ServerlessPool {
   }
 
   public static List<QueryQueue> queues() {
-    return OPEN.values().stream().map(ServerlessPool::queue).toList();
+    return OPEN.values().stream()
+        .flatMap(pool -> Stream.of(pool.queue, pool.laterStatements))
+        .toList();
   }
 
   public void leave() {
@@ -95,6 +101,11 @@ public final class ServerlessPool {
     return queue;
   }
 
+  /** Has no limit. It lets an operator find the statements that run on their transaction's slot. */
+  public QueryQueue laterStatements() {
+    return laterStatements;
+  }
+
   public boolean isWritable() {
     return target.writable();
   }
@@ -102,6 +113,11 @@ public final class ServerlessPool {
   /** What its sessions are like; null until one has been seen. */
   public @Nullable SessionReport report() {
     return report;
+  }
+
+  /** Null as well once it is due to be read again, since the endpoint may have been set up anew. */
+  public @Nullable SessionReport recentReport() {
+    return System.nanoTime() - reportedAt < REPORT_LIFETIME.toNanos() ? report : null;
   }
 
   /** False for a few seconds after it has failed. */
@@ -120,12 +136,12 @@ public final class ServerlessPool {
     }
     try {
       Connection connection = started().getConnection();
-      if (report == null) {
-        report = Vendors.readSession(vendor, connection);
+      if (recentReport() == null) {
+        readReport(vendor, connection);
       }
       health.onSuccess(0, TimeUnit.NANOSECONDS);
       return connection;
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
       if (Thread.currentThread().isInterrupted()) {
         health.releasePermission();
       } else {
@@ -135,7 +151,7 @@ public final class ServerlessPool {
     }
   }
 
-  public void failed(SQLException cause) {
+  public void failed(Exception cause) {
     health.onError(0, TimeUnit.NANOSECONDS, cause);
     Log.sometimes(
         Level.WARNING,
@@ -149,6 +165,16 @@ public final class ServerlessPool {
   /** For a connection whose session has been changed. */
   public void discard(Connection connection) throws SQLException {
     started().evictConnection(connection);
+  }
+
+  private void readReport(Vendor vendor, Connection connection) throws SQLException {
+    try {
+      report = vendor.quietly(connection, vendor::readSession);
+      reportedAt = System.nanoTime();
+    } catch (SQLException | RuntimeException e) {
+      discard(connection);
+      throw e;
+    }
   }
 
   private HikariDataSource started() throws SQLException {
@@ -167,7 +193,9 @@ public final class ServerlessPool {
         config.setConnectionTimeout(CONNECT_LIMIT.toMillis());
         config.setValidationTimeout(CONNECT_LIMIT.toMillis() / 2);
         config.setInitializationFailTimeout(-1);
-        target.tuning().accept(config);
+        config.setConnectionInitSql(target.setUp().initSql());
+        config.setCatalog(target.setUp().catalog());
+        config.setSchema(target.setUp().schema());
         hikari = new HikariDataSource(config);
       }
       return hikari;

@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.serverless;
 
-import com.zaxxer.hikari.HikariConfig;
 import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
@@ -13,30 +12,26 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How to reach a second endpoint. Connections with equal keys share one pool.
- *
- * @param tuning copies what the application's own pool does to a new connection
- */
+/** How to reach a second endpoint. Connections with equal keys share one pool. */
 public record ServerlessTarget(
-    Object key,
-    SqlSupplier<Connection> connector,
-    int poolSize,
-    boolean writable,
-    Consumer<HikariConfig> tuning) {
+    Object key, SqlSupplier<Connection> connector, int poolSize, boolean writable, SetUp setUp) {
   private static final Pattern CREDENTIAL = Pattern.compile("(?i)[?&;](user|password)=([^&;]*)");
+
+  /** What the application's own pool does to a new connection. */
+  public record SetUp(@Nullable String initSql, @Nullable String catalog, @Nullable String schema) {
+    public static final SetUp NONE = new SetUp(null, null, null);
+  }
 
   /**
    * The endpoint of the settings, reached with the first one's properties and credentials; or null.
    */
   public static @Nullable ServerlessTarget of(
-      Settings settings, String firstUrl, Supplier<Properties> first, Consumer<HikariConfig> tuning)
+      Settings settings, String firstUrl, Supplier<Properties> first, SetUp setUp)
       throws SQLException {
     if (settings.serverlessUrl() == null) {
       return null;
@@ -48,6 +43,7 @@ public record ServerlessTarget(
         List.of(
             url.inner(),
             properties.get(),
+            setUp,
             settings.serverlessPoolSize(),
             settings.serverlessWritable());
     return new ServerlessTarget(
@@ -55,7 +51,7 @@ public record ServerlessTarget(
         () -> driver.connect(url.inner(), properties.get()),
         settings.serverlessPoolSize(),
         settings.serverlessWritable(),
-        tuning);
+        setUp);
   }
 
   @Override

@@ -1,0 +1,98 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.offload.MovableStatement;
+import dev.jdbcgovernor.internal.offload.Offload;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a connection's statements: now or once they are admitted, and movable or not.
+ *
+ * @param concurrency that of their results
+ */
+record StatementMaker(GovernedConnection connection, int concurrency) {
+
+  Statement create(SqlFunction<Connection, Statement> make) throws SQLException {
+    return statement(
+        Statement.class, make, true, inner -> new GovernedStatement(connection, inner));
+  }
+
+  PreparedStatement prepare(String sql, SqlFunction<Connection, PreparedStatement> make)
+      throws SQLException {
+    Session session = connection.link.session();
+    SqlFacts facts = session.factsOf(sql);
+    return Commands.claims(session, facts, sql)
+        ? new OwnStatement(connection, sql, facts)
+        : statement(
+            PreparedStatement.class,
+            make,
+            mayNotRunAtOnce(session, facts),
+            inner -> new GovernedPreparedStatement(connection, inner, facts));
+  }
+
+  CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)
+      throws SQLException {
+    Session session = connection.link.session();
+    SqlFacts facts = session.factsOf(sql);
+    return Commands.claims(session, facts, sql)
+        ? new OwnStatement(connection, sql, facts)
+        : statement(
+            CallableStatement.class,
+            make,
+            mayNotRunAtOnce(session, facts),
+            inner -> new GovernedCallableStatement(connection, inner, facts));
+  }
+
+  /** A statement of an unlimited queue is admitted already, and so is prepared at once. */
+  private boolean mayNotRunAtOnce(Session session, SqlFacts facts) throws SQLException {
+    if (session.holdsConnection()) {
+      return false;
+    }
+    Plan plan = session.planner().plan(facts);
+    Offload offload = connection.offload();
+    return plan.gate() != null
+        || plan.isServerless()
+        || plan.activeBlock() != null
+        || (offload != null && offload.hasMovedTransaction());
+  }
+
+  private <S extends Statement, G extends GovernedStatement> G statement(
+      Class<S> type, SqlFunction<Connection, S> make, boolean defer, SqlFunction<S, G> govern)
+      throws SQLException {
+    Link link = connection.link;
+    Deferred<S> deferred = defer ? link.defer(type, make) : null;
+    S inner = deferred != null ? deferred.standIn() : make.apply(link.connect());
+    MovableStatement<S> movable = movable(type, make, inner, deferred);
+    G statement = govern.apply(movable == null ? inner : movable.standIn());
+    statement.detour = movable;
+    if (deferred != null) {
+      statement.await(movable == null ? deferred : movable);
+    }
+    return statement;
+  }
+
+  private <S extends Statement> @Nullable MovableStatement<S> movable(
+      Class<S> type, SqlFunction<Connection, S> make, S inner, @Nullable Deferred<S> deferred)
+      throws SQLException {
+    Offload offload = connection.offload();
+    if (offload == null) {
+      return null;
+    }
+    // A call may write unseen, and updatable rows write without a statement.
+    if (type == CallableStatement.class || concurrency == ResultSet.CONCUR_UPDATABLE) {
+      offload.returnHome();
+      return null;
+    }
+    return new MovableStatement<>(offload, type, make, inner, deferred);
+  }
+}
