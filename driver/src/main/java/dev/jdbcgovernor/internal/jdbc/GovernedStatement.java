@@ -249,7 +249,7 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public String toString() {
-    return statement.toString();
+    return (detour != null ? detour : statement).toString();
   }
 
   /** Notes that {@code statement} only stands in for one that is yet to be made. */
