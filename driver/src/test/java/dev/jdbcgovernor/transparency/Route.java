@@ -34,8 +34,8 @@ final class Route implements AutoCloseable {
   }
 
   static Route governed(TestDatabase db, WayIn way, Rules rules) throws SQLException {
-    Governed governed = way.open(db, rules.yaml());
-    return new Route(way, governed::connect, governed, rules == Rules.ONE_SLOT);
+    Governed governed = way.open(db, rules.yaml(), rules.settings(db), pool -> {});
+    return new Route(way, governed::connect, governed, rules.isLimited());
   }
 
   boolean pooled() {

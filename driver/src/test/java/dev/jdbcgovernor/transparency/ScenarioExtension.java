@@ -43,7 +43,9 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
       Bench bench = store.computeIfAbsent(engine, Bench::new, Bench.class);
       for (WayIn way : WayIn.values()) {
         for (Rules rules : Rules.values()) {
-          comparisons.add(new Comparison(bench, way, rules, scenario.isolated()));
+          if (rules.appliesTo(engine)) {
+            comparisons.add(new Comparison(bench, way, rules, scenario.isolated()));
+          }
         }
       }
     }
@@ -88,7 +90,7 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
       Transcript governed =
           on("governed", () -> bench.governed(method, target, way, rules, isolated));
 
-      boolean preparesLate = way == WayIn.WRAPPED_POOL && rules == Rules.ONE_SLOT;
+      boolean preparesLate = way == WayIn.WRAPPED_POOL && rules.isLimited();
       assertThat(bare.lines(preparesLate)).as("what the scenario noted").isNotEmpty();
       assertThat(governed.lines(preparesLate))
           .as("%s: governed (actual) against bare (expected)", this)
