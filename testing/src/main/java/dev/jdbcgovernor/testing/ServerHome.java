@@ -110,8 +110,8 @@ final class ServerHome {
       if (!endsWithin(process, SECONDS.toMillis(10))) {
         process.destroyForcibly();
       }
-      processes.remove(process);
     }
+    processes.clear();
   }
 
   private Process launch(List<String> wrapper, Path program, String... arguments)
