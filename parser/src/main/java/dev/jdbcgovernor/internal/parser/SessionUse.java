@@ -14,12 +14,14 @@ public enum SessionUse {
   READS_STATE,
   /** The value that it last took from a sequence or an identity column. */
   READS_LAST_VALUE,
+  /** How many rows its previous statement found or changed. */
+  READS_LAST_COUNT,
   DRAWS_VALUE,
   SETS_STATE;
 
   private static final Pattern STATE_FUNCTION =
       Pattern.compile(
-          "found_rows|row_count|connection_id|session_id|current_setting|txid_\\w+|lo_\\w+"
+          "connection_id|session_id|current_setting|txid_\\w+|lo_\\w+"
               + "|pg_(backend_pid|current_\\w+|notify|cancel_backend|terminate_backend"
               + "|export_snapshot|reload_conf|blocking_pids)");
   private static final Pattern STATE_NAME =
@@ -55,6 +57,7 @@ public enum SessionUse {
       case "currval", "lastval" -> ofSequence ? READS_LAST_VALUE : null;
       case "nextval", "setval" -> ofSequence ? DRAWS_VALUE : null;
       case "last_insert_id", "identity", "scope_identity" -> called ? READS_LAST_VALUE : null;
+      case "found_rows", "row_count" -> called ? READS_LAST_COUNT : null;
       case "set_config", "setseed" -> called ? SETS_STATE : null;
       default ->
           STATE_NAME.matcher(name).matches() || (called && STATE_FUNCTION.matcher(name).matches())

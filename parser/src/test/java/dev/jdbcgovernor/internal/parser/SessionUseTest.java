@@ -27,6 +27,7 @@ class SessionUseTest {
       mariadb | select @`x y` := 1 | SETS_STATE
       mariadb | select x into @x from a | SETS_STATE
       mariadb | select last_insert_id() | READS_LAST_VALUE
+      mariadb | select found_rows() | READS_LAST_COUNT
       mariadb | select @@identity | READS_LAST_VALUE
       mariadb | select previous value for s | READS_LAST_VALUE
       h2 | select next value for s | DRAWS_VALUE
