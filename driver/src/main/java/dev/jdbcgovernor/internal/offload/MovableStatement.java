@@ -122,7 +122,7 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
     Remote current = remote.get();
     // They may be those of an earlier execution.
     if (current != null && current.hasOneResult() && rows != null && rows.isClosed()) {
-      Seat.succeeds(() -> lastWarnings = current.statement().getWarnings());
+      keepWarnings();
       unseat();
       if (closesOnCompletion) {
         local.close();
@@ -174,6 +174,14 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
     return vendor.streams(there, () -> result instanceof ResultSet r ? r : there.getResultSet());
   }
 
+  /** Before what would clear them there: a commit, or closing the statement. */
+  void keepWarnings() {
+    Remote current = remote.get();
+    if (current != null && lastWarnings == null) {
+      Seat.succeeds(() -> lastWarnings = current.statement().getWarnings());
+    }
+  }
+
   void unseat() {
     Remote current = remote.getAndSet(null);
     if (current != null) {
@@ -208,16 +216,8 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
     if (name.startsWith("execute")) {
       return noteRows(execute(current, method, arguments));
     }
-    if (current != null && (ABOUT_RESULTS.contains(name) || ABOUT_ITSELF.contains(name))) {
-      Object result = Reflection.invoke(current.statement(), method, arguments);
-      return name.equals("getResultSet") ? noteRows(result) : result;
-    }
-    if (ABOUT_RESULTS.contains(name)) {
-      if (!name.equals("cancel") && moved && !local.isClosed()) {
-        return noResult(name);
-      }
-      Object result = Reflection.invoke(local, method, arguments);
-      return name.equals("getResultSet") ? noteRows(result) : result;
+    if (ABOUT_RESULTS.contains(name) || (current != null && ABOUT_ITSELF.contains(name))) {
+      return ask(current, method, arguments);
     }
     if (name.equals("close")) {
       unseat();
@@ -229,6 +229,22 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
       record.add(method, offload.luggage().portable(arguments));
     }
     return result;
+  }
+
+  private @Nullable Object ask(
+      @Nullable Remote current, Method method, @Nullable Object[] arguments) throws SQLException {
+    String name = method.getName();
+    if (name.equals("clearWarnings")) {
+      lastWarnings = null;
+    } else if (name.equals("getWarnings") && lastWarnings != null && !local.isClosed()) {
+      return lastWarnings;
+    }
+    if (current == null && moved && !local.isClosed()) {
+      return noResult(name);
+    }
+    Object result =
+        Reflection.invoke(current == null ? local : current.statement(), method, arguments);
+    return name.equals("getResultSet") ? noteRows(result) : result;
   }
 
   private @Nullable Object execute(
@@ -260,15 +276,12 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
     return result;
   }
 
-  private @Nullable Object noResult(String methodName) {
-    if (methodName.equals("clearWarnings")) {
-      lastWarnings = null;
-    }
+  private static @Nullable Object noResult(String methodName) throws SQLException {
     return switch (methodName) {
       case "getUpdateCount" -> Integer.valueOf(-1);
       case "getLargeUpdateCount" -> Long.valueOf(-1);
       case "getMoreResults" -> false;
-      case "getWarnings" -> lastWarnings;
+      case "getGeneratedKeys" -> throw new SQLException("No keys were generated", "55000");
       default -> null;
     };
   }

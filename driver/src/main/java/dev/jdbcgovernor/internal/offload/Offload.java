@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.parser.SessionUse;
 import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
@@ -15,7 +14,6 @@ import dev.jdbcgovernor.rules.QueueRules;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLNonTransientException;
 import java.sql.Savepoint;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -36,6 +34,7 @@ public final class Offload {
   private final Connection local;
   private final ServerlessPool pool;
   private final Obstacles obstacles;
+  private final LeftBehind leftBehind = new LeftBehind();
   private final Luggage luggage = new Luggage();
   private final Set<MovableStatement<?>> seated = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable MovedTransaction> transaction = new AtomicReference<>();
@@ -43,8 +42,6 @@ public final class Offload {
 
   /** The session does not know of a savepoint until it has its connection. */
   private boolean hasLocalSavepoint;
-
-  private boolean lastInsertMoved;
 
   /**
    * @param local the application's connection, whose getters need not borrow
@@ -120,11 +117,11 @@ public final class Offload {
 
   <T extends @Nullable Object> Detour.Result<T> offer(
       MovableStatement<?> statement, Run run, SqlSupplier<T> call) throws SQLException {
-    if (!run.plan().isServerless() && !hasMovedTransaction() && !lastInsertMoved) {
+    if (!run.plan().isServerless() && !hasMovedTransaction() && !leftBehind.isAnything()) {
       return new Detour.Stayed<>();
     }
     Work work = new Work(run.plans());
-    followLastInsert(work);
+    leftBehind.check(work, hasMovedTransaction());
     try {
       // Some databases let SQL turn auto-commit on.
       if (hasMovedTransaction() && (work.endsTransaction() || local.getAutoCommit())) {
@@ -150,18 +147,6 @@ public final class Offload {
 
   static SQLException connectionClosed() {
     return new SQLNonTransientConnectionException("The connection is closed", "08003");
-  }
-
-  /** The session here would answer with an older value, or with zero. */
-  private void followLastInsert(Work work) throws SQLException {
-    boolean draws = work.uses(SessionUse.DRAWS_VALUE);
-    if (lastInsertMoved && !draws && work.uses(SessionUse.READS_LAST_VALUE)) {
-      throw new SQLNonTransientException(
-          "The last insert ran on the serverless endpoint, so this session does not have the value"
-              + " that it generated. Use getGeneratedKeys or RETURNING, or a transaction",
-          "55000");
-    }
-    lastInsertMoved &= !draws && !work.inserts();
   }
 
   private <T extends @Nullable Object> Detour.Result<T> move(
@@ -227,7 +212,7 @@ public final class Offload {
       run.handOver();
       sent = true;
       mayHaveCommitted = writes;
-      lastInsertMoved |= work.inserts();
+      leftBehind.sent(work);
       T result = call.get();
       if (!autoCommit) {
         transaction.set(new MovedTransaction(seat.share(), pool));
@@ -236,6 +221,7 @@ public final class Offload {
       } else if (!writes) {
         // A driver that takes read-only as a hint may have let a function write.
         mayHaveCommitted = pool.isWritable();
+        statement.keepWarnings();
         seat.connection.commit();
       }
       return new Detour.Moved<>(result);
@@ -256,6 +242,7 @@ public final class Offload {
         throw e;
       }
       run.takeBack();
+      leftBehind.runsHereAfterAll();
       return stay(run, "the endpoint failed it (" + Log.codeOf(e) + ")");
     }
   }
