@@ -159,7 +159,7 @@ public final class SideChannel {
         // The server ended it while it lay idle.
       }
     }
-    if (closed || !isAvailable()) {
+    if (closed || System.nanoTime() - unavailableUntil < 0) {
       throw unavailable();
     }
     ConnectionSource source = sources.get();
