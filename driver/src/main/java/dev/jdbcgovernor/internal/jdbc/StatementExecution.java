@@ -105,4 +105,9 @@ final class StatementExecution extends Execution {
   protected @Nullable Detour detour() {
     return owner.detour;
   }
+
+  @Override
+  protected boolean isPlainStatement() {
+    return !(owner instanceof GovernedPreparedStatement);
+  }
 }

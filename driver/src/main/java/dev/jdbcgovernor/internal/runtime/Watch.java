@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Watch {
   private static final Duration TICK = Duration.ofMillis(250);
 
+  /** Starting JMX takes more processor time than an application's first statements should lose. */
+  private static final Duration JMX_DELAY = Duration.ofSeconds(1);
+
   private final Governance governance;
   private final Worker worker = Worker.forApplicationCode("jdbc-governor-rules");
   private final AtomicReference<@Nullable ObjectName> registered = new AtomicReference<>();
@@ -30,7 +33,7 @@ final class Watch {
       watch.worker.schedule(watch::reload, TICK);
     }
     // Later, because starting JMX takes longer than the rest of a first connection.
-    watch.worker.schedule(watch::register, TICK);
+    watch.worker.schedule(watch::register, JMX_DELAY);
     return watch;
   }
 

@@ -64,6 +64,11 @@ public abstract class Execution {
 
   protected abstract boolean isCursorClosed();
 
+  /** Whether it is the kind of statement with which pools test and set up connections. */
+  protected boolean isPlainStatement() {
+    return false;
+  }
+
   protected abstract boolean isClosedInDriver() throws SQLException;
 
   protected abstract void cancelInDriver() throws SQLException;

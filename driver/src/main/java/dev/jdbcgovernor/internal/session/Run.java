@@ -176,7 +176,7 @@ public final class Run extends Progress implements Request {
       throw refuse(Refusals.cancelledEarly());
     }
     reachedDriver = true;
-    if (ticket == null && plan.gate() != null && !session.isPoolsOwnStatement()) {
+    if (ticket == null && plan.gate() != null && !isPoolsOwn()) {
       adopt();
     }
   }
@@ -294,7 +294,7 @@ public final class Run extends Progress implements Request {
     Ticket claim = new Ticket(queue, session, this);
     // A pool kills a connection whose test query is refused.
     boolean admitted = queue.tryEnter(claim);
-    if (!admitted && session.isPoolsOwnStatement()) {
+    if (!admitted && isPoolsOwn()) {
       return true;
     }
     ticket = claim;
@@ -309,9 +309,14 @@ public final class Run extends Progress implements Request {
     }
   }
 
+  /** Finding out walks the stack, which a prepared statement is spared. */
+  private boolean isPoolsOwn() {
+    return execution.isPlainStatement() && session.isPoolsOwnStatement();
+  }
+
   private void requireUnblocked(Plan entry) throws SQLException {
     Plan.Block block = entry.activeBlock();
-    if (block != null && !session.isPoolsOwnStatement()) {
+    if (block != null && !isPoolsOwn()) {
       throw refuse(Refusals.blocked(block));
     }
   }
