@@ -98,10 +98,6 @@ public final class Plan {
             .flatMap(part -> part.matchingDigests().stream()));
   }
 
-  public boolean isFor(Planner other) {
-    return planner == other;
-  }
-
   public SqlFacts facts() {
     return facts;
   }

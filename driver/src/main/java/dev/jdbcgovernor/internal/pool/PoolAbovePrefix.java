@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PoolAbovePrefix extends PoolShare implements Session.Pool {
   private static final List<String> POOL_PACKAGES =
       List.of(
-          // In parts, or shading would rewrite the name.
-          String.join(".", "com", "zaxxer", "hikari."),
+          PoolAccess.HIKARI + ".",
           "org.apache.commons.dbcp2.",
           "org.apache.tomcat.jdbc.pool.",
           "org.apache.tomcat.dbcp.",

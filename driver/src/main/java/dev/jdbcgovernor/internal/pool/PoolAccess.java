@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PoolAccess {
   // In parts, or shading would rewrite the name.
-  private static final String HIKARI = String.join(".", "com", "zaxxer", "hikari");
+  static final String HIKARI = String.join(".", "com", "zaxxer", "hikari");
 
   /** Those of HikariCP, DBCP, Tomcat and Druid, and c3p0 and UCP. */
   private static final List<String> SIZE_GETTERS =
