@@ -40,6 +40,28 @@ public interface GovernorMXBean {
   List<DigestSnapshot> getDigests();
 
   /**
+   * Counts cache hits, unparsed statements and {@code ANALYZE} runs.
+   *
+   * @return the counts so far
+   */
+  CountersSnapshot getCounters();
+
+  /**
+   * Lists the predicate columns of the databases in use, as far as they have been traced. It asks
+   * no database, so a new statement's columns come a few seconds late.
+   *
+   * @return sorted by table and column
+   */
+  List<PredicateColumnSnapshot> getPredicateColumns();
+
+  /**
+   * Lists the latest {@code ANALYZE} runs on the databases in use, up to 1,000 of each.
+   *
+   * @return oldest first
+   */
+  List<AnalyzeRunSnapshot> getAnalyzeRuns();
+
+  /**
    * Runs {@code CALL hg_*} and {@code GOVERNOR} commands, all or none.
    *
    * @param script one or more, separated by semicolons

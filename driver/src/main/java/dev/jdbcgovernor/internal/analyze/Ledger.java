@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Attempts;
 import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TimeBudget;
 import dev.jdbcgovernor.internal.util.Registry;
@@ -37,6 +38,8 @@ public final class Ledger {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
   private final Cache<SessionWrites, Boolean> writers =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+  private final Cache<Ledgers, Boolean> counters =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
   private final Deque<AnalyzeRun> log = new ArrayDeque<>();
   private volatile long lastBulkChange = System.nanoTime() - RECENT;
 
@@ -58,6 +61,15 @@ public final class Ledger {
       log.removeFirst();
     }
     log.addLast(run);
+  }
+
+  void reportRunsTo(Ledgers counter) {
+    counters.put(counter, true);
+  }
+
+  /** Every run is counted, also a repeated failure that stays out of the log. */
+  void count(Outcome outcome) {
+    counters.asMap().keySet().forEach(counter -> counter.count(outcome));
   }
 
   Attempts attempts(String user, QualifiedName table) {

@@ -103,6 +103,7 @@ final class Runner {
             Duration.ofNanos(took),
             outcome,
             detail);
+    ledger.count(outcome);
     if (ledger.attempts(cause.context.role(), table.name()).record(run)
         || due.reason() == Due.Reason.MANUAL) {
       ledger.append(run);

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** The past statements of one rules source. */
@@ -28,13 +29,19 @@ public final class History {
 
   private record DigestKey(String user, String digest) {}
 
+  /** Hits gather under their digest's lock, which a statement takes anyway, and move here later. */
+  private final LongAdder cacheHits = new LongAdder();
+
+  private final LongAdder cacheMisses = new LongAdder();
+  private final LongAdder unparsed = new LongAdder();
+
   private final Cache<DigestKey, DigestTotals> digests =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumSize(MAX_DIGESTS)
           .evictionListener(
               (@Nullable DigestKey key, @Nullable DigestTotals totals, RemovalCause cause) ->
-                  requireNonNull(totals).discard())
+                  evicted(requireNonNull(totals)))
           .build();
 
   private final Deque<Trace> log = new ArrayDeque<>();
@@ -57,9 +64,34 @@ public final class History {
           digests.get(
               new DigestKey(user, plan.facts().digest()),
               key -> new DigestTotals(key.digest(), user, plan.facts().normalized()));
-      totals.addAfterLookUp(waited, took, failed);
+      boolean miss = plan.isCacheMiss();
+      if (miss) {
+        cacheMisses.increment();
+      }
+      totals.addAfterLookUp(waited, took, failed, !miss);
       plan.rememberTotals(totals);
     }
+    if (!plan.isParsed()) {
+      unparsed.increment();
+    }
+  }
+
+  public long cacheHits() {
+    cacheHits.add(digests.asMap().values().stream().mapToLong(DigestTotals::takeCacheHits).sum());
+    return cacheHits.sum();
+  }
+
+  public long cacheMisses() {
+    return cacheMisses.sum();
+  }
+
+  public long unparsed() {
+    return unparsed.sum();
+  }
+
+  private void evicted(DigestTotals totals) {
+    totals.discard();
+    cacheHits.add(totals.takeCacheHits());
   }
 
   public List<DigestSnapshot> digests() {

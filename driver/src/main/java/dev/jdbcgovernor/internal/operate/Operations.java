@@ -2,11 +2,15 @@ package dev.jdbcgovernor.internal.operate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.AnalyzeRunSnapshot;
+import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorListener;
+import dev.jdbcgovernor.PredicateColumnSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
@@ -73,6 +77,26 @@ public final class Operations implements Governor {
   @Override
   public List<DigestSnapshot> getDigests() {
     return governance.history().digests();
+  }
+
+  @Override
+  public CountersSnapshot getCounters() {
+    History history = governance.history();
+    return new CountersSnapshot(
+        history.cacheHits(),
+        history.cacheMisses(),
+        history.unparsed(),
+        StatisticsSnapshots.runsByOutcome(governance.ledgers()));
+  }
+
+  @Override
+  public List<PredicateColumnSnapshot> getPredicateColumns() {
+    return StatisticsSnapshots.predicateColumns(governance.ledgers());
+  }
+
+  @Override
+  public List<AnalyzeRunSnapshot> getAnalyzeRuns() {
+    return StatisticsSnapshots.runs(governance.ledgers());
   }
 
   @Override

@@ -20,6 +20,7 @@ public final class DigestTotals {
   private long failures;
   private long totalTime;
   private long totalWait;
+  private long cacheHits;
 
   public DigestTotals(String digest, String user, String query) {
     this.digest = digest;
@@ -32,19 +33,28 @@ public final class DigestTotals {
     if (times == null || calls % CALLS_PER_LOOK_UP == 0) {
       return false;
     }
-    addAfterLookUp(waited, took, failed);
+    addAfterLookUp(waited, took, failed, /* cacheHit= */ true);
     return true;
   }
 
   /** Takes nanoseconds; {@code took} is negative for a statement that was never admitted. */
-  public synchronized void addAfterLookUp(long waited, long took, boolean failed) {
+  public synchronized void addAfterLookUp(
+      long waited, long took, boolean failed, boolean cacheHit) {
     calls++;
+    cacheHits += cacheHit ? 1 : 0;
     failures += failed ? 1 : 0;
     totalWait += waited;
     if (times != null && took >= 0) {
       totalTime += took;
       times.recordValue(took / 1000);
     }
+  }
+
+  /** Returns the cache hits since it was last asked. */
+  public synchronized long takeCacheHits() {
+    long taken = cacheHits;
+    cacheHits = 0;
+    return taken;
   }
 
   public synchronized void discard() {

@@ -39,6 +39,8 @@ public final class Plan {
   private final @Nullable Usage usage;
   private final long analyzeWaitMs;
   private final long logAfter;
+  private final boolean renewal;
+  private final boolean parsed;
 
   /** The only field that changes. A race costs one more look-up. */
   private @Nullable DigestTotals totals;
@@ -54,7 +56,8 @@ public final class Plan {
       SqlFacts facts,
       Match match,
       @Nullable Match explainedMatch,
-      @Nullable Usage usage) {
+      @Nullable Usage usage,
+      boolean renewal) {
     Rules rules = ruleset.rules();
     this.planner = planner;
     this.ruleset = ruleset;
@@ -68,6 +71,8 @@ public final class Plan {
     this.block = blockUnder(ruleset);
     this.effects = Effects.of(facts, planner.context().dialect());
     this.usage = usage;
+    this.renewal = renewal;
+    this.parsed = facts.statements().stream().allMatch(StatementFacts::parsed);
     this.analyzeWaitMs = queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
     long logAfterMs = queueRules.logMinDurationMs().orElse(rules.logMinDurationMs());
     this.logAfter = logAfterMs < 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(logAfterMs);
@@ -180,6 +185,15 @@ public final class Plan {
   /** May wait for the catalog. */
   public Explanation explain() {
     return planner.explain(facts);
+  }
+
+  /** Whether it has never run, and took the place of no cached plan. */
+  public boolean isCacheMiss() {
+    return totals == null && !renewal;
+  }
+
+  public boolean isParsed() {
+    return parsed;
   }
 
   public @Nullable DigestTotals totals() {

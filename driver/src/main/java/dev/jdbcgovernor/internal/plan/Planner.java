@@ -105,7 +105,8 @@ public final class Planner {
                         explained,
                         context,
                         needsCatalog ? plans.catalog.resolver(context) : null)));
-    return new Plan(this, ruleset, epoch, needsCatalog, sql, match, ofExplained, usage);
+    return new Plan(
+        this, ruleset, epoch, needsCatalog, sql, match, ofExplained, usage, outdated != null);
   }
 
   /**

@@ -47,6 +47,7 @@ public final class Endpoint {
     this.source = source;
     this.account = Database.accountOf(vendor, report);
     account.join(source, warehouse);
+    lease.governance().ledgers().add(account.ledger());
   }
 
   public Warehouse warehouse() {

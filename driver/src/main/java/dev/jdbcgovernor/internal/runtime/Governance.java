@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.analyze.Ledgers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.operate.Operations;
@@ -49,6 +50,7 @@ public final class Governance {
 
   private final RulesSource source;
   private final History history = new History();
+  private final Ledgers ledgers = new Ledgers();
   private final Operations operations = new Operations(this);
   private final Listeners listeners = new Listeners(history);
 
@@ -110,6 +112,10 @@ public final class Governance {
 
   public History history() {
     return history;
+  }
+
+  public Ledgers ledgers() {
+    return ledgers;
   }
 
   public Operations operations() {
