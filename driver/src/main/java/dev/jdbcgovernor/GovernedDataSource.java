@@ -6,8 +6,10 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.PrintWriter;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,12 +31,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Settings and rules are read by the first {@link #getConnection()}, which fails if they are
  * wrong. A database that cannot be reached shows when a connection is first used.
+ *
+ * <p>Where the pool's URL has the {@code jdbc:governor:} prefix, the wrapper takes its work and its
+ * settings over, so no statement is governed twice.
  */
 public final class GovernedDataSource implements DataSource, AutoCloseable {
   private final DataSource pool;
   private final Properties properties;
   private final @Nullable Rules rules;
   private final @Nullable DataSource serverless;
+  private final boolean readsEnvironment;
 
   /** What the first connection set up; null in mode off. */
   private record Started(@Nullable WrappedPool governed) {}
@@ -43,15 +49,12 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   private volatile @Nullable Started started;
   private volatile boolean closed;
 
-  private GovernedDataSource(
-      DataSource pool,
-      Properties properties,
-      @Nullable Rules rules,
-      @Nullable DataSource serverless) {
-    this.serverless = serverless;
-    this.pool = requireNonNull(pool, "pool");
+  private GovernedDataSource(Builder builder, Properties properties) {
+    this.pool = requireNonNull(builder.pool, "pool");
     this.properties = Settings.flatten(properties);
-    this.rules = rules;
+    this.rules = builder.rules;
+    this.serverless = builder.serverless;
+    this.readsEnvironment = builder.readsEnvironment;
   }
 
   /**
@@ -63,7 +66,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
    * @return the pool under the governor
    */
   public static GovernedDataSource wrap(DataSource pool, Properties settings) {
-    return new GovernedDataSource(pool, settings, null, null);
+    return new GovernedDataSource(builder(pool), settings);
   }
 
   /**
@@ -98,16 +101,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
    */
   @Override
   public void close() throws SQLException {
-    lock.lock();
-    try {
-      Started running = closed ? null : started;
-      closed = true;
-      if (running != null && running.governed() != null) {
-        running.governed().close();
-      }
-    } finally {
-      lock.unlock();
-    }
+    detach();
     if (pool instanceof AutoCloseable closeable) {
       try {
         closeable.close();
@@ -120,17 +114,40 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   }
 
   /**
+   * Closes this wrapper, with the governor's threads and connections for it, and leaves the pool
+   * open: for a pool that a container owns.
+   */
+  public void detach() {
+    lock.lock();
+    try {
+      Started running = closed ? null : started;
+      closed = true;
+      if (running != null && running.governed() != null) {
+        running.governed().close();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
    * Gives access to this pool's queues. It opens no connection.
    *
    * @return their live state and commands
    * @throws SQLException if the settings or rules are wrong, or the mode is {@link Mode#OFF}
    */
   public Governor governor() throws SQLException {
-    WrappedPool governed = started().governed();
-    if (governed == null) {
-      throw new SQLException("The governor is in mode off");
-    }
-    return governed.governor();
+    return governed().governor();
+  }
+
+  /**
+   * Names the set of queues that this pool uses. It opens no connection.
+   *
+   * @return such as {@code init_warehouse}
+   * @throws SQLException if the settings or rules are wrong, or the mode is {@link Mode#OFF}
+   */
+  public String warehouse() throws SQLException {
+    return governed().warehouse();
   }
 
   @Override
@@ -171,6 +188,14 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     return pool.getParentLogger();
   }
 
+  private WrappedPool governed() throws SQLException {
+    WrappedPool governed = started().governed();
+    if (governed == null) {
+      throw new SQLException("The governor is in mode off");
+    }
+    return governed;
+  }
+
   private Started started() throws SQLException {
     Started running = started;
     if (running != null && !closed) {
@@ -193,13 +218,29 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   }
 
   private Started start() throws SQLException {
-    Settings settings = Settings.resolve(Map.of(), properties);
+    Map<String, String> ofPool = WrappedPool.settingsOf(pool);
+    Settings settings =
+        readsEnvironment
+            ? Settings.resolve(ofPool, properties)
+            : Settings.resolve(ofPool, properties, new Properties(), Map.of());
     if (settings.mode() == Mode.OFF) {
       Governance.announceOff();
       return new Started(null);
     }
+    String rulesOfPool = ofPool.get(Settings.RULES);
+    if (rulesOfPool != null
+        && (rules != null
+            || !rulesOfPool.equals(properties.getOrDefault(Settings.RULES, rulesOfPool)))) {
+      Log.write(
+          Level.WARNING,
+          "The wrapped pool's URL sets "
+              + Settings.RULES
+              + ", so the wrapper's rules are not used");
+    }
     RulesSource source =
-        rules != null ? RulesSource.of(rules) : RulesSource.at(settings.rulesLocation());
+        rules != null && rulesOfPool == null
+            ? RulesSource.of(rules)
+            : RulesSource.at(settings.rulesLocation());
     return new Started(new WrappedPool(pool, settings, source, serverless));
   }
 
@@ -209,6 +250,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     private final Properties properties = new Properties();
     private @Nullable Rules rules;
     private @Nullable DataSource serverless;
+    private boolean readsEnvironment = true;
 
     private Builder(DataSource pool) {
       this.pool = pool;
@@ -328,17 +370,38 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     }
 
     /**
+     * Gives any setting as text.
+     *
+     * @param key its full name, such as {@code governor.mode}
+     * @param value as in a properties file
+     * @return this builder
+     */
+    public Builder set(String key, String value) {
+      if (!Settings.isOurs(key)) {
+        throw new IllegalArgumentException(key + " is no setting: those begin with \"governor.\"");
+      }
+      properties.setProperty(key, value);
+      return this;
+    }
+
+    /**
+     * Leaves system properties and environment variables unread, for a framework that has merged
+     * them into its own configuration.
+     *
+     * @return this builder
+     */
+    public Builder ignoreEnvironment() {
+      readsEnvironment = false;
+      return this;
+    }
+
+    /**
      * Wraps the pool.
      *
      * @return the pool under the governor
      */
     public GovernedDataSource build() {
-      return new GovernedDataSource(pool, properties, rules, serverless);
-    }
-
-    private Builder set(String key, String value) {
-      properties.setProperty(key, value);
-      return this;
+      return new GovernedDataSource(this, properties);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.config;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -67,6 +68,15 @@ public final class GovernedUrl {
     }
     inner.append(kept(bare.substring(copied), questionMarkRemoved));
     return new GovernedUrl(inner.toString(), settings);
+  }
+
+  /** The settings that a connection by this URL gets from it and from its properties. */
+  public static Map<String, String> settingsOf(String url, Properties properties)
+      throws SQLException {
+    Map<String, String> settings = new HashMap<>();
+    Settings.overlay(settings, Settings.flatten(properties), "the properties");
+    Settings.overlay(settings, parse(url).settings(), "the URL");
+    return settings;
   }
 
   /** The properties that the database's own driver gets: a copy, without ours. */

@@ -56,7 +56,7 @@ public record Settings(
   private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS, key -> key);
   private static final String PREFIX = "governor.";
 
-  static boolean isOurs(String key) {
+  public static boolean isOurs(String key) {
     return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
@@ -66,7 +66,7 @@ public record Settings(
     return resolve(fromUrl, properties, System.getProperties(), System.getenv());
   }
 
-  static Settings resolve(
+  public static Settings resolve(
       Map<String, String> fromUrl,
       Properties properties,
       Properties system,
@@ -116,7 +116,7 @@ public record Settings(
     return new SQLNonTransientConnectionException(message, "08001");
   }
 
-  private static void overlay(Map<String, String> values, Map<?, ?> source, String place)
+  static void overlay(Map<String, String> values, Map<?, ?> source, String place)
       throws SQLException {
     for (Map.Entry<?, ?> entry : source.entrySet()) {
       if (entry.getKey() instanceof String written && isOurs(written)) {

@@ -32,8 +32,26 @@ public final class GovernedConnection extends ForwardingConnection {
   private @Nullable Object postgresApi;
   private volatile @Nullable Offload offload;
 
+  /** Set by a borrower and read by the pool's threads, which the pool orders. */
+  private boolean steppedAside;
+
   public GovernedConnection(Link link) {
     this.link = link;
+  }
+
+  /** Leaves the governing to a wrapper above. From now on it hands out the driver's own objects. */
+  public void stepAside() throws SQLException {
+    if (!steppedAside) {
+      link.connect();
+      onOffload(Offload::close);
+      offload = null;
+      link.session().detach();
+      steppedAside = true;
+    }
+  }
+
+  boolean hasSteppedAside() {
+    return steppedAside;
   }
 
   @Override
@@ -227,8 +245,8 @@ public final class GovernedConnection extends ForwardingConnection {
   @Override
   public @Nullable DatabaseMetaData getMetaData() throws SQLException {
     DatabaseMetaData inner = delegate().getMetaData();
-    if (inner == null) {
-      return null;
+    if (inner == null || steppedAside) {
+      return inner;
     }
     GovernedMetaData last = metaData;
     if (last == null || !last.wraps(inner)) {
@@ -259,7 +277,7 @@ public final class GovernedConnection extends ForwardingConnection {
     if (Wrappers.isInstance(type, this)) {
       return type.cast(this);
     }
-    if (!offersCopy(type) || !delegate().isWrapperFor(type)) {
+    if (steppedAside || !offersCopy(type) || !delegate().isWrapperFor(type)) {
       return delegate().unwrap(type);
     }
     if (postgresApi == null) {
@@ -313,7 +331,7 @@ public final class GovernedConnection extends ForwardingConnection {
   /** Null without a second endpoint. */
   @Nullable Offload offload() throws SQLException {
     ServerlessPool pool = link.session().endpoint().serverless();
-    if (offload == null && pool != null) {
+    if (offload == null && pool != null && !steppedAside) {
       offload = new Offload(link.session(), this, pool);
     }
     return offload;

@@ -23,12 +23,18 @@ import org.jspecify.annotations.Nullable;
 record StatementMaker(GovernedConnection connection, int concurrency) {
 
   Statement create(SqlFunction<Connection, Statement> make) throws SQLException {
+    if (connection.hasSteppedAside()) {
+      return make.apply(connection.delegate());
+    }
     return statement(
         Statement.class, make, true, inner -> new GovernedStatement(connection, inner));
   }
 
   PreparedStatement prepare(String sql, SqlFunction<Connection, PreparedStatement> make)
       throws SQLException {
+    if (connection.hasSteppedAside()) {
+      return make.apply(connection.delegate());
+    }
     Session session = connection.link.session();
     SqlFacts facts = session.factsOf(sql);
     return Commands.claims(session, facts, sql)
@@ -42,6 +48,9 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
 
   CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)
       throws SQLException {
+    if (connection.hasSteppedAside()) {
+      return make.apply(connection.delegate());
+    }
     Session session = connection.link.session();
     SqlFacts facts = session.factsOf(sql);
     return Commands.claims(session, facts, sql)

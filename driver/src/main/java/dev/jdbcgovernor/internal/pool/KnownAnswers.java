@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What a pool's connections, their metadata and their new statements answer to getters. */
@@ -38,13 +37,13 @@ final class KnownAnswers {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ANSWERS).build();
 
   /** A question that is new borrows a connection for as long as it takes. */
-  @Nullable Object get(Method getter, @Nullable Object[] arguments, Vendor vendor, DataSource pool)
+  @Nullable Object get(Method getter, @Nullable Object[] arguments, Vendor vendor, PoolAccess pool)
       throws SQLException {
     Optional<Object> answer = answers.getIfPresent(keyOf(getter, arguments));
     if (answer != null) {
       return answer.orElse(null);
     }
-    try (Connection connection = pool.getConnection()) {
+    try (Connection connection = pool.borrow()) {
       return learn(getter, arguments, vendor, connection);
     }
   }

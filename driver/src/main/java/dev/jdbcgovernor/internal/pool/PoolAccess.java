@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.pool;
 import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
@@ -12,6 +13,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +30,16 @@ final class PoolAccess {
   private static final List<String> SIZE_GETTERS =
       List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
 
+  private static final List<String> URL_GETTERS = List.of("getJdbcUrl", "getUrl", "getURL");
+
   private static final String SPRING_ROUTER =
       "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource";
 
   private final DataSource dataSource;
   private final @Nullable DataSource hikari;
+
+  /** Whether its connections come governed already; null until one has been seen. */
+  private volatile @Nullable Boolean governedBelow;
 
   PoolAccess(DataSource dataSource) throws SQLException {
     if (Reflection.wrappedType(dataSource, SPRING_ROUTER) != null) {
@@ -50,8 +57,50 @@ final class PoolAccess {
         "This DataSource routes to several databases. Wrap each of its targets instead");
   }
 
-  DataSource dataSource() {
-    return dataSource;
+  Connection borrow() throws SQLException {
+    return takeOver(dataSource.getConnection());
+  }
+
+  Connection borrow(String user, String password) throws SQLException {
+    return takeOver(dataSource.getConnection(user, password));
+  }
+
+  /** The settings of a URL with the prefix. One in mode off governs nothing, and has none. */
+  Map<String, String> prefixSettings() throws SQLException {
+    DataSource pool = hikari != null ? hikari : dataSource;
+    for (String getter : URL_GETTERS) {
+      if (Reflection.property(pool, getter) instanceof String url && GovernedUrl.isOurs(url)) {
+        Map<String, String> settings = GovernedUrl.settingsOf(url, givenProperties(hikari));
+        return "off".equalsIgnoreCase(settings.get(Settings.MODE)) ? Map.of() : settings;
+      }
+    }
+    return Map.of();
+  }
+
+  /** Relieves a governor below the wrapper, or a statement would take two slots. */
+  private Connection takeOver(Connection connection) throws SQLException {
+    Boolean governed = governedBelow;
+    if (governed == null) {
+      governed = isGoverned(connection);
+      governedBelow = governed;
+    }
+    try {
+      if (governed && isGoverned(connection)) {
+        connection.unwrap(GovernedConnection.class).stepAside();
+      }
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static boolean isGoverned(Connection connection) {
+    try {
+      return connection.isWrapperFor(GovernedConnection.class);
+    } catch (SQLException | RuntimeException | AbstractMethodError unsupported) {
+      return false;
+    }
   }
 
   /** Read each time, since it can be changed while the pool runs. */
@@ -124,10 +173,7 @@ final class PoolAccess {
   }
 
   private Properties driverProperties() {
-    Properties properties =
-        Reflection.property(hikari, "getDataSourceProperties") instanceof Properties given
-            ? GovernedUrl.innerProperties(given)
-            : new Properties();
+    Properties properties = GovernedUrl.innerProperties(givenProperties(hikari));
     Object credentials = credentials();
     if (Reflection.property(credentials, "getUsername") instanceof String user) {
       properties.setProperty("user", user);
@@ -136,6 +182,12 @@ final class PoolAccess {
       properties.setProperty("password", password);
     }
     return properties;
+  }
+
+  private static Properties givenProperties(@Nullable DataSource hikari) {
+    return Reflection.property(hikari, "getDataSourceProperties") instanceof Properties given
+        ? given
+        : new Properties();
   }
 
   private @Nullable Object credentials() {

@@ -24,6 +24,7 @@ import dev.jdbcgovernor.internal.vendor.Vendors;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -68,6 +69,11 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     this.lease = Governance.join(rules, settings.warehouse(), settings.mode(), serverless != null);
   }
 
+  /** What the pool's own URL sets, where that has the prefix. */
+  public static Map<String, String> settingsOf(DataSource dataSource) throws SQLException {
+    return new PoolAccess(dataSource).prefixSettings();
+  }
+
   public Connection getConnection() throws SQLException {
     DeferredConnection link = new DeferredConnection(this);
     if (lease.warehouse().observesOnly()) {
@@ -78,13 +84,12 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
 
   /** A connection of another user is not like the pool's others, and is opened at once. */
   public Connection getConnection(String user, String password) throws SQLException {
-    Connection connection = pool.dataSource().getConnection(user, password);
+    Connection connection = pool.borrow(user, password);
     try {
       Vendor vendor = Vendors.of(connection);
       Class<?> type = connectionType(vendor, connection);
       Backend backend = backendOf(connection, vendor, type);
-      ConnectionSource source =
-          new BorrowedConnections(() -> pool.dataSource().getConnection(user, password), type);
+      ConnectionSource source = new BorrowedConnections(() -> pool.borrow(user, password), type);
       Endpoint endpoint = new Endpoint(settings, lease, vendor, backend.report(), source, null);
       Session session = new Session(endpoint, () -> null, backend.report().context());
       session.attach(connection, backend, connection.getAutoCommit());
@@ -97,6 +102,10 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
 
   public Governor governor() {
     return lease.governance().operations();
+  }
+
+  public String warehouse() {
+    return lease.warehouse().name();
   }
 
   public void close() {
@@ -124,7 +133,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   @Override
   public Connection lend(Session session) throws SQLException {
     Profile known = profile();
-    Connection connection = pool.dataSource().getConnection();
+    Connection connection = pool.borrow();
     try {
       Backend backend = backendOf(connection, known.endpoint().vendor(), known.connectionType());
       if (!backend.report().database().equals(known.endpoint().report().database())) {
@@ -163,7 +172,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   @Override
   public @Nullable Object answer(Method getter, @Nullable Object[] arguments) throws SQLException {
     Vendor vendor = profile().endpoint().vendor();
-    return answers.get(getter, arguments, vendor, pool.dataSource());
+    return answers.get(getter, arguments, vendor, pool);
   }
 
   @Override
@@ -203,7 +212,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     if (known != null) {
       return known;
     }
-    try (Connection connection = pool.dataSource().getConnection()) {
+    try (Connection connection = pool.borrow()) {
       lock.lock();
       try {
         known = profile;
@@ -229,7 +238,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     acceptedCalls.addAll(ConnectionRecorder.evidentlyAccepted(connection));
     ConnectionSource outside = report.isPrivate() ? null : pool.sourceOutsidePool(vendor);
     ConnectionSource source =
-        outside != null ? outside : new BorrowedConnections(pool.dataSource()::getConnection, type);
+        outside != null ? outside : new BorrowedConnections(pool::borrow, type);
     return new Profile(
         new Endpoint(settings, lease, vendor, report, source, serverless), report.context(), type);
   }
