@@ -23,6 +23,7 @@
     <module>governance</module>
     <module>testing</module>
     <module>driver</module>
+    <module>integrations/spring-boot-starter</module>
     <module>examples/demo</module>
     <module>benchmarks</module>
   </modules>
@@ -35,6 +36,7 @@
     <errorprone.version>2.42.0</errorprone.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
     <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
@@ -54,6 +56,11 @@
       <dependency>
         <groupId>dev.jdbcgovernor</groupId>
         <artifactId>jdbc-governor-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jdbcgovernor</groupId>
+        <artifactId>jdbc-governor-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,58 @@
+package dev.jdbcgovernor.spring;
+
+import dev.jdbcgovernor.GovernedDataSource;
+import javax.sql.DataSource;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool and its wrapper. The application gets a stand-in of the pool's own class, whose
+ * connections come from the wrapper and whose other methods are the pool's.
+ */
+final class GovernedPool implements MethodInterceptor {
+  private final DataSource pool;
+  private final GovernedDataSource wrapper;
+  private final DataSource standIn;
+  private final Runnable onClose;
+
+  GovernedPool(DataSource pool, GovernedDataSource wrapper, Runnable onClose) {
+    this.pool = pool;
+    this.wrapper = wrapper;
+    this.onClose = onClose;
+    this.standIn = (DataSource) Proxies.of(pool, this);
+  }
+
+  DataSource pool() {
+    return pool;
+  }
+
+  GovernedDataSource wrapper() {
+    return wrapper;
+  }
+
+  DataSource standIn() {
+    return standIn;
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    Object[] arguments = call.getArguments();
+    String method = call.getMethod().getName();
+    if (method.equals("getConnection") && arguments.length == 0) {
+      return wrapper.getConnection();
+    }
+    if (method.equals("getConnection") && arguments.length == 2) {
+      return wrapper.getConnection((String) arguments[0], (String) arguments[1]);
+    }
+    if (arguments.length == 1 && arguments[0] == GovernedDataSource.class) {
+      return method.equals("isWrapperFor")
+          ? true
+          : method.equals("unwrap") ? wrapper : call.proceed();
+    }
+    if (method.equals("close")) {
+      onClose.run();
+    }
+    return call.proceed();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jdbcgovernor.spring;
+
+import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.Governor;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
+
+/** The bean that knows the application's governed pools. Inject it to reach their queues. */
+public final class GovernedPools implements DisposableBean {
+
+  /** A warehouse that some pool uses. */
+  record Warehouse(Governor governor, String name) {}
+
+  private final List<GovernedPool> pools = new CopyOnWriteArrayList<>();
+
+  /** Those that the application wrapped itself, and closes. */
+  private final CopyOnWriteArrayList<GovernedDataSource> wrappedByHand =
+      new CopyOnWriteArrayList<>();
+
+  GovernedPools() {}
+
+  /**
+   * Lists the governors of the pools that exist by now. It opens no connection.
+   *
+   * @return one for each source of rules, so as a rule one; none if no pool is governed
+   */
+  public List<Governor> governors() {
+    return warehouses().stream().map(Warehouse::governor).distinct().toList();
+  }
+
+  /** Ends the governor's threads and connections. The pools are closed by their owners. */
+  @Override
+  public void destroy() {
+    pools.forEach(governed -> release(governed.pool()));
+  }
+
+  List<Warehouse> warehouses() {
+    List<GovernedDataSource> wrappers = new ArrayList<>(wrappedByHand);
+    pools.forEach(pool -> wrappers.add(pool.wrapper()));
+    List<Warehouse> warehouses = new ArrayList<>();
+    for (GovernedDataSource wrapper : wrappers) {
+      try {
+        warehouses.add(new Warehouse(wrapper.governor(), wrapper.warehouse()));
+      } catch (SQLException closedOrOff) {
+        // It governs nothing.
+      }
+    }
+    return warehouses.stream().distinct().toList();
+  }
+
+  /** Returns the pool's stand-in. Of two requests that meet a router's new target, one wins. */
+  synchronized DataSource add(DataSource pool, GovernedDataSource wrapper) {
+    GovernedPool governed = find(pool);
+    if (governed == null) {
+      governed = new GovernedPool(pool, wrapper, () -> release(pool));
+      pools.add(governed);
+    } else {
+      wrapper.detach();
+    }
+    return governed.standIn();
+  }
+
+  void addWrappedByHand(GovernedDataSource wrapper) {
+    wrappedByHand.addIfAbsent(wrapper);
+  }
+
+  /** Finds a pool by itself, its stand-in or its wrapper. */
+  @SuppressWarnings("ReferenceEquality") // Two pools with equal settings are two pools.
+  @Nullable GovernedPool find(DataSource any) {
+    for (GovernedPool governed : pools) {
+      if (any == governed.pool() || any == governed.standIn() || any == governed.wrapper()) {
+        return governed;
+      }
+    }
+    return null;
+  }
+
+  void release(DataSource any) {
+    GovernedPool governed = find(any);
+    wrappedByHand.remove(any);
+    if (governed != null && pools.remove(governed)) {
+      governed.wrapper().detach();
+    }
+  }
+
+  /** A router's targets are no beans, and the application may close them behind our back. */
+  void releaseClosed() {
+    pools.stream().map(GovernedPool::pool).filter(PoolKinds::isClosed).forEach(this::release);
+  }
+}

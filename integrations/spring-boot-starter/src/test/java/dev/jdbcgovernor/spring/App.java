@@ -1,0 +1,115 @@
+package dev.jdbcgovernor.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** A Boot application, started as in production. It compiles against Boot 3.5 and 4 alike. */
+final class App implements AutoCloseable {
+  private final ConfigurableApplicationContext context;
+
+  private App(ConfigurableApplicationContext context) {
+    this.context = context;
+  }
+
+  static Builder on(TestDatabase db) {
+    return new Builder()
+        .set("spring.datasource.url", db.url())
+        .set("spring.datasource.username", db.user())
+        .set("spring.datasource.password", db.password());
+  }
+
+  static PropertySource<?> yaml(String text) {
+    try {
+      return new YamlPropertySourceLoader()
+          .load("application.yml", new ByteArrayResource(text.getBytes(UTF_8), "application.yml"))
+          .get(0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  ConfigurableApplicationContext context() {
+    return context;
+  }
+
+  <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
+  JdbcTemplate jdbc() {
+    return bean(JdbcTemplate.class);
+  }
+
+  Governor governor() {
+    return bean(GovernedPools.class).governors().get(0);
+  }
+
+  QueueSnapshot queue(String name) {
+    return governor().getQueues().stream().filter(q -> q.name().equals(name)).findAny().get();
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+
+  static final class Builder {
+    private final StandardEnvironment environment = new StandardEnvironment();
+    private final List<Class<?>> sources = new ArrayList<>(List.of(Main.class));
+    private final Map<String, Object> properties =
+        new HashMap<>(
+            Map.of(
+                "logging.level.root", "warn",
+                "spring.flyway.enabled", "false",
+                "spring.liquibase.enabled", "false",
+                "spring.datasource.hikari.minimum-idle", "1"));
+
+    Builder set(String key, Object value) {
+      properties.put(key, value);
+      return this;
+    }
+
+    Builder yaml(String text) {
+      environment.getPropertySources().addLast(App.yaml(text));
+      return this;
+    }
+
+    Builder with(Class<?>... beans) {
+      sources.addAll(List.of(beans));
+      return this;
+    }
+
+    App start() {
+      return new App(
+          new SpringApplicationBuilder(sources.toArray(Class<?>[]::new))
+              .environment(environment)
+              .properties(properties)
+              .web(WebApplicationType.NONE)
+              .bannerMode(Banner.Mode.OFF)
+              .registerShutdownHook(false)
+              .run());
+    }
+  }
+
+  @EnableAutoConfiguration
+  static class Main {}
+}
