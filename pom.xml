@@ -24,6 +24,7 @@
     <module>testing</module>
     <module>driver</module>
     <module>integrations/spring-boot-starter</module>
+    <module>integrations/redis</module>
     <module>examples/demo</module>
     <module>benchmarks</module>
   </modules>
@@ -67,6 +68,16 @@
         <groupId>dev.jdbcgovernor</groupId>
         <artifactId>jdbc-governor-testing</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jdbcgovernor</groupId>
+        <artifactId>jdbc-governor-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>7.9.0.RELEASE</version>
       </dependency>
       <dependency>
         <groupId>com.github.jsqlparser</groupId>

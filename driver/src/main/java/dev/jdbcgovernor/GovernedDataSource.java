@@ -309,6 +309,26 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     }
 
     /**
+     * Makes limits count over every JVM that names this Redis. Needs {@code jdbc-governor-redis}.
+     *
+     * @param uri such as {@code redis://host:6379}
+     * @return this builder
+     */
+    public Builder fleet(String uri) {
+      return set(Settings.FLEET, uri);
+    }
+
+    /**
+     * Keeps this fleet apart from others on the same Redis.
+     *
+     * @param prefix begins every key and channel
+     * @return this builder
+     */
+    public Builder fleetPrefix(String prefix) {
+      return set(Settings.FLEET_PREFIX, prefix);
+    }
+
+    /**
      * Names the application, for connections that have no name of their own.
      *
      * @param name what the condition {@code application_name} sees

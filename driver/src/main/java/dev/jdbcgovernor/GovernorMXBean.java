@@ -62,6 +62,13 @@ public interface GovernorMXBean {
   List<AnalyzeRunSnapshot> getAnalyzeRuns();
 
   /**
+   * Tells whether limits count over a fleet, and who is in it.
+   *
+   * @return a snapshot, whose state is {@code NONE} without {@code governor.fleet}
+   */
+  FleetSnapshot getFleet();
+
+  /**
    * Runs {@code CALL hg_*} and {@code GOVERNOR} commands, all or none.
    *
    * @param script one or more, separated by semicolons

@@ -114,6 +114,14 @@ final class ServerHome {
     processes.clear();
   }
 
+  void signal(String signal) throws IOException {
+    for (Process process : processes) {
+      if (process.isAlive()) {
+        Signals.send(signal, process);
+      }
+    }
+  }
+
   private Process launch(List<String> wrapper, Path program, String... arguments)
       throws IOException {
     List<String> command = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.config;
 
 import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.rules.Rules;
@@ -28,7 +29,8 @@ public record Settings(
     int poolSize,
     @Nullable String serverlessUrl,
     int serverlessPoolSize,
-    boolean serverlessWritable) {
+    boolean serverlessWritable,
+    @Nullable FleetAddress fleet) {
 
   public static final String RULES = "governor.rules";
   public static final String MODE = "governor.mode";
@@ -41,6 +43,9 @@ public record Settings(
   public static final String SERVERLESS_POOL_SIZE = "governor.serverless_pool_size";
   public static final String SERVERLESS_WRITABLE = "governor.serverless_writable";
 
+  public static final String FLEET = "governor.fleet";
+  public static final String FLEET_PREFIX = "governor.fleet_prefix";
+
   public static final List<String> KEYS =
       List.of(
           RULES,
@@ -51,7 +56,9 @@ public record Settings(
           POOL_SIZE,
           SERVERLESS_URL,
           SERVERLESS_POOL_SIZE,
-          SERVERLESS_WRITABLE);
+          SERVERLESS_WRITABLE,
+          FLEET,
+          FLEET_PREFIX);
 
   private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS, key -> key);
   private static final String PREFIX = "governor.";
@@ -98,7 +105,8 @@ public record Settings(
         size(values, POOL_SIZE, PoolShare.UNKNOWN_SIZE),
         values.get(SERVERLESS_URL),
         size(values, SERVERLESS_POOL_SIZE, 10),
-        flag(values, SERVERLESS_WRITABLE));
+        flag(values, SERVERLESS_WRITABLE),
+        fleet(values));
   }
 
   /** Every entry, those of the defaults and those that are not text included. */
@@ -138,6 +146,15 @@ public record Settings(
       throw invalid(key + " must be one of " + String.join(", ", choices));
     }
     return value;
+  }
+
+  private static @Nullable FleetAddress fleet(Map<String, String> values) throws SQLException {
+    String uri = values.get(FLEET);
+    String prefix = values.getOrDefault(FLEET_PREFIX, FleetAddress.DEFAULT_PREFIX);
+    if (!prefix.matches("[A-Za-z0-9._:-]{1,100}")) {
+      throw invalid(FLEET_PREFIX + " must be 1 to 100 letters, digits and . _ : -");
+    }
+    return uri == null ? null : new FleetAddress(uri, prefix);
   }
 
   private static boolean flag(Map<String, String> values, String key) throws SQLException {

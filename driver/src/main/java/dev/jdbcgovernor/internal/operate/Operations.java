@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.AnalyzeRunSnapshot;
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorListener;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
@@ -97,6 +98,11 @@ public final class Operations implements Governor {
   @Override
   public List<AnalyzeRunSnapshot> getAnalyzeRuns() {
     return StatisticsSnapshots.runs(governance.ledgers());
+  }
+
+  @Override
+  public FleetSnapshot getFleet() {
+    return governance.enrolment().snapshot();
   }
 
   @Override

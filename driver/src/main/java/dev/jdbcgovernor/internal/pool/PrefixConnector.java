@@ -46,7 +46,7 @@ public final class PrefixConnector {
         ServerlessTarget.of(settings, parts.inner(), () -> properties, ServerlessTarget.SetUp.NONE);
     Governance.Lease lease =
         Governance.join(
-            RulesSource.at(settings.rulesLocation()),
+            RulesSource.at(settings.rulesLocation()).in(settings.fleet()),
             settings.warehouse(),
             settings.mode(),
             serverless != null);

@@ -66,7 +66,9 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     this.pool = new PoolAccess(dataSource);
     this.settings = settings;
     this.serverless = pool.serverlessTarget(settings, second);
-    this.lease = Governance.join(rules, settings.warehouse(), settings.mode(), serverless != null);
+    this.lease =
+        Governance.join(
+            rules.in(settings.fleet()), settings.warehouse(), settings.mode(), serverless != null);
   }
 
   /** What the pool's own URL sets, where that has the prefix. */
@@ -116,7 +118,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
         known.endpoint().close();
       }
       if (!closed) {
-        lease.release();
+        lease.releaseForGood();
       }
       closed = true;
     } finally {

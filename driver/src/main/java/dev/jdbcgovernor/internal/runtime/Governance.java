@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.analyze.Ledgers;
 import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.operate.Operations;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
@@ -49,6 +50,7 @@ public final class Governance {
   private record WarehouseKey(String name, Mode mode) {}
 
   private final RulesSource source;
+  private final Enrolment enrolment;
   private final History history = new History();
   private final Ledgers ledgers = new Ledgers();
   private final Operations operations = new Operations(this);
@@ -64,6 +66,7 @@ public final class Governance {
 
   private Governance(RulesSource source) {
     this.source = source;
+    this.enrolment = new Enrolment(source.fleet(), this::setUp);
   }
 
   /** One connection's, or one wrapped pool's, use of a warehouse. */
@@ -87,6 +90,13 @@ public final class Governance {
     /** Call it once. */
     public void release() {
       governance.leave(this);
+      governance.enrolment.leave(false);
+    }
+
+    /** As {@link #release}, for a pool: no next connection is expected. */
+    public void releaseForGood() {
+      governance.leave(this);
+      governance.enrolment.leave(true);
     }
   }
 
@@ -98,8 +108,14 @@ public final class Governance {
    */
   public static Lease join(RulesSource source, String warehouse, Mode mode, boolean hasServerless)
       throws SQLException {
-    return ALL.get(source.identity(), key -> new Governance(source))
-        .enter(source, warehouse, mode, hasServerless);
+    Governance governance = ALL.get(source.identity(), key -> new Governance(source));
+    governance.enrolment.enter();
+    try {
+      return governance.enter(source, warehouse, mode, hasServerless);
+    } catch (SQLException | RuntimeException e) {
+      governance.enrolment.leave(true);
+      throw e;
+    }
   }
 
   public static void announceOff() {
@@ -108,6 +124,10 @@ public final class Governance {
 
   public Rules rules() {
     return rules;
+  }
+
+  public Enrolment enrolment() {
+    return enrolment;
   }
 
   public History history() {
@@ -174,6 +194,9 @@ public final class Governance {
       listeners.tell(listener -> listener.rulesRejected(String.valueOf(e.getMessage())));
     }
   }
+
+  /** Readies a new member of the fleet, which then begins to join. */
+  private void setUp(Fleet fleet) {}
 
   private Lease enter(RulesSource named, String name, Mode mode, boolean hasServerless)
       throws SQLException {

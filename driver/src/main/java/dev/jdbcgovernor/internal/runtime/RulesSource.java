@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.runtime;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
@@ -28,7 +29,15 @@ public final class RulesSource {
   /** Null where the description is a location to read them from. */
   private final @Nullable Rules given;
 
+  private final @Nullable FleetAddress fleet;
+
   private RulesSource(Object identity, String description, @Nullable Rules given) {
+    this(identity, description, given, null);
+  }
+
+  private RulesSource(
+      Object identity, String description, @Nullable Rules given, @Nullable FleetAddress fleet) {
+    this.fleet = fleet;
     this.identity = identity;
     this.description = description;
     this.given = given;
@@ -55,12 +64,21 @@ public final class RulesSource {
     return new RulesSource(resource.toString(), location, null);
   }
 
+  /** The same rules in another fleet, or in none, are another source. */
+  public RulesSource in(@Nullable FleetAddress address) {
+    return new RulesSource(identity, description, given, address);
+  }
+
+  @Nullable FleetAddress fleet() {
+    return fleet;
+  }
+
   Object identity() {
-    return identity;
+    return fleet == null ? identity : List.of(identity, fleet);
   }
 
   boolean isNone() {
-    return this == NONE;
+    return identity.equals(NONE.identity);
   }
 
   boolean isFile() {

@@ -1,0 +1,15 @@
+package dev.jdbcgovernor.internal.fleet;
+
+import java.lang.System.Logger.Level;
+import java.util.function.BiConsumer;
+
+/** Found through {@link java.util.ServiceLoader}. */
+public interface FleetProvider {
+
+  /**
+   * Makes a member that has not yet {@linkplain Fleet#start started}.
+   *
+   * @throws IllegalArgumentException if the URI cannot be used; the message repeats no part of it
+   */
+  Fleet create(FleetAddress address, BiConsumer<Level, String> log);
+}

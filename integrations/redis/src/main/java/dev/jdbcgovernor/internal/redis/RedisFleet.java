@@ -1,0 +1,180 @@
+package dev.jdbcgovernor.internal.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import io.lettuce.core.RedisConnectionException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One member of a fleet on Redis. {@link Membership} keeps it joined. */
+final class RedisFleet implements Fleet {
+  private static final Duration LEAVE_PATIENCE = Duration.ofSeconds(2);
+
+  private final String self = MemberName.create();
+  private final Keys keys;
+  private final String description;
+  private final BiConsumer<Level, String> log;
+  private final Events events;
+  private final Membership membership;
+  private final Thread thread;
+  private final CountDownLatch firstOutcome = new CountDownLatch(1);
+  private final AtomicLong fallbacks = new AtomicLong();
+  private volatile List<String> members = List.of(self);
+  private volatile @Nullable Term term;
+
+  RedisFleet(FleetAddress address, BiConsumer<Level, String> log) {
+    Server server = new Server(address.uri());
+    this.keys = new Keys(address.prefix());
+    this.description = address + " on " + server;
+    this.log = log;
+    this.events = new Events(log);
+    this.membership = new Membership(server, keys, self, new Standing());
+    this.thread =
+        new Thread(null, membership, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);
+    thread.setDaemon(true);
+  }
+
+  @Override
+  public void start(Duration patience) {
+    thread.start();
+    try {
+      if (!firstOutcome.await(patience.toMillis(), MILLISECONDS)) {
+        log.accept(Level.WARNING, "Has not yet joined " + description + ", and goes on alone");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public String self() {
+    return self;
+  }
+
+  @Override
+  public boolean isJoined() {
+    return term != null;
+  }
+
+  @Override
+  public List<String> members() {
+    return members;
+  }
+
+  @Override
+  public long fallbacks() {
+    return fallbacks.get();
+  }
+
+  @Override
+  public void addListener(Listener listener) {
+    events.add(listener);
+  }
+
+  @Override
+  public void subscribe(String topic, Subscriber subscriber) {
+    events.subscribe(topic, subscriber);
+  }
+
+  @Override
+  public CompletableFuture<Long> publish(String topic, String message) {
+    return post(keys.channelOfAll(), topic, message);
+  }
+
+  @Override
+  public CompletableFuture<Long> send(String member, String topic, String message) {
+    return post(keys.channelOf(member), topic, message);
+  }
+
+  @Override
+  public void close() {
+    membership.leave();
+    try {
+      thread.join(LEAVE_PATIENCE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    term = null;
+    events.close();
+  }
+
+  Keys keys() {
+    return keys;
+  }
+
+  /** Fails at once while the member is not joined, and within a second if Redis falls silent. */
+  <T> CompletableFuture<T> call(Function<Link, CompletionStage<T>> command) {
+    Term current = term;
+    try {
+      if (current == null) {
+        throw new RedisConnectionException("Not joined to " + description);
+      }
+      return command.apply(current.link()).toCompletableFuture();
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private CompletableFuture<Long> post(String channel, String topic, String message) {
+    return call(link -> link.commands().publish(channel, Events.message(topic, self, message)));
+  }
+
+  /** Follows the membership, and tells the log and the listeners. */
+  private final class Standing implements Membership.Observer {
+    private String lastCause = "";
+
+    @Override
+    public CompletableFuture<?> prepare(Link link) {
+      return link.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self));
+    }
+
+    @Override
+    public void joined(Term begun) {
+      term = begun;
+      lastCause = "";
+      log.accept(
+          Level.INFO, "Joined " + description + " as " + self + "; members: " + members.size());
+      events.tell(Listener::joined);
+      firstOutcome.countDown();
+    }
+
+    @Override
+    public void membersAre(List<String> current) {
+      if (!current.equals(members)) {
+        members = current;
+        events.tell(listener -> listener.membersChanged(current));
+      }
+    }
+
+    @Override
+    public void lost(String cause) {
+      Term ended = term;
+      if (ended != null) {
+        ended.end();
+      }
+      if (lastCause.isEmpty()) {
+        fallbacks.incrementAndGet();
+        term = null;
+        events.tell(Listener::fellBack);
+      }
+      if (!cause.equals(lastCause)) {
+        lastCause = cause;
+        log.accept(
+            Level.WARNING,
+            "Cannot use %s (%s). Until it can, this JVM keeps to 1/%d of each limit"
+                .formatted(description, cause, members.size()));
+      }
+      firstOutcome.countDown();
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.jdbcgovernor.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.FleetSnapshot;
+import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.RedisServer;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+
+class JoiningTest {
+
+  @Test
+  void aClosedPoolLeavesItsFleetAndNoThread() throws Exception {
+    RedisServer redis = RedisServer.shared();
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    JdbcDataSource h2 = new JdbcDataSource();
+    h2.setURL("jdbc:h2:mem:");
+    Governor governor;
+    try (GovernedDataSource pool =
+        GovernedDataSource.builder(h2).fleet(redis.uri()).fleetPrefix("closing").build()) {
+      governor = pool.governor();
+      Eventually.holds(
+          () -> assertThat(governor.getFleet().state()).isEqualTo(FleetSnapshot.State.JOINED));
+      assertThat(governor.getFleet().members()).containsExactly(governor.getFleet().member());
+    }
+
+    assertThat(governor.getFleet().state()).isEqualTo(FleetSnapshot.State.NONE);
+    assertThat(redis.call("ZCARD", "closing:v1:members")).isEqualTo("0");
+    Eventually.holds(
+        () ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> !before.contains(thread))
+                .noneMatch(thread -> thread.getName().matches(".*(governor|lettuce).*")));
+  }
+
+  @Test
+  void connectionsWithoutAPoolStayOneMember() throws Exception {
+    String url =
+        "jdbc:governor:h2:mem:;governor.fleet_prefix=unpooled;governor.fleet="
+            + RedisServer.shared().uri();
+    String first;
+    try (Connection connection = DriverManager.getConnection(url)) {
+      first = Governor.of(connection).getFleet().member();
+    }
+    try (Connection connection = DriverManager.getConnection(url)) {
+      assertThat(Governor.of(connection).getFleet().member()).isNotEmpty().isEqualTo(first);
+    }
+  }
+
+  @Test
+  void overTlsOnlyATrustedServerIsJoined() throws Exception {
+    try (RedisServer redis = RedisServer.startWithTls();
+        TestDatabase database = Engine.POSTGRESQL.create()) {
+      Map<String, String> settings = Map.of("governor.fleet", "rediss://" + redis.address());
+      try (MemberJvm trusting = MemberJvm.start(database, settings, redis.trustOptions());
+          MemberJvm wary = MemberJvm.start(database, settings)) {
+        Eventually.holds(() -> assertThat(trusting.state()).as(trusting.log()).isEqualTo("JOINED"));
+        assertThat(trusting.members()).containsExactly(trusting.name());
+
+        assertThat(wary.run("a", "SELECT 1 + 1")).containsExactly(List.of("2"));
+        Eventually.holds(() -> assertThat(wary.log()).contains("CertPath"));
+        assertThat(wary.state()).isEqualTo("FALLBACK");
+      }
+    }
+  }
+}
