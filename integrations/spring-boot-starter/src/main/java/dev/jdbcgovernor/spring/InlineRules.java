@@ -14,7 +14,6 @@ import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -134,9 +133,9 @@ final class InlineRules {
   /** Reads a section whose keys are names of the user's choosing, each with its definition. */
   private static <B> void define(
       PropertyNode section,
-      BiFunction<String, Consumer<B>, ?> add,
+      BiConsumer<String, Consumer<B>> add,
       BiConsumer<PropertyNode, B> definition) {
-    each(section, entry -> add.apply(entry.name(), builder -> definition.accept(entry, builder)));
+    each(section, entry -> add.accept(entry.name(), builder -> definition.accept(entry, builder)));
   }
 
   private static void each(PropertyNode mapping, Consumer<PropertyNode> step) {
