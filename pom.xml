@@ -25,6 +25,7 @@
     <module>driver</module>
     <module>integrations/spring-boot-starter</module>
     <module>integrations/redis</module>
+    <module>integrations/cli</module>
     <module>examples/demo</module>
     <module>benchmarks</module>
   </modules>

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.deferred.DeferredArray;
 import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -318,6 +319,10 @@ public final class GovernedConnection extends ForwardingConnection {
 
   public Governor governor() throws SQLException {
     return link.session().endpoint().governance().operations();
+  }
+
+  public Planner planner() throws SQLException {
+    return link.session().planner();
   }
 
   private StatementMaker maker() {

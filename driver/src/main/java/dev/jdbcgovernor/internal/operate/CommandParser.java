@@ -57,6 +57,20 @@ public final class CommandParser {
     return command;
   }
 
+  /** Parses a part that has come without a connection, and so must be a command in itself. */
+  static Command parseAlone(ScriptPart part, String ownWarehouse) throws SQLException {
+    if (!part.isCommand()) {
+      throw new SQLSyntaxErrorException(
+          "Statement " + part.number() + " is not a CALL hg_* or GOVERNOR command", "42601");
+    }
+    return parse(
+        part,
+        ownWarehouse,
+        index -> {
+          throw new SQLSyntaxErrorException("Parameters need a PreparedStatement", "07001");
+        });
+  }
+
   private List<String> arguments() throws SQLException {
     position = part.argumentsStart();
     expect("(");

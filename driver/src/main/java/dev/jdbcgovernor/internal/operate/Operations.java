@@ -24,7 +24,6 @@ import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -109,17 +108,7 @@ public final class Operations implements Governor {
   public List<String> execute(String script) throws SQLException {
     List<Command> commands = new ArrayList<>();
     for (ScriptPart part : ScriptPart.of(script, Dialect.POSTGRESQL)) {
-      if (!part.isCommand()) {
-        throw new SQLSyntaxErrorException(
-            "Statement " + part.number() + " is not a CALL hg_* or GOVERNOR command", "42601");
-      }
-      commands.add(
-          CommandParser.parse(
-              part,
-              Rules.DEFAULT_WAREHOUSE,
-              index -> {
-                throw new SQLSyntaxErrorException("Parameters need a PreparedStatement", "07001");
-              }));
+      commands.add(CommandParser.parseAlone(part, Rules.DEFAULT_WAREHOUSE));
     }
     return run(commands);
   }

@@ -83,7 +83,7 @@ public final class Plan {
   }
 
   /** The block that lasts longest of those on any part. What never queues is never blocked. */
-  private static @Nullable Block blockOf(SqlFacts facts, Rules rules) {
+  static @Nullable Block blockOf(SqlFacts facts, Rules rules) {
     if (rules.blocks().isEmpty() || neverQueues(facts)) {
       return null;
     }

@@ -67,6 +67,11 @@ record NamePattern(String text, boolean quoted) {
     return hasWildcard() ? matchesWildcards(name) : text.equalsIgnoreCase(name);
   }
 
+  /** Whether it matches every name that the other does. A star there can only be met by one. */
+  boolean covers(NamePattern other) {
+    return quoted ? equals(other) : matches(other.text);
+  }
+
   /** Places each run between stars as early as it fits, which never needs to be undone. */
   private boolean matchesWildcards(String name) {
     int star = text.indexOf('*');

@@ -48,7 +48,7 @@ public final class RulesFile {
     try {
       return RulesReader.read(YamlComposer.compose(EncodedText.decode(content).text()));
     } catch (ProblemAtLine e) {
-      throw new InvalidRulesException(location + ":" + e.line(), String.valueOf(e.getMessage()));
+      throw new InvalidRulesException(location, e.line(), String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw new InvalidRulesException(location, "the file is not valid UTF-8; save it as such", e);
     }

@@ -67,6 +67,13 @@ final class TableLabels {
     return labels.isEmpty() && !tables.isEmpty() ? Set.of(localDefault) : labels;
   }
 
+  /** Returns the labels that some table can have. */
+  Set<String> possible() {
+    Set<String> labels = new HashSet<>(List.of(localDefault, foreignDefault));
+    mostSpecificFirst.forEach(label -> labels.add(label.value()));
+    return labels;
+  }
+
   private Optional<String> labelOf(QualifiedName table) {
     return mostSpecificFirst.stream()
         .filter(label -> label.pattern().matches(table))

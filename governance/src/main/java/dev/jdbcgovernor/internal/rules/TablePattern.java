@@ -59,6 +59,13 @@ public final class TablePattern {
     return !table.equals(NamePattern.ANY) || parts.stream().allMatch(NamePattern.ANY::equals);
   }
 
+  /** Whether it matches every table that the other does. */
+  boolean covers(TablePattern other) {
+    return table.covers(other.table)
+        && schema.covers(other.schema)
+        && database.covers(other.database);
+  }
+
   /** Returns the pattern in its one spelling, which {@link #parse} reads back. */
   @Override
   public String toString() {

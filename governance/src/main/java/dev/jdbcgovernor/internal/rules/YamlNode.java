@@ -90,7 +90,7 @@ record YamlNode(Node node) {
     return new ProblemAtLine(line(), message);
   }
 
-  private int line() {
+  int line() {
     return ProblemAtLine.lineOf(node.getStartMark());
   }
 

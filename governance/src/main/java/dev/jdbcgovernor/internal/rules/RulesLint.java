@@ -1,0 +1,113 @@
+package dev.jdbcgovernor.internal.rules;
+
+import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
+
+import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.parser.FactsCache;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.rules.ClassifierRules;
+import dev.jdbcgovernor.rules.Condition;
+import dev.jdbcgovernor.rules.QueueRules;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.RulesProblem;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what is valid in a rules file but hardly meant. */
+public final class RulesLint {
+  private static final int MAX_NAMES_LISTED = 5;
+
+  private final String location;
+  private final RulesLines lines;
+  private final Set<String> storageModes;
+  private final Set<String> engineTypes;
+  private final FactsCache facts = new FactsCache(Dialect.POSTGRESQL);
+  private final List<RulesProblem> warnings = new ArrayList<>();
+
+  private RulesLint(String location, byte[] content, Rules rules) {
+    this.location = location;
+    this.lines = new RulesLines(content);
+    this.storageModes = TableLabels.storageModes(rules).possible();
+    this.engineTypes = TableLabels.engineTypes(rules).possible();
+  }
+
+  /** Takes a valid file's content and its rules. The warnings are in the order of their lines. */
+  public static List<RulesProblem> warnings(String location, byte[] content, Rules rules) {
+    var lint = new RulesLint(location, content, rules);
+    for (WarehouseRules warehouse : rules.warehouses().values()) {
+      warehouse.queues().values().forEach(queue -> lint.checkQueue(warehouse.name(), queue));
+      lint.checkClassifiers(warehouse);
+    }
+    return lint.warnings.stream().sorted(Comparator.comparingInt(RulesProblem::line)).toList();
+  }
+
+  private void checkQueue(String warehouse, QueueRules queue) {
+    if (queue.maxConcurrency() != NO_LIMIT && queue.maxQueueSize() == NO_LIMIT) {
+      warn(
+          lines.of(warehouse, queue.name()),
+          "queue \"%s\" is limited but has no max_queue_size, so a flood can leave every thread of the application waiting in it"
+              .formatted(queue.name()));
+    }
+  }
+
+  private void checkClassifiers(WarehouseRules warehouse) {
+    var shadows = new Shadows();
+    for (Trials.Entrant entrant : Trials.inOrder(warehouse)) {
+      ClassifierRules classifier = entrant.classifier();
+      String fault = faultOf(classifier, shadows.add(classifier));
+      if (fault != null) {
+        warn(
+            lines.of(warehouse.name(), entrant.queue(), classifier.name()),
+            "classifier \"" + classifier.name() + "\" " + fault);
+      }
+    }
+  }
+
+  private @Nullable String faultOf(ClassifierRules classifier, List<String> shadowedBy) {
+    Set<String> tags = valuesOf(classifier, Condition.COMMAND_TAG);
+    Set<String> engines = valuesOf(classifier, Condition.ENGINE_TYPE);
+    if (classifier.conditions().isEmpty()) {
+      return "can never match: it has no condition";
+    }
+    if (!storageModes.containsAll(valuesOf(classifier, Condition.STORAGE_MODE))) {
+      return "can never match: no entry of tables has storage_mode cold";
+    }
+    if (!engines.isEmpty() && engines.stream().noneMatch(engineTypes::contains)) {
+      return "can never match: no entry of tables has engine_type " + String.join(" or ", engines);
+    }
+    if (!shadowedBy.isEmpty()) {
+      return "can never match: its statements all go to %s first; raise its priority or remove it"
+          .formatted(listed(shadowedBy));
+    }
+    if (!tags.isEmpty() && tags.stream().allMatch(this::neverQueues)) {
+      return "holds nothing back: " + String.join(", ", tags) + " by itself never queues";
+    }
+    return null;
+  }
+
+  /** A tag is the shortest statement of its kind. SET and SELECT depend on what follows. */
+  private boolean neverQueues(String tag) {
+    StatementFacts bare = facts.of(tag).statements().get(0);
+    return bare.neverQueues() && !tag.equals("SET") && !tag.equals("SELECT");
+  }
+
+  private void warn(int line, String message) {
+    warnings.add(new RulesProblem(location, line, message));
+  }
+
+  private static Set<String> valuesOf(ClassifierRules classifier, Condition condition) {
+    return classifier.conditions().getOrDefault(condition, Set.of());
+  }
+
+  private static String listed(List<String> names) {
+    List<String> shown = names.subList(0, Math.min(names.size(), MAX_NAMES_LISTED));
+    return '"'
+        + String.join("\", \"", shown)
+        + '"'
+        + (shown.size() < names.size() ? " and others" : "");
+  }
+}

@@ -1,0 +1,106 @@
+package dev.jdbcgovernor.internal.rules;
+
+import dev.jdbcgovernor.rules.ClassifierRules;
+import dev.jdbcgovernor.rules.Condition;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds the classifiers whose every statement is taken by those that are tried earlier.
+ *
+ * <p>A classifier stands for each combination of one value of each of its conditions. It is
+ * shadowed if every combination has an earlier classifier that asks no more. In doubt it is not.
+ */
+final class Shadows {
+  /** The combinations multiply, so the search for one classifier gives up after so many steps. */
+  private static final int MAX_STEPS = 100_000;
+
+  private static final class Reach {
+    final String name;
+    final Map<Condition, List<?>> values = new EnumMap<>(Condition.class);
+
+    Reach(ClassifierRules classifier) {
+      name = classifier.name();
+      classifier.conditions().forEach((key, written) -> values.put(key, parse(key, written)));
+    }
+
+    boolean accepts(Condition condition, Object value) {
+      List<?> own = values.get(condition);
+      if (own == null) {
+        return true;
+      }
+      for (Object each : own) {
+        if (covers(each, value)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private final List<Reach> earlier = new ArrayList<>();
+  private final Set<String> takers = new LinkedHashSet<>();
+  private int steps;
+
+  /** Takes the next classifier in the order of trial, and returns those that shadow it, if any. */
+  List<String> add(ClassifierRules classifier) {
+    Reach reach = new Reach(classifier);
+    if (reach.values.isEmpty()) {
+      return List.of();
+    }
+    Set<Condition> conditions = reach.values.keySet();
+    List<Reach> candidates =
+        earlier.stream().filter(each -> conditions.containsAll(each.values.keySet())).toList();
+    takers.clear();
+    steps = 0;
+    if (isTaken(reach, List.copyOf(conditions), candidates)) {
+      return List.copyOf(takers);
+    }
+    earlier.add(reach);
+    return List.of();
+  }
+
+  private boolean isTaken(Reach reach, List<Condition> open, List<Reach> candidates) {
+    if (candidates.isEmpty() || steps++ > MAX_STEPS) {
+      return false;
+    }
+    if (open.isEmpty()) {
+      takers.add(candidates.get(0).name);
+      return true;
+    }
+    Condition condition = open.get(0);
+    Set<List<Reach>> tried = new HashSet<>();
+    for (Object value : reach.values.getOrDefault(condition, List.of())) {
+      List<Reach> left = candidates.stream().filter(c -> c.accepts(condition, value)).toList();
+      if (tried.add(left) && !isTaken(reach, open.subList(1, open.size()), left)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static List<?> parse(Condition condition, Set<String> values) {
+    return switch (condition) {
+      case USER_NAME, DB_NAME, APPLICATION_NAME -> values.stream().map(NamePattern::of).toList();
+      case READ_TABLE, WRITE_TABLE ->
+          values.stream().map(value -> TablePattern.parse(value, "a classifier")).toList();
+      // These values are one demand, not alternatives.
+      case STORAGE_MODE -> List.of(values);
+      default -> List.copyOf(values);
+    };
+  }
+
+  private static boolean covers(Object wide, Object narrow) {
+    if (wide instanceof NamePattern name) {
+      return name.covers((NamePattern) narrow);
+    }
+    return wide instanceof TablePattern table
+        ? table.covers((TablePattern) narrow)
+        : wide.equals(narrow);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.jdbcgovernor.cli;
+
+import dev.jdbcgovernor.rules.RulesException;
+import java.sql.SQLException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** {@code java -jar governor.jar}. */
+@Command(
+    name = "governor",
+    description = "Checks, explains and changes the rules of JDBC Governor.",
+    subcommands = {Check.class, Explain.class, Run.class, Schema.class},
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:Done", "1:The input is wrong, or the work failed", "2:Wrong usage"})
+public final class Main {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+
+  /** Held, because a logger that nothing refers to forgets its level. */
+  private static final Logger GOVERNOR_LOG = Logger.getLogger("dev.jdbcgovernor");
+
+  private Main() {}
+
+  /** Runs one command, and exits with its code. */
+  public static void main(String[] args) {
+    System.setProperty("java.util.logging.SimpleFormatter.format", "warning: %5$s%n");
+    GOVERNOR_LOG.setLevel(Level.WARNING);
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        // A statement or a password may begin with @.
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(Main::reportUsage)
+        .setExecutionExceptionHandler(Main::reportFailure);
+  }
+
+  private static int reportUsage(ParameterException problem, String[] args) {
+    CommandLine command = problem.getCommandLine();
+    command.getErr().println("error: " + Output.printable(String.valueOf(problem.getMessage())));
+    CommandLine.UnmatchedArgumentException.printSuggestions(problem, command.getErr());
+    command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int reportFailure(Exception failure, CommandLine command, ParseResult unused)
+      throws Exception {
+    Output output = (Output) command.getMixins().get("output");
+    if (output == null) {
+      throw failure;
+    } else if (failure instanceof RulesException wrong) {
+      output.failure(wrong.problem());
+    } else if (failure instanceof SQLException || failure instanceof Failure) {
+      output.failure(String.valueOf(failure.getMessage()));
+    } else {
+      throw failure;
+    }
+    return FAILED;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"JDBC Governor " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}
