@@ -44,6 +44,9 @@ public interface Fleet extends AutoCloseable {
 
   void addListener(Listener listener);
 
+  /** Tells the owner, before it returns, whether the member is joined. Nothing is sent yet. */
+  void share(String warehouse, String queue, SharedQueue.Owner owner);
+
   /**
    * Listens to a topic, whether its messages are sent to all or to this member.
    *

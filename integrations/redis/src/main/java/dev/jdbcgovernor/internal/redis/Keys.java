@@ -8,7 +8,14 @@ package dev.jdbcgovernor.internal.redis;
  * members          sorted set: each member, by the end of its lease on Redis's clock
  * terms            hash: the number of each member's latest join
  * roll             string: changes whenever the members do
- * all, to:MEMBER   channels
+ * queues:MEMBER    set: the queues in which it may have claims
+ * queue:WAREHOUSE/NAME:
+ *   holders        set: the claims that have a slot
+ *   loans          hash: who has lent a slot to whom
+ *   urgent, ordinary, paused   sorted sets: the claims in line, by arrival on Redis's clock
+ *   state          hash: each member's limits, and the rate's tokens
+ * all, to:MEMBER   channels for topics
+ * claims:MEMBER    channel for the news of its claims
  * </pre>
  */
 record Keys(String prefix) {
@@ -25,6 +32,10 @@ record Keys(String prefix) {
 
   String channelOfAll() {
     return of("all");
+  }
+
+  String claimsChannelOf(String member) {
+    return of("claims:" + member);
   }
 
   String channelOf(String member) {

@@ -8,8 +8,9 @@ import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /**
@@ -22,13 +23,13 @@ final class Link implements AutoCloseable {
   private final String[] root;
   private final StatefulRedisConnection<String, String> commands;
   private final StatefulRedisPubSubConnection<String, String> messages;
-  private final Executor io;
+  private final ScheduledExecutorService io;
 
   Link(
       Keys keys,
       StatefulRedisConnection<String, String> commands,
       StatefulRedisPubSubConnection<String, String> messages,
-      Executor io) {
+      ScheduledExecutorService io) {
     this.root = new String[] {keys.root()};
     this.commands = commands;
     this.messages = messages;
@@ -40,7 +41,7 @@ final class Link implements AutoCloseable {
     return commands.async();
   }
 
-  Executor ioThread() {
+  ScheduledExecutorService ioThread() {
     return io;
   }
 
@@ -65,11 +66,14 @@ final class Link implements AutoCloseable {
   }
 
   CompletableFuture<Void> listen(Consumer<String> receiver, String... channels) {
+    Set<String> own = Set.of(channels);
     messages.addListener(
         new RedisPubSubAdapter<>() {
           @Override
           public void message(String channel, String message) {
-            receiver.accept(message);
+            if (own.contains(channel)) {
+              receiver.accept(message);
+            }
           }
         });
     return messages.async().subscribe(channels).toCompletableFuture();

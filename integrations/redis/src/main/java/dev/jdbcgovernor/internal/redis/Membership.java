@@ -20,7 +20,7 @@ final class Membership implements Runnable {
   /** How long a silent member keeps what it has. */
   static final Duration LEASE = Duration.ofSeconds(6);
 
-  private static final Script SCRIPT = Script.of("member.lua");
+  private static final Script SCRIPT = Script.of("line.lua", "member.lua");
   private static final long BEAT_MS = 200;
   private static final long RETRY_MS = 250;
 
@@ -34,6 +34,8 @@ final class Membership implements Runnable {
     CompletableFuture<?> prepare(Link link);
 
     void joined(Term term);
+
+    void renewed();
 
     void membersAre(List<String> members);
 
@@ -69,7 +71,11 @@ final class Membership implements Runnable {
         }
       }
     } catch (InterruptedException e) {
-      observer.lost("its thread was interrupted");
+      Thread.currentThread().interrupt();
+    } finally {
+      if (!leaving) {
+        observer.lost("its thread has ended");
+      }
     }
   }
 
@@ -95,6 +101,7 @@ final class Membership implements Runnable {
       throws ExecutionException, TimeoutException, InterruptedException {
     if (previous != null) {
       previous.end();
+      previous.throwIfFailed();
     }
     Term term = new Term(link, ++terms, alarm::release);
     roll = "";
@@ -117,6 +124,7 @@ final class Membership implements Runnable {
                     .thenCombine(link.pingMessages(), (reply, pong) -> reply)));
     if (known) {
       term.renewedAt(sent);
+      observer.renewed();
     }
     return known;
   }

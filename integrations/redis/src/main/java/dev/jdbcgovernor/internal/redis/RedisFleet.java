@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import io.lettuce.core.RedisConnectionException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -25,6 +26,7 @@ final class RedisFleet implements Fleet {
   private final String description;
   private final BiConsumer<Level, String> log;
   private final Events events;
+  private final RedisQueues queues;
   private final Membership membership;
   private final Thread thread;
   private final CountDownLatch firstOutcome = new CountDownLatch(1);
@@ -38,6 +40,7 @@ final class RedisFleet implements Fleet {
     this.description = address + " on " + server;
     this.log = log;
     this.events = new Events(log);
+    this.queues = new RedisQueues(self, new Pleas(new Lane("loans", log)));
     this.membership = new Membership(server, keys, self, new Standing());
     this.thread =
         new Thread(null, membership, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);
@@ -82,6 +85,11 @@ final class RedisFleet implements Fleet {
   }
 
   @Override
+  public void share(String warehouse, String queue, SharedQueue.Owner owner) {
+    queues.open(warehouse, queue, owner);
+  }
+
+  @Override
   public void subscribe(String topic, Subscriber subscriber) {
     events.subscribe(topic, subscriber);
   }
@@ -105,6 +113,8 @@ final class RedisFleet implements Fleet {
       Thread.currentThread().interrupt();
     }
     term = null;
+    queues.fellBack(members.size());
+    queues.close();
     events.close();
   }
 
@@ -132,20 +142,32 @@ final class RedisFleet implements Fleet {
   /** Follows the membership, and tells the log and the listeners. */
   private final class Standing implements Membership.Observer {
     private String lastCause = "";
+    private long joinedAt;
+    private int sharers = 1;
 
     @Override
     public CompletableFuture<?> prepare(Link link) {
-      return link.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self));
+      return CompletableFuture.allOf(
+          link.load(RedisQueue.SCRIPT),
+          link.listen(queues::hear, keys.claimsChannelOf(self)),
+          link.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self)));
     }
 
     @Override
     public void joined(Term begun) {
+      queues.joined(begun);
       term = begun;
+      joinedAt = System.nanoTime();
       lastCause = "";
       log.accept(
           Level.INFO, "Joined " + description + " as " + self + "; members: " + members.size());
       events.tell(Listener::joined);
       firstOutcome.countDown();
+    }
+
+    @Override
+    public void renewed() {
+      queues.lookWhereWaiting();
     }
 
     @Override
@@ -163,6 +185,10 @@ final class RedisFleet implements Fleet {
         ended.end();
       }
       if (lastCause.isEmpty()) {
+        // Soon after an empty restart, not all the members are back.
+        boolean settled = System.nanoTime() - joinedAt > Membership.LEASE.toNanos();
+        sharers = Math.max(members.size(), settled ? 1 : sharers);
+        queues.fellBack(sharers);
         fallbacks.incrementAndGet();
         term = null;
         events.tell(Listener::fellBack);
@@ -172,7 +198,7 @@ final class RedisFleet implements Fleet {
         log.accept(
             Level.WARNING,
             "Cannot use %s (%s). Until it can, this JVM keeps to 1/%d of each limit"
-                .formatted(description, cause, members.size()));
+                .formatted(description, cause, sharers));
       }
       firstOutcome.countDown();
     }

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.redis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lettuce.core.ClientOptions;
@@ -17,9 +18,10 @@ import io.netty.channel.Channel;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The Redis server that a URI names, and the Lettuce client that reaches it. */
 final class Server implements AutoCloseable {
@@ -33,7 +35,7 @@ final class Server implements AutoCloseable {
   private final EventLoopGroupProvider ioThread;
   private final ClientResources resources;
   private final RedisClient client;
-  private volatile Executor io = Runnable::run;
+  private volatile @Nullable ScheduledExecutorService io;
 
   Server(String written) {
     uri = parse(written);
@@ -67,7 +69,7 @@ final class Server implements AutoCloseable {
   Link connect(Keys keys) {
     StatefulRedisConnection<String, String> commands = client.connect();
     try {
-      return new Link(keys, commands, client.connectPubSub(), io);
+      return new Link(keys, commands, client.connectPubSub(), requireNonNull(io));
     } catch (RuntimeException e) {
       commands.close();
       throw e;

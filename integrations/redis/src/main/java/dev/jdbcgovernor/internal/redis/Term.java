@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.redis;
 
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
 /** The time from one join until the member loses its lease or its link. */
 final class Term {
   private final Link link;
@@ -7,6 +10,7 @@ final class Term {
   private final Runnable onEnd;
   private volatile long renewedAt = System.nanoTime();
   private volatile boolean over;
+  private volatile @Nullable Throwable failure;
 
   Term(Link link, long number, Runnable onEnd) {
     this.link = link;
@@ -32,6 +36,20 @@ final class Term {
   /** Also true in a JVM that wakes from a long pause, before Redis has told it so. */
   boolean isOver() {
     return over || System.nanoTime() - renewedAt >= Membership.LEASE.toNanos();
+  }
+
+  /** Has the member fall back, and join again on a new link. */
+  void fail(Throwable cause) {
+    if (!over) {
+      failure = cause;
+      end();
+    }
+  }
+
+  void throwIfFailed() throws ExecutionException {
+    if (failure != null) {
+      throw new ExecutionException(failure);
+    }
   }
 
   /** Has the member join again. */

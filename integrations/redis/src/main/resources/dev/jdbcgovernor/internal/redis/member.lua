@@ -1,26 +1,29 @@
 -- Joins, renews a lease or leaves, and removes the members whose leases have run out.
 -- Returns nothing to a member whose term is over. Otherwise it returns the version of the roll,
 -- and the members too unless the caller has that version.
-local root = KEYS[1]
 local action, member, term, lease_ms, known_roll = unpack(ARGV)
 local members, terms, roll = root .. 'members', root .. 'terms', root .. 'roll'
-local time = redis.call('TIME')
-local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+local now_ms = math.floor(now_us() / 1000)
 
 -- Not a counter, which would repeat itself after a loss of data.
 local function change_roll()
-  redis.call('SET', roll, time[1] .. '.' .. time[2])
+  call('SET', roll, now_us())
 end
 
 local function remove(name)
-  redis.call('ZREM', members, name)
-  redis.call('HDEL', terms, name)
+  call('ZREM', members, name)
+  call('HDEL', terms, name)
   change_roll()
+  for _, used in ipairs(call('SMEMBERS', root .. 'queues:' .. name)) do
+    open(used)
+    forget(name)
+    fill()
+  end
 end
 
-local current = redis.call('HGET', terms, member)
+local current = call('HGET', terms, member)
 if action == 'join' and tonumber(current or 0) < tonumber(term) then
-  redis.call('HSET', terms, member, term)
+  call('HSET', terms, member, term)
   change_roll()
 elseif current ~= term then
   return {}
@@ -31,15 +34,15 @@ if action == 'leave' then
   return {}
 end
 
-redis.call('ZADD', members, now_ms + lease_ms, member)
-for _, silent in ipairs(redis.call('ZRANGEBYSCORE', members, '-inf', now_ms)) do
+call('ZADD', members, now_ms + lease_ms, member)
+for _, silent in ipairs(call('ZRANGEBYSCORE', members, '-inf', now_ms)) do
   remove(silent)
 end
 
-local version = redis.call('GET', roll) or '0'
+local version = call('GET', roll) or '0'
 if version == known_roll then
   return {version}
 end
-local reply = redis.call('ZRANGE', members, 0, -1)
+local reply = call('ZRANGE', members, 0, -1)
 table.insert(reply, 1, version)
 return reply

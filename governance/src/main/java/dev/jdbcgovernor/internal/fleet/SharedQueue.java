@@ -1,0 +1,92 @@
+package dev.jdbcgovernor.internal.fleet;
+
+import java.util.Map;
+
+/**
+ * One queue's slots, line and rate as the whole fleet has them. A member makes numbered claims;
+ * each waits in the fleet's line, or has a slot, until the member drops it.
+ *
+ * <p>No method blocks or calls the {@link Owner}. Calls take effect in order, and answers come
+ * later.
+ */
+public interface SharedQueue {
+
+  /** This member's limits, by which its own claims are judged. Each may be -1, for none. */
+  record Quota(int maxConcurrency, int maxQueueSize, double ratePerSecond) {}
+
+  /** The member's side. Answers can come out of order, and for claims that it has dropped. */
+  interface Owner {
+    /** The fleet may have forgotten everything: {@link #restart}, and claim it all again. */
+    void joined(SharedQueue queue);
+
+    /** No answer will come until it has joined again. */
+    void fellBack(SharedQueue queue, int members);
+
+    void granted(long claim);
+
+    /** The claim has the use of another's slot, for the reason that the lender gave. */
+    void borrowed(long claim, String kind);
+
+    void queued(long claim);
+
+    /** The line is full, and the claim is no more. */
+    void refused(long claim);
+
+    /**
+     * The claim's slot is no longer lent.
+     *
+     * @param used false if the loan was never made
+     */
+    void returned(long claim, boolean used);
+
+    /**
+     * Tells how the fleet's queue stands, now and then while this member has a claim in line.
+     *
+     * @param moves changes whenever a waiter is admitted
+     */
+    void counted(int running, int waiting, long moves);
+
+    /** The only call that may block. The keys name the borrowers, for {@link #lend}. */
+    void consider(Map<String, Plea> pleas);
+
+    boolean hasClaimsInLine();
+  }
+
+  /** For {@link #lend}: whoever is next in line. */
+  String NEXT = "";
+
+  /** Drops all of this member's claims, and sets its quota. The first call after a join. */
+  void restart(Quota quota);
+
+  /** Makes a claim, which is granted, queued or refused. */
+  void ask(long claim, boolean urgent);
+
+  /** Makes a claim for one who has been waiting, even if the line is full. */
+  void lineUp(long claim, boolean urgent, long waitedNanos);
+
+  /** Makes a claim for a statement that is running, even if no slot is free. */
+  void hold(long claim);
+
+  /** A borrower of its slot inherits that. */
+  void drop(long claim);
+
+  /** Gives the rate back what a granted claim did not use. */
+  void refund();
+
+  void plead(long claim, Plea plea);
+
+  /** The name by which one of its own claims can borrow. */
+  String nameOf(long claim);
+
+  /** Lends a claim's slot, if the borrower is still in line and the rate allows. */
+  void lend(long claim, String borrower, String kind);
+
+  /** Makes these calls take effect as one, with no other member's between them. */
+  void together(Runnable calls);
+
+  /** Drops all of this member's claims, and its quota. */
+  void leave();
+
+  /** Tells the owner nothing more. */
+  void close();
+}

@@ -1,0 +1,43 @@
+package dev.jdbcgovernor.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.fleet.Plea.Locker;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** A plea as words: three for the waiter, then {@code server,id,table...} for each session. */
+final class PleaText {
+  private PleaText() {}
+
+  static String of(Plea plea) {
+    StringBuilder text =
+        new StringBuilder(plea.stalledNanos() + " " + plea.holdsSlot() + " " + plea.mayHoldLock());
+    for (Locker locker : plea.lockers()) {
+      text.append(' ').append(URLEncoder.encode(locker.server(), UTF_8));
+      text.append(',').append(locker.sessionId());
+      locker.tables().forEach(table -> text.append(',').append(URLEncoder.encode(table, UTF_8)));
+    }
+    return text.toString();
+  }
+
+  static Plea parse(String text) {
+    String[] words = text.split(" ", -1);
+    return new Plea(
+        Long.parseLong(words[0]),
+        Boolean.parseBoolean(words[1]),
+        Boolean.parseBoolean(words[2]),
+        Arrays.stream(words).skip(3).map(PleaText::locker).toList());
+  }
+
+  private static Locker locker(String word) {
+    List<String> parts =
+        Arrays.stream(word.split(",", -1)).map(part -> URLDecoder.decode(part, UTF_8)).toList();
+    return new Locker(
+        parts.get(0), Long.parseLong(parts.get(1)), Set.copyOf(parts.subList(2, parts.size())));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.jdbcgovernor.internal.redis;
+
+import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.fleet.SharedQueue.Owner;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Other members' pleas, until their queue's owner considers them. That can mean asking the
+ * database, so it has a thread of its own, and gets all that have gathered meanwhile at once.
+ */
+final class Pleas implements AutoCloseable {
+  /** For each queue. A waiter whose plea is dropped pleads again. */
+  private static final int MAX_PENDING = 1000;
+
+  private final Lane thread;
+  private final Map<Owner, Map<String, Plea>> pending = new HashMap<>();
+
+  Pleas(Lane thread) {
+    this.thread = thread;
+  }
+
+  synchronized void add(Owner owner, String borrower, Plea plea) {
+    Map<String, Plea> gathered = pending.get(owner);
+    if (gathered == null) {
+      gathered = new LinkedHashMap<>();
+      pending.put(owner, gathered);
+      thread.execute(() -> owner.consider(take(owner)));
+    }
+    if (gathered.size() < MAX_PENDING) {
+      gathered.put(borrower, plea);
+    }
+  }
+
+  private synchronized Map<String, Plea> take(Owner owner) {
+    Map<String, Plea> gathered = pending.remove(owner);
+    return gathered == null ? Map.of() : gathered;
+  }
+
+  @Override
+  public void close() {
+    thread.close();
+  }
+}
