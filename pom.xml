@@ -24,6 +24,8 @@
     <module>testing</module>
     <module>driver</module>
     <module>integrations/spring-boot-starter</module>
+    <module>integrations/spring-boot-3-tests</module>
+    <module>integrations/framework-tests</module>
     <module>integrations/redis</module>
     <module>integrations/cli</module>
     <module>examples/demo</module>

@@ -361,7 +361,8 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     /**
      * Names the endpoint on which serverless queues run. The governor pools its connections.
      *
-     * @param endpoint a replica or elastic compute on the same data, without a pool of its own
+     * @param endpoint a replica or elastic compute on the same data, without a pool of its own. Of
+     *     a HikariCP pool only the URL, credentials and driver properties are used.
      * @return this builder
      */
     public Builder serverless(DataSource endpoint) {

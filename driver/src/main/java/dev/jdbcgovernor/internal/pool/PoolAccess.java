@@ -8,6 +8,7 @@ import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -41,18 +42,19 @@ final class PoolAccess {
   /** Whether its connections come governed already; null until one has been seen. */
   private volatile @Nullable Boolean governedBelow;
 
-  PoolAccess(DataSource dataSource) throws SQLException {
-    if (Reflection.wrappedType(dataSource, SPRING_ROUTER) != null) {
-      throw routes();
-    }
+  PoolAccess(DataSource dataSource) {
     this.dataSource = dataSource;
-    this.hikari = unwrap(dataSource, HIKARI + ".HikariDataSource");
+    this.hikari = routes(dataSource) ? null : unwrap(dataSource, HIKARI + ".HikariDataSource");
+  }
+
+  static boolean routes(DataSource dataSource) {
+    return Reflection.wrappedType(dataSource, SPRING_ROUTER) != null;
   }
 
   /**
    * We borrow later than the application asks, and from other threads, so the route could differ.
    */
-  static SQLException routes() {
+  static SQLException routesToSeveral() {
     return Settings.invalid(
         "This DataSource routes to several databases. Wrap each of its targets instead");
   }
@@ -163,13 +165,23 @@ final class PoolAccess {
     if (given != null) {
       return new ServerlessTarget(
           new Object(),
-          given::getConnection,
+          new PoolAccess(given).unpooled(),
           settings.serverlessPoolSize(),
           settings.serverlessWritable(),
           setUp);
     }
     String url = Reflection.property(hikari, "getJdbcUrl") instanceof String text ? text : "";
     return ServerlessTarget.of(settings, url, this::driverProperties, setUp);
+  }
+
+  /** We pool these connections, and would keep those of a HikariCP pool from its other users. */
+  private SqlSupplier<Connection> unpooled() throws SQLException {
+    if (!(Reflection.property(hikari, "getJdbcUrl") instanceof String given)) {
+      return this::borrow;
+    }
+    GovernedUrl url = GovernedUrl.parse(given);
+    Driver driver = InnerDrivers.find(url);
+    return () -> driver.connect(url.inner(), driverProperties());
   }
 
   private Properties driverProperties() {

@@ -63,6 +63,9 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   public WrappedPool(
       DataSource dataSource, Settings settings, RulesSource rules, @Nullable DataSource second)
       throws SQLException {
+    if (PoolAccess.routes(dataSource)) {
+      throw PoolAccess.routesToSeveral();
+    }
     this.pool = new PoolAccess(dataSource);
     this.settings = settings;
     this.serverless = pool.serverlessTarget(settings, second);
@@ -139,7 +142,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     try {
       Backend backend = backendOf(connection, known.endpoint().vendor(), known.connectionType());
       if (!backend.report().database().equals(known.endpoint().report().database())) {
-        throw PoolAccess.routes();
+        throw PoolAccess.routesToSeveral();
       }
       session.attach(connection, backend, connection.getAutoCommit());
       return connection;

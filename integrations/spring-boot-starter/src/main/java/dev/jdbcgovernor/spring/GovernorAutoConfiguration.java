@@ -44,4 +44,9 @@ public final class GovernorAutoConfiguration {
       GovernedPools pools, ObjectProvider<DataSourcePoolMetadataProvider> providers) {
     return new PoolMetadata(pools, providers::orderedStream);
   }
+
+  @Bean
+  RefusalTranslator governorRefusalTranslator() {
+    return new RefusalTranslator();
+  }
 }

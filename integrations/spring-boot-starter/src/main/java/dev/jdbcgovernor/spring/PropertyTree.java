@@ -2,6 +2,7 @@ package dev.jdbcgovernor.spring;
 
 import static dev.jdbcgovernor.spring.PropertyNode.letters;
 
+import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.spring.PropertyNode.Written;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,12 +89,13 @@ final class PropertyTree {
     PropertyNode known = root;
     while (words.size() > 1 && NAMED.contains(words.get(0))) {
       PropertyNode section = known == null ? null : known.find(words.get(0));
-      int end = words.size() + 1;
-      do {
-        end--;
-        known = section == null ? null : section.find(String.join("", words.subList(1, end)));
-      } while (known == null && end > 2);
-      parts.addAll(List.of(words.get(0), known == null ? words.get(1) : known.name()));
+      String chosen = nameAtStart(words.subList(1, words.size()), section);
+      int end = 2;
+      while (!letters(String.join("", words.subList(1, end))).equals(letters(chosen))) {
+        end++;
+      }
+      known = section == null ? null : section.find(chosen);
+      parts.addAll(List.of(words.get(0), chosen));
       words = words.subList(end, words.size());
     }
     if (parts.isEmpty() && words.get(0).equals("statistics")) {
@@ -110,6 +112,22 @@ final class PropertyTree {
     }
     parts.addAll(words.subList(keyEnd, words.size()));
     return parts;
+  }
+
+  /** The longest known name with which the words begin, or else the first of them. */
+  private static String nameAtStart(List<String> words, @Nullable PropertyNode section) {
+    List<String> names = new ArrayList<>(List.of(Rules.DEFAULT_QUEUE, Rules.DEFAULT_WAREHOUSE));
+    if (section != null) {
+      section.children().forEach(child -> names.add(child.name()));
+    }
+    for (int end = words.size(); end > 0; end--) {
+      for (String name : names) {
+        if (letters(name).equals(letters(String.join("", words.subList(0, end))))) {
+          return name;
+        }
+      }
+    }
+    return words.get(0);
   }
 
   private void add(List<String> parts, PropertySource<?> source, int rank, String name) {

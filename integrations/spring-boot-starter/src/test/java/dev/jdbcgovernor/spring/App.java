@@ -1,29 +1,38 @@
 package dev.jdbcgovernor.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.GovernorDriver;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.dao.TransientDataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A Boot application, started as in production. It compiles against Boot 3.5 and 4 alike. */
 final class App implements AutoCloseable {
+  /** Rules that refuse all that can be refused. */
+  static final String CLOSED = "queues: {default_queue: {max_concurrency: 0, max_queue_size: 0}}";
+
   private final ConfigurableApplicationContext context;
 
   private App(ConfigurableApplicationContext context) {
@@ -40,11 +49,26 @@ final class App implements AutoCloseable {
   static PropertySource<?> yaml(String text) {
     try {
       return new YamlPropertySourceLoader()
-          .load("application.yml", new ByteArrayResource(text.getBytes(UTF_8), "application.yml"))
+          .load(text, new ByteArrayResource(text.getBytes(UTF_8), "application.yml"))
           .get(0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static boolean isRefused(DataSource dataSource) {
+    try {
+      new JdbcTemplate(dataSource).queryForList("SELECT count(*) FROM information_schema.tables");
+      return false;
+    } catch (TransientDataAccessException refused) {
+      assertThat(refused).hasMessageContaining("Queue \"");
+      return true;
+    }
+  }
+
+  /** The indicator's interface has moved between the two versions. */
+  static String healthOf(Object indicator) throws ReflectiveOperationException {
+    return indicator.getClass().getMethod("health").invoke(indicator).toString();
   }
 
   ConfigurableApplicationContext context() {
@@ -79,8 +103,6 @@ final class App implements AutoCloseable {
         new HashMap<>(
             Map.of(
                 "logging.level.root", "warn",
-                "spring.flyway.enabled", "false",
-                "spring.liquibase.enabled", "false",
                 "spring.datasource.hikari.minimum-idle", "1"));
 
     Builder set(String key, Object value) {
@@ -93,16 +115,30 @@ final class App implements AutoCloseable {
       return this;
     }
 
+    Builder closed() {
+      return yaml("governor: {" + CLOSED + "}");
+    }
+
+    Builder prefixed(TestDatabase db, Path rules) {
+      String url = db.url().replace("jdbc:", "jdbc:governor:");
+      return set("spring.datasource.url", db.urlWith(url, "governor.rules", rules.toString()))
+          .set("spring.datasource.driver-class-name", GovernorDriver.class.getName());
+    }
+
     Builder with(Class<?>... beans) {
       sources.addAll(List.of(beans));
       return this;
     }
 
+    Builder withJpa() {
+      return set("spring.autoconfigure.exclude", "");
+    }
+
     App start() {
+      environment.getPropertySources().addLast(new MapPropertySource("test", properties));
       return new App(
           new SpringApplicationBuilder(sources.toArray(Class<?>[]::new))
               .environment(environment)
-              .properties(properties)
               .web(WebApplicationType.NONE)
               .bannerMode(Banner.Mode.OFF)
               .registerShutdownHook(false)
