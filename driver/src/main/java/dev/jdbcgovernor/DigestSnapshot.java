@@ -12,6 +12,7 @@ package dev.jdbcgovernor;
  * @param totalWaitMs their time in line
  * @param p50Ms the median time after admission, within 1%
  * @param p99Ms its 99th percentile
+ * @param big whether some queue counts it as a big query at present
  */
 public record DigestSnapshot(
     String digest,
@@ -22,4 +23,5 @@ public record DigestSnapshot(
     double totalTimeMs,
     double totalWaitMs,
     double p50Ms,
-    double p99Ms) {}
+    double p99Ms,
+    boolean big) {}

@@ -150,6 +150,19 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     return governed().warehouse();
   }
 
+  /**
+   * Holds one slot of a queue of this pool's warehouse for a stretch of code, so that a job of many
+   * statements waits once, and without a connection. See {@link Governor#enterQueue}.
+   *
+   * @param queue the queue's name
+   * @return what frees the slot; in mode off it holds none
+   * @throws SQLException as a statement is refused, or with SQLState 42704 for an unknown name
+   */
+  public Governor.Scope enterQueue(String queue) throws SQLException {
+    WrappedPool governed = started().governed();
+    return governed == null ? () -> {} : governed.enterQueue(queue);
+  }
+
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
     if (type.isInstance(this)) {

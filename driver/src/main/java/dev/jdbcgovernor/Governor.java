@@ -1,9 +1,11 @@
 package dev.jdbcgovernor;
 
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The live state of the queues that a connection or pool uses, and the commands that change them.
@@ -29,6 +31,42 @@ public interface Governor extends GovernorMXBean {
     }
     return connection.unwrap(GovernedConnection.class).governor();
   }
+
+  /** A stretch of one thread's work. Closing it again does nothing. */
+  interface Scope extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /**
+   * Tags the calling thread's statements, for the condition {@code tag} and for {@code fair_by}. It
+   * outranks an outer scope and a comment with the same key. Other threads do not inherit it.
+   *
+   * <pre>{@code
+   * try (var scope = Governor.tag("tenant", tenantId)) {
+   *   report.run();
+   * }
+   * }</pre>
+   *
+   * @param key such as {@code tenant}; letter case does not matter
+   * @param value its text counts, up to 256 characters; null adds no tag
+   * @return what ends the tag
+   */
+  static Scope tag(String key, @Nullable Object value) {
+    return ThreadTags.open(key, value);
+  }
+
+  /**
+   * Waits for one slot of a queue, and holds it for the calling thread, which needs no connection
+   * to do so. The thread's statements of that queue then run on this slot, without waiting. Those
+   * of other queues keep to their own limits.
+   *
+   * @param warehouse one that a connection or pool of this JVM uses
+   * @param queue the queue's name
+   * @return what frees the slot
+   * @throws SQLException as a statement is refused, or with SQLState 42704 for an unknown name
+   */
+  Scope enterQueue(String warehouse, String queue) throws SQLException;
 
   /**
    * Returns the rules in force.

@@ -1,11 +1,13 @@
 package dev.jdbcgovernor;
 
+import java.util.Map;
+
 /**
  * A queue at one instant. A limit of -1 means none.
  *
  * @param warehouse its warehouse
  * @param name its name
- * @param maxConcurrency how many statements may run
+ * @param maxConcurrency how many statements may run; with {@code auto}, its {@code max_limit}
  * @param maxQueueSize how many may wait
  * @param queueTimeoutMs how long one may wait
  * @param computingResource {@code local} or {@code serverless}
@@ -14,6 +16,22 @@ package dev.jdbcgovernor;
  * @param waiting statements in line
  * @param refusals statements that were refused, timed out or cancelled in line, so far
  * @param loans slots that holders have lent, so far
+ * @param mode {@code enforce} or {@code observe}
+ * @param limit the concurrency in force; with {@code auto}, the one that it has found
+ * @param peakConcurrency the most slots that have been in use
+ * @param wouldHaveWaited statements that only ran at once because the queue observes
+ * @param wouldHaveBeenRefused those that would have found its line full instead
+ * @param overruns statements that ran past {@code execution_timeout_ms}
+ * @param refusalsByReason by {@code queue_full}, {@code pool_tied_up}, {@code queue_timeout},
+ *     {@code query_timeout}, {@code cancelled}, {@code cleared} and {@code interrupted}, where
+ *     there were any
+ * @param loansByKind by {@code self}, {@code pool}, {@code lock}, {@code idle} and {@code
+ *     last_resort}, where there were any
+ * @param waits statements that have stood in line, admitted or not
+ * @param totalWaitMs their time there
+ * @param executions statements that have reached the database and ended, with or without a limit
+ * @param totalExecutionMs their time there
+ * @param properties its properties as the rules file writes them, defaults included
  */
 public record QueueSnapshot(
     String warehouse,
@@ -26,4 +44,17 @@ public record QueueSnapshot(
     int running,
     int waiting,
     long refusals,
-    long loans) {}
+    long loans,
+    String mode,
+    int limit,
+    int peakConcurrency,
+    long wouldHaveWaited,
+    long wouldHaveBeenRefused,
+    long overruns,
+    Map<String, Long> refusalsByReason,
+    Map<String, Long> loansByKind,
+    long waits,
+    double totalWaitMs,
+    long executions,
+    double totalExecutionMs,
+    Map<String, String> properties) {}

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param warehouse its warehouse
  * @param queue its queue
  * @param classifier null if none matched
- * @param commandTag such as {@code SELECT}
+ * @param commandTag such as {@code SELECT}; {@code SCOPE} for a slot that code holds, see {@link
+ *     Governor#enterQueue}
  * @param digest the same for all statements of its shape
  * @param query its SQL, normalised
  * @param readTables qualified and sorted
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param computingResource {@code local} or {@code serverless}
  * @param whyLocal why a statement of a serverless queue ran locally; else null
  * @param message why it was refused, or the codes of the database's error; else null
+ * @param tags those of its tags whose keys the rules name
  */
 public record StatementSnapshot(
     long queryId,
@@ -48,4 +51,5 @@ public record StatementSnapshot(
     long durationMs,
     String computingResource,
     @Nullable String whyLocal,
-    @Nullable String message) {}
+    @Nullable String message,
+    Map<String, String> tags) {}

@@ -133,6 +133,16 @@ public final class ClassifierRules {
       return condition(Condition.STORAGE_MODE, namesOf(modes));
     }
 
+    /** Requires one of these tags: {@code key=value}, with {@code *} in the value. */
+    public Builder tag(String... tags) {
+      return condition(Condition.TAG, tags);
+    }
+
+    /** Requires an UPDATE or DELETE that has a WHERE, or with {@code false} one that lacks it. */
+    public Builder hasWhere(boolean has) {
+      return condition(Condition.HAS_WHERE, String.valueOf(has));
+    }
+
     /** Adds values to a condition, as the rules file writes them. */
     public Builder condition(Condition condition, String... values) {
       Set<String> canonical = ConditionValues.canonical(condition, Arrays.asList(values), place);

@@ -21,7 +21,13 @@ public enum Condition {
   /** At least one of the statement's tables has one of the {@linkplain EngineType engines}. */
   ENGINE_TYPE,
   /** The {@linkplain StorageMode modes} of the statement's tables are exactly the values. */
-  STORAGE_MODE;
+  STORAGE_MODE,
+  /** The statement has at least one of the tags, each {@code key=value}. */
+  TAG,
+  /**
+   * The statement is an UPDATE or DELETE with a WHERE ({@code true}) or without ({@code false}).
+   */
+  HAS_WHERE;
 
   /** Returns the condition's key in the rules file, such as {@code user_name}. */
   public String key() {

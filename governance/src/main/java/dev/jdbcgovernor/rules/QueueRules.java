@@ -2,12 +2,15 @@ package dev.jdbcgovernor.rules;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.jdbcgovernor.internal.rules.Concurrency;
+import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Key;
 import dev.jdbcgovernor.internal.rules.Keys;
 import dev.jdbcgovernor.internal.rules.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Consumer;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class QueueRules {
   /** The value that lifts a limit. */
   public static final int NO_LIMIT = -1;
+
+  private static final int DEFAULT_BIG_QUERY_MS = 1000;
 
   private final String name;
   private final Settings settings;
@@ -33,9 +38,73 @@ public final class QueueRules {
     return name;
   }
 
-  /** Returns how many statements may run at once, or {@link #NO_LIMIT}. */
+  /**
+   * Returns how many statements may run at once, or {@link #NO_LIMIT}. With {@code auto}, it is
+   * {@link #maxLimit()}.
+   */
   public int maxConcurrency() {
-    return settings.get(Keys.MAX_CONCURRENCY);
+    return hasAutoConcurrency() ? maxLimit() : settings.get(Keys.MAX_CONCURRENCY).statements();
+  }
+
+  /** Returns whether the limit follows the database's latency: {@code max_concurrency: auto}. */
+  public boolean hasAutoConcurrency() {
+    return settings.get(Keys.MAX_CONCURRENCY).equals(Concurrency.AUTO);
+  }
+
+  /** Returns the lowest limit that {@code auto} may choose. */
+  public int minLimit() {
+    return settings.get(Keys.MIN_AUTO_LIMIT);
+  }
+
+  /** Returns the highest limit that {@code auto} may choose. */
+  public int maxLimit() {
+    return settings.get(Keys.MAX_AUTO_LIMIT);
+  }
+
+  /** Returns whether the queue acts on its limits. */
+  public QueueMode mode() {
+    return settings.get(Keys.MODE);
+  }
+
+  /** Returns what slots are shared between, as {@link Builder#fairBy} takes it, if anything. */
+  public Optional<String> fairBy() {
+    return settings.find(Keys.FAIR_BY).map(FairBy::toString);
+  }
+
+  /** Returns how many statements of one key may run at once, or {@link #NO_LIMIT}. */
+  public int maxConcurrencyPerKey() {
+    return settings.get(Keys.MAX_CONCURRENCY_PER_KEY);
+  }
+
+  /** Returns how many statements may start in a second, or {@link #NO_LIMIT}. */
+  public double maxRatePerSecond() {
+    return settings.get(Keys.MAX_RATE_PER_SECOND).doubleValue();
+  }
+
+  /** Returns after how many milliseconds a statement is cancelled, or {@link #NO_LIMIT}. */
+  public long executionTimeoutMs() {
+    return settings.get(Keys.EXECUTION_TIMEOUT_MS);
+  }
+
+  /**
+   * Returns from how many milliseconds a run counts as long, if the queue looks for big queries.
+   */
+  public OptionalLong bigQueryThresholdMs() {
+    return settings
+        .find(Keys.BIG_QUERY_THRESHOLD_MS)
+        .or(() -> bigQueryQueue().map(unused -> DEFAULT_BIG_QUERY_MS))
+        .map(OptionalLong::of)
+        .orElse(OptionalLong.empty());
+  }
+
+  /** Returns the queue that takes this one's big queries, if any. */
+  public Optional<String> bigQueryQueue() {
+    return settings.find(Keys.BIG_QUERY_QUEUE);
+  }
+
+  /** Returns for how many milliseconds after its last long run a digest stays big. */
+  public long bigQueryTtlMs() {
+    return settings.get(Keys.BIG_QUERY_TTL_MS);
   }
 
   /** Returns how many statements may wait, or {@link #NO_LIMIT}. */
@@ -119,6 +188,64 @@ public final class QueueRules {
       return this;
     }
 
+    /**
+     * Lets the limit follow the database's latency, within bounds. In the rules file these are
+     * {@code max_concurrency: auto}, {@code min_limit} (default 1) and {@code max_limit} (100).
+     */
+    public Builder autoConcurrency(int minLimit, int maxLimit) {
+      settings.set(Keys.MAX_CONCURRENCY, Concurrency.AUTO);
+      settings.set(Keys.MIN_AUTO_LIMIT, minLimit);
+      settings.set(Keys.MAX_AUTO_LIMIT, maxLimit);
+      return this;
+    }
+
+    /** Sets whether the queue acts on its limits. Default: {@link QueueMode#ENFORCE}. */
+    public Builder mode(QueueMode mode) {
+      settings.set(Keys.MODE, mode);
+      return this;
+    }
+
+    /**
+     * Gives each freed slot to the key with the fewest running.
+     *
+     * @param key {@code user_name}, {@code application_name}, {@code digest} or {@code tag:<key>}
+     */
+    public Builder fairBy(String key) {
+      settings.set(Keys.FAIR_BY, key);
+      return this;
+    }
+
+    /** Sets how many statements of one {@link #fairBy} key may run at once. Default: no limit. */
+    public Builder maxConcurrencyPerKey(int statements) {
+      settings.set(Keys.MAX_CONCURRENCY_PER_KEY, statements);
+      return this;
+    }
+
+    /** Sets how many statements may start in a second, from 0.001. Default: no limit. */
+    public Builder maxRatePerSecond(double statements) {
+      settings.set(Keys.MAX_RATE_PER_SECOND, statements);
+      return this;
+    }
+
+    /** Cancels a statement that runs this long, its open cursor included. Default: no limit. */
+    public Builder executionTimeout(Duration timeout) {
+      settings.set(Keys.EXECUTION_TIMEOUT_MS, MILLISECONDS.convert(timeout));
+      return this;
+    }
+
+    /** Sends a digest that repeatedly ran that long to another queue of the warehouse. */
+    public Builder bigQueries(Duration threshold, String queue) {
+      settings.set(Keys.BIG_QUERY_THRESHOLD_MS, MILLISECONDS.convert(threshold));
+      settings.set(Keys.BIG_QUERY_QUEUE, queue);
+      return this;
+    }
+
+    /** Sets how long after its last long run a digest stays there. Default: 10 minutes. */
+    public Builder bigQueryTtl(Duration timeToLive) {
+      settings.set(Keys.BIG_QUERY_TTL_MS, MILLISECONDS.convert(timeToLive));
+      return this;
+    }
+
     /** Sets how many statements may wait. With 0, none does. Default: no limit. */
     public Builder maxQueueSize(int statements) {
       settings.set(Keys.MAX_QUEUE_SIZE, statements);
@@ -187,7 +314,23 @@ public final class QueueRules {
     }
 
     QueueRules build() {
-      return new QueueRules(this);
+      QueueRules queue = new QueueRules(this);
+      String place = Names.describe("queue", name);
+      if (queue.minLimit() > queue.maxLimit()) {
+        throw new IllegalArgumentException(
+            "min_limit in %s is %s, above its max_limit of %s"
+                .formatted(place, queue.minLimit(), queue.maxLimit()));
+      }
+      if (queue.maxConcurrencyPerKey() != NO_LIMIT && queue.fairBy().isEmpty()) {
+        throw new IllegalArgumentException(
+            "max_concurrency_per_key in %s needs fair_by, which says what a key is"
+                .formatted(place));
+      }
+      if (queue.bigQueryQueue().filter(name::equalsIgnoreCase).isPresent()) {
+        throw new IllegalArgumentException(
+            "big_query_queue in %s must name another queue".formatted(place));
+      }
+      return queue;
     }
   }
 }

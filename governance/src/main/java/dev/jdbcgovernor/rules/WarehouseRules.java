@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.rules;
 
+import dev.jdbcgovernor.internal.rules.Keys;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -18,6 +19,12 @@ public final class WarehouseRules {
         Rules.DEFAULT_QUEUE, new QueueRules.Builder(Rules.DEFAULT_QUEUE, Map.of()).build());
     name = builder.name;
     queues = Names.immutableCopy(all);
+    all.values()
+        .forEach(
+            queue ->
+                queue
+                    .bigQueryQueue()
+                    .ifPresent(big -> Keys.requireBigQueryQueue(big, queue.name(), all.keySet())));
   }
 
   /** Returns the warehouse's name. */

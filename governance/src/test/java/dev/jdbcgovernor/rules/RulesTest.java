@@ -88,7 +88,7 @@ class RulesTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> withQueue(q -> q.maxConcurrency(Integer.MAX_VALUE)))
         .withMessage(
-            "max_concurrency in queue \"q\" must be a whole number from -1 to 2147483646,"
+            "max_concurrency in queue \"q\" must be auto or a whole number from -1 to 2147483646,"
                 + " not \"2147483647\"");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> withQueue(q -> q.queueTimeout(Duration.ofSeconds(Long.MAX_VALUE))))

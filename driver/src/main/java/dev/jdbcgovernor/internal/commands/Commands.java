@@ -100,7 +100,8 @@ public final class Commands {
   }
 
   private static Answer explain(Call call) throws SQLException {
-    Planner planner = call.session().planner();
+    Planner untagged = call.session().planner();
+    Planner planner = untagged.tagged(untagged.tagsOf(call.sql()));
     SqlFacts facts =
         planner.factsOf(GovernorCommand.explained(call.sql(), planner.context().dialect()));
     if (facts.statements().isEmpty()) {

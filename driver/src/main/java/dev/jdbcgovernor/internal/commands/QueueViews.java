@@ -9,6 +9,9 @@ import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.rules.Concurrency;
+import dev.jdbcgovernor.internal.rules.Key;
+import dev.jdbcgovernor.internal.rules.Keys;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.vendor.Quoting;
 import dev.jdbcgovernor.rules.ClassifierRules;
@@ -21,6 +24,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Queues, classifiers and statements as views, under Hologres's column names. */
 final class QueueViews {
@@ -43,6 +48,21 @@ final class QueueViews {
           .column("waiting", INTEGER, QueueSnapshot::waiting)
           .column("refusals", INTEGER, QueueSnapshot::refusals)
           .column("loans", INTEGER, QueueSnapshot::loans)
+          .column("mode", TEXT, QueueSnapshot::mode)
+          .column("current_limit", INTEGER, QueueSnapshot::limit)
+          .column("peak_concurrency", INTEGER, QueueSnapshot::peakConcurrency)
+          .column("would_have_waited", INTEGER, QueueSnapshot::wouldHaveWaited)
+          .column("would_have_been_refused", INTEGER, QueueSnapshot::wouldHaveBeenRefused)
+          .column("overruns", INTEGER, QueueSnapshot::overruns)
+          .column("min_limit", INTEGER, queue -> ifAuto(queue, Keys.MIN_AUTO_LIMIT))
+          .column("max_limit", INTEGER, queue -> ifAuto(queue, Keys.MAX_AUTO_LIMIT))
+          .column("fair_by", TEXT, property(Keys.FAIR_BY))
+          .column("max_concurrency_per_key", INTEGER, property(Keys.MAX_CONCURRENCY_PER_KEY))
+          .column("max_rate_per_second", DECIMAL, property(Keys.MAX_RATE_PER_SECOND))
+          .column("execution_timeout_ms", INTEGER, property(Keys.EXECUTION_TIMEOUT_MS))
+          .column("big_query_threshold_ms", INTEGER, property(Keys.BIG_QUERY_THRESHOLD_MS))
+          .column("big_query_queue", TEXT, property(Keys.BIG_QUERY_QUEUE))
+          .column("big_query_ttl_ms", INTEGER, property(Keys.BIG_QUERY_TTL_MS))
           .build();
 
   static final SystemView CLASSIFIERS = classifiers();
@@ -51,6 +71,7 @@ final class QueueViews {
       statements(Governor::getActivity)
           .column("state", TEXT, statement -> "active")
           .column("running_info", TEXT, QueueViews::runningInfo)
+          .column("tags", TEXT, QueueViews::tags)
           .build();
 
   static final SystemView QUERY_LOG =
@@ -60,6 +81,7 @@ final class QueueViews {
               TIMESTAMP,
               statement -> Instant.ofEpochMilli(statement.startEpochMs() + statement.durationMs()))
           .column("query_detail", TEXT, QueueViews::detail)
+          .column("tags", TEXT, QueueViews::tags)
           .build();
 
   static final SystemView DIGESTS =
@@ -73,6 +95,7 @@ final class QueueViews {
           .column("total_wait_ms", DECIMAL, digest -> decimal(digest.totalWaitMs()))
           .column("p50_ms", DECIMAL, digest -> decimal(digest.p50Ms()))
           .column("p99_ms", DECIMAL, digest -> decimal(digest.p99Ms()))
+          .column("big_query", TEXT, digest -> String.valueOf(digest.big()))
           .build();
 
   private QueueViews() {}
@@ -133,6 +156,23 @@ final class QueueViews {
         .column("table_write", TEXT, statement -> String.join(",", statement.writeTables()))
         .column("engine_type", TEXT, statement -> String.join(",", statement.engineTypes()))
         .column("computing_resource", TEXT, StatementSnapshot::computingResource);
+  }
+
+  private static Function<QueueSnapshot, @Nullable Object> property(Key<?> key) {
+    return queue -> queue.properties().get(key.name());
+  }
+
+  private static @Nullable Object ifAuto(QueueSnapshot queue, Key<?> bound) {
+    return Concurrency.AUTO.toString().equals(property(Keys.MAX_CONCURRENCY).apply(queue))
+        ? property(bound).apply(queue)
+        : null;
+  }
+
+  private static String tags(StatementSnapshot statement) {
+    return statement.tags().entrySet().stream()
+        .map(Object::toString)
+        .sorted()
+        .collect(Collectors.joining(","));
   }
 
   private static String runningInfo(StatementSnapshot statement) {

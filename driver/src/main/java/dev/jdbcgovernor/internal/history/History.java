@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The past statements of one rules source. */
@@ -94,9 +95,9 @@ public final class History {
     cacheHits.add(totals.takeCacheHits());
   }
 
-  public List<DigestSnapshot> digests() {
+  public List<DigestSnapshot> digests(Predicate<String> isBig) {
     return digests.asMap().values().stream()
-        .map(DigestTotals::snapshot)
+        .map(totals -> totals.snapshot(isBig))
         .sorted(Comparator.comparingDouble(DigestSnapshot::totalTimeMs).reversed())
         .toList();
   }

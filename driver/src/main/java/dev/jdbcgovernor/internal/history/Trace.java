@@ -23,7 +23,8 @@ public record Trace(
     long duration,
     boolean serverless,
     @Nullable String whyLocal,
-    @Nullable String message) {
+    @Nullable String message,
+    Map<String, String> tags) {
 
   /** Hologres's words. */
   public enum Status {
@@ -62,6 +63,7 @@ public record Trace(
         TimeUnit.NANOSECONDS.toMillis(duration),
         serverless ? "serverless" : "local",
         whyLocal,
-        message);
+        message,
+        Map.copyOf(tags));
   }
 }

@@ -32,6 +32,7 @@ final class CopyExecution extends Execution {
     super(link.session());
     this.link = link;
     this.facts = session.factsOf(sql);
+    setText(sql);
   }
 
   @Nullable Object start(SqlSupplier<Optional<Object>> call) throws SQLException {

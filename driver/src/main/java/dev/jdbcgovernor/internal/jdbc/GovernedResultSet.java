@@ -150,7 +150,7 @@ public class GovernedResultSet extends ForwardingResultSet {
       // The ticket stays, so that a cursor which was cancelled keeps failing.
       requireNonNull(statement).execution.cursorEnded(slot, e);
       failed = true;
-      throw e;
+      throw ((Run) slot.request()).explain(e);
     } finally {
       slot.rest();
       ((Run) slot.request()).awaitCancel();

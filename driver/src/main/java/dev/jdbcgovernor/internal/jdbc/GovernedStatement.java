@@ -33,6 +33,7 @@ public class GovernedStatement extends ForwardingStatement {
 
   private @Nullable Deferred<? extends Statement> deferred;
   private @Nullable List<SqlFacts> batch;
+  private @Nullable String taggedEntry;
 
   /** What cancels a statement of ours that is running. */
   private volatile @Nullable SqlRunnable ownCancel;
@@ -123,6 +124,9 @@ public class GovernedStatement extends ForwardingStatement {
       batch = new ArrayList<>();
     }
     batch.add(facts);
+    if (!session.planner().commentTags(sql).isEmpty()) {
+      taggedEntry = sql;
+    }
   }
 
   @Override
@@ -273,9 +277,13 @@ public class GovernedStatement extends ForwardingStatement {
 
   void forgetBatch() {
     batch = null;
+    taggedEntry = null;
   }
 
   <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
+    if (batch != null) {
+      execution.setText(taggedEntry);
+    }
     return execution.runBatch(batch == null ? List.of() : batch, call);
   }
 
@@ -334,6 +342,9 @@ public class GovernedStatement extends ForwardingStatement {
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
     results.discard();
+    if (sql != null) {
+      execution.setText(sql);
+    }
     if (sql == null || !Commands.claims(session, facts, sql) || statement.isClosed()) {
       return false;
     }
@@ -364,6 +375,7 @@ public class GovernedStatement extends ForwardingStatement {
   private <T> T runBatch(SqlSupplier<T> call) throws SQLException {
     results.discard();
     boolean[] reachedDriver = {false};
+    execution.setBatching(true);
     try {
       return runAsBatch(
           () -> {
@@ -371,6 +383,7 @@ public class GovernedStatement extends ForwardingStatement {
             return call.get();
           });
     } finally {
+      execution.setBatching(false);
       forgetBatch();
       if (!reachedDriver[0] && !statement.isClosed()) {
         statement.clearBatch();

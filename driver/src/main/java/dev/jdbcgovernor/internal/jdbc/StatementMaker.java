@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.offload.MovableStatement;
 import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.CallableStatement;
@@ -42,8 +43,8 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
         : statement(
             PreparedStatement.class,
             make,
-            mayNotRunAtOnce(session, facts),
-            inner -> new GovernedPreparedStatement(connection, inner, facts));
+            mayNotRunAtOnce(session, sql, facts),
+            inner -> withText(sql, new GovernedPreparedStatement(connection, inner, facts)));
   }
 
   CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)
@@ -58,18 +59,24 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
         : statement(
             CallableStatement.class,
             make,
-            mayNotRunAtOnce(session, facts),
-            inner -> new GovernedCallableStatement(connection, inner, facts));
+            mayNotRunAtOnce(session, sql, facts),
+            inner -> withText(sql, new GovernedCallableStatement(connection, inner, facts)));
+  }
+
+  private static <G extends GovernedStatement> G withText(String sql, G statement) {
+    statement.execution.setText(sql);
+    return statement;
   }
 
   /** A statement of an unlimited queue is admitted already, and so is prepared at once. */
-  private boolean mayNotRunAtOnce(Session session, SqlFacts facts) throws SQLException {
+  private boolean mayNotRunAtOnce(Session session, String sql, SqlFacts facts) throws SQLException {
     if (session.holdsConnection()) {
       return false;
     }
-    Plan plan = session.planner().plan(facts);
+    Planner planner = session.planner();
+    Plan plan = planner.tagged(planner.tagsOf(sql)).plan(facts);
     Offload offload = connection.offload();
-    return plan.gate() != null
+    return plan.mayWait()
         || plan.isServerless()
         || plan.activeBlock() != null
         || (offload != null && offload.hasMovedTransaction());

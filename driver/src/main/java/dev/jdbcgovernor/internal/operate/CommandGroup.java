@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.session.QueueScope;
 import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.session.Runs;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
@@ -18,6 +19,7 @@ import java.sql.SQLNonTransientException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Commands that are carried out together: all are checked, and then the rules change in one step.
@@ -31,6 +33,7 @@ final class CommandGroup {
   private final List<Command.Clear> clears = new ArrayList<>();
   private final List<String> digestsToCancel = new ArrayList<>();
   private final List<Run> toCancel = new ArrayList<>();
+  private final List<QueueScope> scopesToCancel = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
   private CommandGroup(Governance governance) {
@@ -60,7 +63,15 @@ final class CommandGroup {
       check(clear);
       clears.add(clear);
     } else if (command instanceof Command.Cancel cancel) {
-      toCancel.add(find(cancel.queryId()));
+      Optional<QueueScope> scope =
+          QueueScope.in(governance.warehouses()).stream()
+              .filter(each -> each.id() == cancel.queryId())
+              .findAny();
+      if (scope.isPresent()) {
+        scopesToCancel.add(scope.get());
+      } else {
+        toCancel.add(find(cancel.queryId()));
+      }
     }
   }
 
@@ -69,6 +80,7 @@ final class CommandGroup {
     Runnable dismissWaiters =
         () -> {
           clears.forEach(this::clear);
+          scopesToCancel.forEach(this::cancel);
           stop(toCancel.stream().filter(Run::isWaiting).toList());
         };
     if (edits.isEmpty()) {
@@ -110,9 +122,24 @@ final class CommandGroup {
         any |= place.clear();
       }
     }
+    for (QueueScope scope : QueueScope.in(governance.warehouses())) {
+      if (scope.warehouse().equalsIgnoreCase(clear.warehouse())
+          && scope.ticket().queue().name().equalsIgnoreCase(clear.queue())) {
+        any |= scope.ticket().clear();
+      }
+    }
     if (!any) {
       warnings.add(
           "Nothing was waiting in queue \"" + clear.queue() + "\" in this JVM." + ELSEWHERE);
+    }
+  }
+
+  private void cancel(QueueScope scope) {
+    if (!scope.ticket().cancel()) {
+      warnings.add(
+          "Scope "
+              + scope.id()
+              + " has its slot, and only its code can end it; cancel its statement instead");
     }
   }
 

@@ -13,24 +13,26 @@ import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
+import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.Dialect;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.session.QueueScope;
 import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.session.Runs;
 import dev.jdbcgovernor.internal.store.RulesEdit;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
@@ -61,12 +63,17 @@ public final class Operations implements Governor {
 
   @Override
   public List<StatementSnapshot> getActivity() {
-    return Trace.snapshots(
+    List<Trace> statements =
         Runs.of(governance).stream()
             .map(Run::trace)
             .filter(Objects::nonNull)
             .sorted(Comparator.comparingLong(Trace::duration).reversed())
-            .toList());
+            .toList();
+    return Stream.concat(
+            QueueScope.in(governance.warehouses()).stream().map(QueueScope::snapshot),
+            Trace.snapshots(statements).stream())
+        .sorted(Comparator.comparingLong(StatementSnapshot::durationMs).reversed())
+        .toList();
   }
 
   @Override
@@ -76,7 +83,26 @@ public final class Operations implements Governor {
 
   @Override
   public List<DigestSnapshot> getDigests() {
-    return governance.history().digests();
+    List<BigQueries> policies =
+        governance.warehouses().stream()
+            .flatMap(warehouse -> warehouse.ruleset().bigQueries().stream())
+            .toList();
+    return governance
+        .history()
+        .digests(digest -> policies.stream().anyMatch(policy -> policy.isBig(digest)));
+  }
+
+  @Override
+  public Scope enterQueue(String warehouse, String queue) throws SQLException {
+    return QueueScope.enter(
+        warehousesNamed(warehouse)
+            .min(Comparator.comparing(Warehouse::observesOnly))
+            .orElseThrow(
+                () ->
+                    new SQLNonTransientException(
+                        "No connection or pool of this JVM uses warehouse \"" + warehouse + '"',
+                        "42704")),
+        queue);
   }
 
   @Override
@@ -146,30 +172,17 @@ public final class Operations implements Governor {
   }
 
   private QueueSnapshot snapshot(String warehouse, QueueRules queue) {
-    List<QueueStatus> live =
-        governance.warehouses().stream()
-            .filter(candidate -> candidate.name().equalsIgnoreCase(warehouse))
+    return QueueSnapshots.of(
+        warehouse,
+        queue,
+        warehousesNamed(warehouse)
             .map(candidate -> candidate.ruleset().queues().get(queue.name()))
             .filter(Objects::nonNull)
-            .map(QueryQueue::status)
-            .toList();
-    return new QueueSnapshot(
-        warehouse,
-        queue.name(),
-        queue.maxConcurrency(),
-        queue.maxQueueSize(),
-        queue.queueTimeoutMs(),
-        queue.computingResource().name().toLowerCase(Locale.ROOT),
-        queue.serverlessPriority(),
-        live.stream().mapToInt(QueueStatus::running).sum(),
-        live.stream().mapToInt(QueueStatus::waiting).sum(),
-        live.stream()
-            .flatMap(status -> status.refusals().values().stream())
-            .mapToLong(count -> count)
-            .sum(),
-        live.stream()
-            .flatMap(status -> status.loans().values().stream())
-            .mapToLong(count -> count)
-            .sum());
+            .toList());
+  }
+
+  private Stream<Warehouse> warehousesNamed(String name) {
+    return governance.warehouses().stream()
+        .filter(candidate -> candidate.name().equalsIgnoreCase(name));
   }
 }

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.DigestSnapshot;
+import java.util.function.Predicate;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public final class DigestTotals {
     times = null;
   }
 
-  public synchronized DigestSnapshot snapshot() {
+  public synchronized DigestSnapshot snapshot(Predicate<String> isBig) {
     return new DigestSnapshot(
         digest,
         user,
@@ -71,7 +72,8 @@ public final class DigestTotals {
         totalTime / 1e6,
         totalWait / 1e6,
         percentileMs(50),
-        percentileMs(99));
+        percentileMs(99),
+        isBig.test(digest));
   }
 
   private double percentileMs(double percentile) {

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
@@ -30,6 +31,7 @@ public final class Plan {
   final long madeAt = System.nanoTime();
 
   private final SqlFacts facts;
+  private final Lane lane;
   private final Match match;
   private final @Nullable Match explainedMatch;
   private final QueueRules queueRules;
@@ -39,6 +41,7 @@ public final class Plan {
   private final @Nullable Usage usage;
   private final long analyzeWaitMs;
   private final long logAfter;
+  private final boolean observed;
   private final boolean renewal;
   private final boolean parsed;
 
@@ -54,7 +57,7 @@ public final class Plan {
       long epoch,
       boolean usesCatalog,
       SqlFacts facts,
-      Match match,
+      Lane lane,
       @Nullable Match explainedMatch,
       @Nullable Usage usage,
       boolean renewal) {
@@ -64,7 +67,8 @@ public final class Plan {
     this.epoch = epoch;
     this.usesCatalog = usesCatalog;
     this.facts = facts;
-    this.match = match;
+    this.lane = lane;
+    this.match = lane.match();
     this.explainedMatch = explainedMatch;
     this.queueRules = ruleset.rulesOf(match);
     this.queue = neverQueues(facts) ? null : ruleset.queueOf(match);
@@ -73,7 +77,9 @@ public final class Plan {
     this.usage = usage;
     this.renewal = renewal;
     this.parsed = facts.statements().stream().allMatch(StatementFacts::parsed);
-    this.analyzeWaitMs = queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
+    this.observed = ruleset.queueOf(match).limits().observeOnly();
+    this.analyzeWaitMs =
+        observed ? 0 : queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
     long logAfterMs = queueRules.logMinDurationMs().orElse(rules.logMinDurationMs());
     this.logAfter = logAfterMs < 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(logAfterMs);
   }
@@ -140,13 +146,36 @@ public final class Plan {
 
   /** The queue that it needs a slot of, or null if it needs none. */
   public @Nullable QueryQueue gate() {
-    return queue != null && queue.isLimited() ? queue : null;
+    return queue != null && queue.needsTickets() ? queue : null;
+  }
+
+  /** Whether its queue may keep it waiting. */
+  public boolean mayWait() {
+    return queue != null && queue.limits().holdsBack();
+  }
+
+  /** What watches its digest, for the queue that the classifiers give it; null if nothing does. */
+  public @Nullable BigQueries bigQueries() {
+    return lane.bigQueries();
+  }
+
+  /** Where it goes while its digest is big; null if it stays. */
+  public @Nullable String bigQueue() {
+    return lane.bigQueue();
+  }
+
+  public boolean isDemoted() {
+    return lane.demoted();
+  }
+
+  boolean isInItsLane() {
+    return lane.isCurrent(facts);
   }
 
   public boolean isServerless() {
     return queue != null
         && queueRules.computingResource() == ComputingResource.SERVERLESS
-        && !planner.warehouse.observesOnly();
+        && !observed;
   }
 
   /** Null unless it is blocked at this moment, be it by rules that are newer than the plan. */

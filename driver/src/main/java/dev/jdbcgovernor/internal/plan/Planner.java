@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.parser.CommentTags;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.FactsCache;
 import dev.jdbcgovernor.internal.parser.PredicateColumn;
@@ -12,6 +13,7 @@ import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Subject;
+import dev.jdbcgovernor.internal.rules.TagIndex;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SharedFacts;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
@@ -21,6 +23,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -29,14 +32,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the statements of all sessions with one context and warehouse. */
+/**
+ * Plans the statements of all sessions with one context and warehouse that meet the same tag
+ * conditions.
+ */
 public final class Planner {
   final Warehouse warehouse;
   private final Plans plans;
   private final SessionContext context;
+  private final Set<String> tags;
   private final FactsCache facts;
 
-  Planner(Plans plans, Warehouse warehouse, SessionContext context) {
+  Planner(Plans plans, Warehouse warehouse, SessionContext context, Set<String> tags) {
+    this.tags = tags;
     this.plans = plans;
     this.warehouse = warehouse;
     this.context = context;
@@ -56,6 +64,28 @@ public final class Planner {
     return plans.plan(this, sql);
   }
 
+  /** The tags in a text's comments, as far as the rules ask about them. */
+  public Map<String, String> commentTags(@Nullable String sql) {
+    Set<String> keys = tagIndex().keys();
+    return sql == null || keys.isEmpty() ? Map.of() : CommentTags.in(sql, context.dialect(), keys);
+  }
+
+  /** Likewise, with those of the calling thread. */
+  public Map<String, String> tagsOf(@Nullable String sql) {
+    Set<String> keys = tagIndex().keys();
+    return keys.isEmpty() ? Map.of() : ThreadTags.over(commentTags(sql), keys);
+  }
+
+  /** The planner for statements with these tags. */
+  public Planner tagged(Map<String, String> statementTags) {
+    Set<String> met = statementTags.isEmpty() ? Set.of() : tagIndex().matching(statementTags);
+    return met.isEmpty() ? this : plans.planner(warehouse, context, met);
+  }
+
+  private TagIndex tagIndex() {
+    return warehouse.ruleset().classifiers().tags();
+  }
+
   /** Says everything about a statement, whether or not the rules need it. */
   public Explanation explain(SqlFacts sql) {
     Warehouse.Ruleset ruleset = warehouse.ruleset();
@@ -70,7 +100,7 @@ public final class Planner {
             columns.add(column.table() + "." + column.column());
           }
         });
-    Match match = ruleset.classifiers().classify(subjects);
+    Match match = Lane.of(ruleset, ruleset.classifiers().classify(subjects), sql).match();
     List<String> engines =
         Explanation.sorted(
             subjects.stream()
@@ -106,7 +136,15 @@ public final class Planner {
                         context,
                         needsCatalog ? plans.catalog.resolver(context) : null)));
     return new Plan(
-        this, ruleset, epoch, needsCatalog, sql, match, ofExplained, usage, outdated != null);
+        this,
+        ruleset,
+        epoch,
+        needsCatalog,
+        sql,
+        Lane.of(ruleset, match, sql),
+        ofExplained,
+        usage,
+        outdated != null);
   }
 
   /**
@@ -126,7 +164,7 @@ public final class Planner {
     }
   }
 
-  private static Subject subject(
+  private Subject subject(
       StatementFacts statement, SessionContext session, @Nullable Resolver resolver) {
     Collection<TableInfo> read = tables(statement.readTables(), resolver);
     Collection<TableInfo> written = tables(statement.writeTables(), resolver);
@@ -140,7 +178,9 @@ public final class Planner {
         names(read, kind -> true),
         names(written, kind -> true),
         names(all, kind -> kind == TableInfo.Kind.FOREIGN),
-        names(all, kind -> kind == TableInfo.Kind.VIEW || kind == TableInfo.Kind.PARTITIONED));
+        names(all, kind -> kind == TableInfo.Kind.VIEW || kind == TableInfo.Kind.PARTITIONED),
+        tags,
+        statement.hasWhere());
   }
 
   private static Collection<TableInfo> tables(List<TableName> names, @Nullable Resolver resolver) {

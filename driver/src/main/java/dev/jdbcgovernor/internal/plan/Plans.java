@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.catalog.Catalog;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Plans {
   /** Making a plan again is what has its catalog entries checked for other applications' DDL. */
   private static final long CATALOG_RECHECK = TimeUnit.SECONDS.toNanos(1);
 
-  private record PlannerKey(Warehouse warehouse, SessionContext context) {}
+  private record PlannerKey(Warehouse warehouse, SessionContext context, Set<String> tags) {}
 
   private record PlanKey(Planner planner, SqlFacts facts) {}
 
@@ -49,8 +50,13 @@ public final class Plans {
 
   /** Sessions that are alike share a planner, and with it their plans. */
   public Planner planner(Warehouse warehouse, SessionContext context) {
+    return planner(warehouse, context, Set.of());
+  }
+
+  Planner planner(Warehouse warehouse, SessionContext context, Set<String> tags) {
     return planners.get(
-        new PlannerKey(warehouse, context), key -> new Planner(this, warehouse, context));
+        new PlannerKey(warehouse, context, tags),
+        key -> new Planner(this, warehouse, context, tags));
   }
 
   Plan plan(Planner planner, SqlFacts facts) {
@@ -75,6 +81,7 @@ public final class Plans {
   private boolean isCurrent(Plan plan) {
     return plan.ruleset == plan.planner.warehouse.ruleset()
         && plan.epoch == catalog.epoch()
+        && plan.isInItsLane()
         && (!plan.usesCatalog
             || (System.nanoTime() - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
   }

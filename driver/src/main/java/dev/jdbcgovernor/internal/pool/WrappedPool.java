@@ -14,6 +14,7 @@ import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.session.QueueScope;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.Reflection;
@@ -103,6 +104,15 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
       connection.close();
       throw e;
     }
+  }
+
+  public Governor.Scope enterQueue(String queue) throws SQLException {
+    return QueueScope.enter(lease.warehouse(), queue);
+  }
+
+  @Override
+  public boolean seesReturns() {
+    return true;
   }
 
   public Governor governor() {

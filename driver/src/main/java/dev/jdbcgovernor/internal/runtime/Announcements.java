@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.runtime;
 
-import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.lang.System.Logger.Level;
@@ -21,7 +20,8 @@ final class Announcements {
 
   static void inForce(Warehouse warehouse, RulesSource source) {
     Warehouse.Ruleset ruleset = warehouse.ruleset();
-    long limited = ruleset.queues().values().stream().filter(QueryQueue::isLimited).count();
+    long limited =
+        ruleset.queues().values().stream().filter(queue -> queue.limits().isLimited()).count();
     boolean analyzes =
         !warehouse.observesOnly()
             && ruleset.rules().statistics().analyzePredicateColumnThreshold() > 0;

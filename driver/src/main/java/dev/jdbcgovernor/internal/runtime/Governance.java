@@ -12,6 +12,7 @@ import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.session.ExecutionTimeouts;
 import dev.jdbcgovernor.internal.session.Runs;
 import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
@@ -62,6 +63,7 @@ public final class Governance {
   private volatile @Nullable RulesStore store;
   private volatile Rules rules = Rules.empty();
   private @Nullable Watch watch;
+  private @Nullable ExecutionTimeouts timeouts;
   private int users;
 
   private Governance(RulesSource source) {
@@ -211,6 +213,7 @@ public final class Governance {
         requireNoServerless(key.name());
       }
       Warehouse warehouse = warehouses.get(key);
+      boolean isNew = warehouse == null;
       if (warehouse == null) {
         if (warehouses.size() == MAX_WAREHOUSES) {
           throw Settings.invalid("More than " + MAX_WAREHOUSES + " warehouses are in use");
@@ -226,6 +229,10 @@ public final class Governance {
       if (users++ == 0) {
         watch = Watch.start(this);
         listeners.start();
+        timeouts = new ExecutionTimeouts(this);
+      }
+      if (isNew || users == 1) {
+        requireNonNull(timeouts).queuesChanged();
       }
       return lease;
     } finally {
@@ -234,12 +241,13 @@ public final class Governance {
   }
 
   private void leave(Lease lease) {
-    List<Worker> ending = List.of();
+    List<Worker> ending = new ArrayList<>();
     lock.lock();
     try {
       withServerless.remove(lease);
       if (--users == 0) {
-        ending = List.of(requireNonNull(watch).stop(), listeners.stop());
+        ending.addAll(List.of(requireNonNull(watch).stop(), listeners.stop()));
+        ending.addAll(requireNonNull(timeouts).stop());
       }
     } finally {
       lock.unlock();
@@ -279,6 +287,9 @@ public final class Governance {
         Announcements.inForce(warehouse, source);
       }
       Runs.realign(this, after);
+      if (timeouts != null) {
+        timeouts.queuesChanged();
+      }
       listeners.tell(listener -> listener.rulesChanged(after));
     } finally {
       lock.unlock();

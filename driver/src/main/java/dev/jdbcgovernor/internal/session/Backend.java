@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -27,6 +28,9 @@ public final class Backend {
 
   /** The last thread that used it. Only that thread's own reading must be exact. */
   @Nullable Thread thread;
+
+  /** The wrapped pool that has lent it to that thread. */
+  @Nullable PoolShare lentBy;
 
   /** Slots that it holds between driver calls. */
   final AtomicInteger restingSlots = new AtomicInteger();
@@ -61,6 +65,16 @@ public final class Backend {
 
   public static void forget(Object identity) {
     ALL.invalidate(identity);
+  }
+
+  /** A connection that the thread certainly holds. Above the prefix, only a transaction tells. */
+  static @Nullable Backend heldBy(Thread thread) {
+    for (Backend backend : all()) {
+      if (backend.thread == thread && (backend.lentBy != null || backend.transaction.isOpen())) {
+        return backend;
+      }
+    }
+    return null;
   }
 
   static Collection<Backend> all() {

@@ -15,6 +15,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,14 @@ public abstract class Execution {
 
   protected final Session session;
   private @Nullable FollowUp followUp;
+
+  /** The SQL as written, for its comments; of a batch, the last entry that has tags. */
+  private @Nullable String text;
+
+  /** What {@link #planner} last found. */
+  Map<String, String> tags = Map.of();
+
+  boolean batching;
 
   /** Results of a string of statements that are yet to be reached, up to its last query. */
   private int resultsLeft;
@@ -84,15 +93,31 @@ public abstract class Execution {
   /** Null where the statement cannot run on a second endpoint. */
   protected abstract @Nullable Detour detour();
 
+  public final void setText(@Nullable String sql) {
+    text = sql;
+  }
+
+  /** Says whether what runs from now on is a batch. */
+  public final void setBatching(boolean on) {
+    batching = on;
+  }
+
+  /** The planner for this statement's tags, as they are on the calling thread now. */
+  final Planner planner() {
+    Planner planner = session.planner();
+    tags = planner.tagsOf(text);
+    return planner.tagged(tags);
+  }
+
   public final <T extends @Nullable Object> T run(SqlFacts sql, SqlSupplier<T> call)
       throws SQLException {
-    return run(session.planner().plan(sql), List.of(), null, call);
+    return run(planner().plan(sql), List.of(), null, call);
   }
 
   /** A batch takes one slot: that of the first classifier that any entry matches. */
   public final <T extends @Nullable Object> T runBatch(List<SqlFacts> batch, SqlSupplier<T> call)
       throws SQLException {
-    Planner planner = session.planner();
+    Planner planner = planner();
     List<Plan> plans = new ArrayList<>();
     for (SqlFacts entry :
         batch.isEmpty() ? Set.of(planner.factsOf(null)) : new LinkedHashSet<>(batch)) {
@@ -108,7 +133,7 @@ public abstract class Execution {
       connect();
       return;
     }
-    Run run = new Run(this, session.planner().plan(sql), List.of());
+    Run run = new Run(this, planner().plan(sql), List.of());
     current = run;
     try {
       while (!run.admit()) {
@@ -153,7 +178,10 @@ public abstract class Execution {
       resultsLeft--;
       finish(held.run(), streams(resultsLeft > 0 || more));
       return more;
-    } catch (SQLException | RuntimeException | Error e) {
+    } catch (SQLException e) {
+      held.run().end(e);
+      throw held.run().explain(e);
+    } catch (RuntimeException | Error e) {
       held.run().end(e);
       throw e;
     }
@@ -181,10 +209,10 @@ public abstract class Execution {
     return abandoned || session.isClosed();
   }
 
-  final void stopIfResting(Run run) {
+  final void stopIfResting(Run run, Stop reason) {
     Resting held = resting;
     if (held != null && held.run() == run) {
-      end(held, Refusals.stopped());
+      end(held, reason.toSqlException());
     }
   }
 
@@ -220,7 +248,10 @@ public abstract class Execution {
         }
       } while (detoured instanceof Detour.Reclassified ? !run.replan() : !run.admit());
       return runHere(run, batch, call);
-    } catch (SQLException | RuntimeException | Error e) {
+    } catch (SQLException e) {
+      run.end(e);
+      throw run.explain(e);
+    } catch (RuntimeException | Error e) {
       run.end(e);
       throw e;
     }
@@ -261,7 +292,7 @@ public abstract class Execution {
     run.publish();
     if (usage != null) {
       usage.executing();
-      analyzed = usage.mayWait() ? session.analyzeFor(usage, plan.analyzeWaitMs()) : analyzed;
+      analyzed = usage.mayWait() ? run.analyzeFirst(usage) : analyzed;
     }
     Usage writing = plan.effects().changesRows() ? usage : null;
     run.handOver();

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far an execution has come, and so who can cancel it.
  *
- * <p>Drivers cancel whatever their connection is running when the request arrives. So an operator's
- * request is announced before the stage is read, and the application's thread looks for one after
- * it has left the driver: either the request is not sent, or the thread waits until it has been.
+ * <p>Drivers cancel whatever their connection is running when the request arrives. So our request
+ * is announced before the stage is read, and the application's thread looks for one after it has
+ * left the driver: either the request is not sent, or the thread waits until it has been.
  */
 abstract class Progress {
   private enum Stage {
@@ -33,8 +33,8 @@ abstract class Progress {
   /** Its place in line, while it waits. */
   volatile @Nullable Ticket waiting;
 
-  /** Whether an operator has cancelled it. */
-  volatile boolean stopped;
+  /** Why the governor has cancelled it, if it has. */
+  volatile @Nullable Stop stopped;
 
   private volatile Stage stage = Stage.ARRIVED;
   private volatile @Nullable Thread canceller;
@@ -48,14 +48,21 @@ abstract class Progress {
   }
 
   public final void requireNotStopped() throws SQLException {
-    if (stopped) {
-      throw Refusals.stopped();
+    Stop reason = stopped;
+    if (reason != null) {
+      throw reason.toSqlException();
     }
+  }
+
+  /** Returns what the application is to see of a driver's error. */
+  public final SQLException explain(SQLException failure) {
+    Stop reason = stopped;
+    return reason == null ? failure : reason.explain(failure);
   }
 
   /** Takes it back from a driver that did not run it. */
   public final void takeBack() {
-    STAGE.compareAndSet(this, Stage.IN_DRIVER, stopped ? Stage.CANCELLED : Stage.ARRIVED);
+    STAGE.compareAndSet(this, Stage.IN_DRIVER, stopped != null ? Stage.CANCELLED : Stage.ARRIVED);
     awaitCancel();
   }
 

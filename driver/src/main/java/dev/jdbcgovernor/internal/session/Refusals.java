@@ -16,7 +16,7 @@ import java.util.Locale;
 public final class Refusals {
   private static final String QUEUE_FULL = "53400";
   private static final String TIMED_OUT = "HYT00";
-  private static final String CANCELLED = "57014";
+  static final String CANCELLED = "57014";
 
   private Refusals() {}
 
@@ -35,10 +35,6 @@ public final class Refusals {
         "The statement was cancelled before it reached the database", CANCELLED);
   }
 
-  static SQLException stopped() {
-    return new SQLException("The statement was cancelled by an operator", CANCELLED);
-  }
-
   static SQLException blocked(Plan.Block block) {
     return new SQLNonTransientException(
         "Statements with digest "
@@ -51,7 +47,7 @@ public final class Refusals {
         "42501");
   }
 
-  static void logObserved(QueryQueue queue, Plan plan) {
+  static void logObserved(QueryQueue queue, String latest) {
     Log.sometimes(
         Level.INFO,
         queue,
@@ -59,13 +55,15 @@ public final class Refusals {
           QueueStatus status = queue.status();
           return String.format(
               Locale.ROOT,
-              "Observing queue \"%s\": %d running; so far %d statements would have waited and %d"
-                  + " would have been refused. The latest: %s",
+              "Observing queue \"%s\": %d running, %d at the peak; so far %d statements would have waited and %d"
+                  + " would have been refused, and %d cancelled. The latest: %s",
               queue.name(),
               status.running(),
+              status.peak(),
               status.wouldHaveWaited(),
               status.wouldHaveBeenRefused(),
-              plan.facts().normalized());
+              queue.timings().overruns(),
+              latest);
         });
   }
 }

@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
@@ -9,10 +12,13 @@ import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.internal.queue.Request;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.queue.Wait;
+import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Log;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -35,7 +41,9 @@ public final class Run extends Progress implements Request {
   // Other threads read these only to show them, or to choose whom to ask about.
   private Plan plan;
   private List<Plan> otherEntries;
+  private Map<String, String> tags;
   private long waited;
+  private long analyzing;
   private long admittedAt = start;
   private boolean reachedDriver;
   private boolean serverless;
@@ -44,6 +52,9 @@ public final class Run extends Progress implements Request {
   private @Nullable Backend backend;
   private long id;
 
+  /** Has been counted as running past the execution timeout. */
+  boolean overran;
+
   private volatile @Nullable Ticket ticket;
 
   Run(Execution execution, Plan plan, List<Plan> otherEntries) {
@@ -51,6 +62,12 @@ public final class Run extends Progress implements Request {
     this.session = execution.session;
     this.plan = plan;
     this.otherEntries = otherEntries;
+    this.tags = execution.tags;
+  }
+
+  /** The execution that works, or last worked, on a ticket; null for a scope that has had none. */
+  static @Nullable Run behind(Ticket ticket) {
+    return ticket.atWork().request() instanceof Run run ? run : null;
   }
 
   /** For a batch, the entry that decides its queue. */
@@ -68,6 +85,16 @@ public final class Run extends Progress implements Request {
   @Override
   public @Nullable String classifier() {
     return plan.classifier();
+  }
+
+  @Override
+  public String fairKey(FairBy fairBy) {
+    return switch (fairBy.kind()) {
+      case USER_NAME -> plan.context().user();
+      case APPLICATION_NAME -> plan.context().applicationName();
+      case DIGEST -> plan.facts().digest();
+      case TAG -> tags.getOrDefault(fairBy.tag(), "");
+    };
   }
 
   public String warehouse() {
@@ -96,9 +123,21 @@ public final class Run extends Progress implements Request {
             null);
   }
 
-  /** Cancels it for an operator, wherever it is. An open cursor fails at its next row. */
-  void stop() throws SQLException {
-    stopped = true;
+  /** Its time in the database. Waits for a slot, the pool or an ANALYZE do not count. */
+  long executedFor(long now) {
+    return now - admittedAt - analyzing;
+  }
+
+  List<AnalyzeRun> analyzeFirst(Usage usage) {
+    long began = System.nanoTime();
+    List<AnalyzeRun> analyzed = session.analyzeFor(usage, plan.analyzeWaitMs());
+    analyzing += System.nanoTime() - began;
+    return analyzed;
+  }
+
+  /** Cancels it wherever it is. An open cursor fails at its next row. */
+  void stop(Stop reason) throws SQLException {
+    stopped = reason;
     if (!cancelIfNotInDriver()) {
       cancelIfInDriver(
           () -> {
@@ -109,7 +148,7 @@ public final class Run extends Progress implements Request {
             }
           });
     }
-    execution.stopIfResting(this);
+    execution.stopIfResting(this, reason);
   }
 
   /** Counts it against a queue that had no limit when it began. */
@@ -143,7 +182,7 @@ public final class Run extends Progress implements Request {
     try {
       QueryQueue.Entry entry = claim.queue().enter(claim);
       if (entry == QueryQueue.Entry.OBSERVED) {
-        Refusals.logObserved(claim.queue(), plan);
+        Refusals.logObserved(claim.queue(), plan.facts().normalized());
       } else if (entry == QueryQueue.Entry.WAITING) {
         if (isCancelled() || execution.isAbandoned()) {
           claim.cancel();
@@ -153,6 +192,7 @@ public final class Run extends Progress implements Request {
         } finally {
           admittedAt = System.nanoTime();
           waited += admittedAt - began;
+          requireNonNull(plan.queue()).timings().addWait(admittedAt - began);
         }
       }
       return true;
@@ -176,7 +216,10 @@ public final class Run extends Progress implements Request {
       throw refuse(Refusals.cancelledEarly());
     }
     reachedDriver = true;
-    if (ticket == null && plan.gate() != null && !isPoolsOwn()) {
+    Ticket held = ticket;
+    if (held != null) {
+      held.work();
+    } else if (plan.gate() != null && !isPoolsOwn()) {
       adopt();
     }
   }
@@ -196,9 +239,10 @@ public final class Run extends Progress implements Request {
   void resume(Plan current, List<Plan> entries) {
     plan = current;
     otherEntries = entries;
+    tags = execution.tags;
     admittedAt = System.nanoTime();
     Ticket early = ticket;
-    if (early != null && early.queue() == current.gate()) {
+    if (early != null && fits(early)) {
       early.work();
     } else {
       releaseTicket();
@@ -219,9 +263,9 @@ public final class Run extends Progress implements Request {
     if (!hadConnection) {
       admittedAt = System.nanoTime();
       // A pooled connection may bring a search path that an earlier borrower left on it.
-      plan = session.planner().plan(plan.facts());
+      planAgain();
       Ticket held = ticket;
-      if (held == null ? gate() != null : held.queue() != gate()) {
+      if (held == null ? gate() != null : !fits(held)) {
         return replan();
       }
       Ticket again = held == null ? null : held.queue().connected(held);
@@ -236,8 +280,13 @@ public final class Run extends Progress implements Request {
   /** Always false, for callers that then begin again. */
   public boolean replan() {
     releaseTicket();
-    plan = session.planner().plan(plan.facts());
+    planAgain();
     return false;
+  }
+
+  private void planAgain() {
+    plan = execution.planner().plan(plan.facts());
+    tags = execution.tags;
   }
 
   /** Shows it as the statement that its connection is running. */
@@ -252,26 +301,49 @@ public final class Run extends Progress implements Request {
     if (!markEnded()) {
       return;
     }
-    releaseTicket();
-    unpublish();
+    long took = -1;
+    try {
+      if (reachedDriver) {
+        took = measure(failure != null);
+      }
+    } finally {
+      releaseTicket();
+      unpublish();
+    }
     if (!reachedDriver && failure == null) {
       return;
     }
-    long took = reachedDriver ? System.nanoTime() - admittedAt : -1;
-    long duration = waited + Math.max(took, 0);
+    long duration = waited + analyzing + Math.max(took, 0);
     History history = session.endpoint().governance().history();
     history.count(plan, waited, took, failure != null);
     if (failure != null) {
       String cause = refusal != null ? refusal : Log.codeOf(failure);
+      Stop reason = stopped;
       history.log(
           traceOf(
               Trace.Status.FAILED,
               waited,
               duration,
-              stopped ? cause + " (cancelled by an operator)" : cause));
+              reason != null ? cause + " (" + reason.note() + ")" : cause));
     } else if (waited > 0 || duration >= plan.logAfter() || whyLocal != null) {
       history.log(traceOf(Trace.Status.SUCCESS, waited, duration, null));
     }
+  }
+
+  private long measure(boolean failed) {
+    long now = System.nanoTime();
+    long took = executedFor(now);
+    QueryQueue queue = plan.queue();
+    if (queue != null) {
+      queue.timings().addExecution(took);
+      // A batch's time says how many entries it had, and a moved statement's how the replica is.
+      if (!execution.batching
+          && !execution.keepsConnection()
+          && (!serverless || plan.isDemoted())) {
+        Lessons.draw(plan, took, failed, now);
+      }
+    }
+    return took;
   }
 
   /** A cursor is seen through its ticket, and its connection may go on to other statements. */
@@ -286,12 +358,25 @@ public final class Run extends Progress implements Request {
     return execution.keepsConnection() ? plan.queue() : plan.gate();
   }
 
+  private boolean fits(Ticket held) {
+    return held.isRiding() ? ridesOnScope(gate()) : held.queue() == gate();
+  }
+
+  private static boolean ridesOnScope(@Nullable QueryQueue queue) {
+    return queue == null || QueueScope.holds(queue);
+  }
+
   private boolean enter() throws SQLException {
     QueryQueue queue = gate();
+    Ticket scope = QueueScope.innermost();
+    if (scope != null && ridesOnScope(queue)) {
+      ticket = scope.rider(session, this);
+      return true;
+    }
     if (queue == null) {
       return true;
     }
-    Ticket claim = new Ticket(queue, session, this);
+    Ticket claim = new Ticket(queue, session, this).within(scope);
     // A pool kills a connection whose test query is refused.
     boolean admitted = queue.tryEnter(claim);
     if (!admitted && isPoolsOwn()) {
@@ -330,6 +415,6 @@ public final class Run extends Progress implements Request {
     long startEpochMs =
         System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
     return new Trace(
-        id(), status, plan, startEpochMs, inLine, duration, serverless, whyLocal, message);
+        id(), status, plan, startEpochMs, inLine, duration, serverless, whyLocal, message, tags);
   }
 }

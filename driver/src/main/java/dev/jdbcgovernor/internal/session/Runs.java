@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -27,7 +28,11 @@ public final class Runs {
   public static Set<Run> of(Governance governance) {
     Set<Run> runs = new LinkedHashSet<>();
     for (QueryQueue queue : governance.queues()) {
-      queue.tickets().forEach(ticket -> runs.add((Run) ticket.request()));
+      queue.tickets().stream()
+          .map(Run::behind)
+          .filter(Objects::nonNull)
+          .filter(run -> !run.hasEnded())
+          .forEach(runs::add);
     }
     for (Backend backend : Backend.all()) {
       Run run = backend.run;
@@ -62,7 +67,7 @@ public final class Runs {
     for (int attempt = 0; attempt < CANCEL_ATTEMPTS && !left.isEmpty(); attempt++) {
       for (Run run : left) {
         try {
-          run.stop();
+          run.stop(Stop.BY_OPERATOR);
         } catch (SQLException e) {
           failures.put(run, e);
         }

@@ -43,6 +43,11 @@ public final class Session extends Client {
   public interface Pool {
     @Nullable PoolShare share();
 
+    /** Whether a session ends when the application returns its connection. */
+    default boolean seesReturns() {
+      return false;
+    }
+
     /** Whether the pool itself runs the present statement, to test or set up a connection. */
     default boolean isCaller() {
       return false;
@@ -85,6 +90,7 @@ public final class Session extends Client {
 
   public void attach(Connection real, Backend state, boolean autoCommit) {
     state.thread = Thread.currentThread();
+    state.lentBy = pool.seesReturns() ? pool() : null;
     state.transaction.setAutoCommit(autoCommit, endpoint.account());
     connection = real;
     backend = state;
@@ -109,6 +115,7 @@ public final class Session extends Client {
       state.transaction.context.distrust();
     }
     state.thread = null;
+    state.lentBy = null;
     return state.transaction.context.hasDiverged();
   }
 

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
@@ -28,17 +30,21 @@ import org.jspecify.annotations.Nullable;
 final class ThreadHoldings implements Holdings {
   private static final Duration MAX_ASKING_TIME = Duration.ofSeconds(1);
 
-  private final Session session;
+  /** Null where a scope waits. */
+  private final @Nullable Session session;
+
+  private final List<QueueScope> scopes = QueueScope.ofThisThread();
   private final QueryQueue queue;
   private final @Nullable Backend own;
   private final List<Backend> held = new ArrayList<>(1);
   private boolean askInPlace = true;
 
   // Searching here, where the thread is about to park, spares every statement a registration.
-  ThreadHoldings(Session session, QueryQueue queue) {
+  ThreadHoldings(@Nullable Session session, QueryQueue queue) {
     this.session = session;
     this.queue = queue;
-    this.own = session.backend();
+    this.own = session == null ? null : session.backend();
+    scopes.forEach(scope -> scope.waitingElsewhere = true);
     Thread thread = Thread.currentThread();
     for (Backend backend : Backend.all()) {
       if ((backend == own || backend.thread == thread) && backend.holdsAnything()) {
@@ -48,17 +54,22 @@ final class ThreadHoldings implements Holdings {
     }
   }
 
-  private static List<Plan> plansOf(Ticket ticket) {
-    return ((Run) ticket.request()).plans();
+  /** Only for holders at work: a scope is that through a statement. */
+  private static Run runOf(Ticket holder) {
+    return requireNonNull(Run.behind(holder));
   }
 
-  private static Session sessionOf(Ticket ticket) {
-    return (Session) ticket.client();
+  private static List<Plan> plansOf(Ticket holder) {
+    return runOf(holder).plans();
+  }
+
+  private static Session sessionOf(Ticket holder) {
+    return runOf(holder).session;
   }
 
   @Override
   public boolean holdsSlot() {
-    return anyHeld(backend -> backend.restingSlots.get() > 0);
+    return !scopes.isEmpty() || anyHeld(backend -> backend.restingSlots.get() > 0);
   }
 
   @Override
@@ -88,7 +99,10 @@ final class ThreadHoldings implements Holdings {
   @Override
   public void rememberVictim(Ticket holder) {
     // With several connections, the lock may be one that this transaction's end does not free.
-    if (own != null && own.transaction.isOpen() && held.equals(List.of(own))) {
+    if (own != null
+        && own.transaction.isOpen()
+        && holder.request() instanceof Run
+        && held.equals(List.of(own))) {
       own.transaction.victim = holder;
     }
   }
@@ -110,6 +124,7 @@ final class ThreadHoldings implements Holdings {
   @Override
   public void close() {
     held.forEach(backend -> backend.waitingIn = null);
+    scopes.forEach(scope -> scope.waitingElsewhere = false);
   }
 
   private void ask(Account account, List<Ticket> tickets, Map<Ticket, Blockage> answers) {
@@ -157,7 +172,7 @@ final class ThreadHoldings implements Holdings {
 
   private @Nullable List<Finding> inspectInPlace(
       LockInspector inspector, List<Backend> backends, List<Suspect> suspects) {
-    Connection connection = askInPlace ? session.connectionIfUnnoticed() : null;
+    Connection connection = askInPlace && session != null ? session.connectionIfUnnoticed() : null;
     if (connection == null
         || own == null
         || !backends.stream()

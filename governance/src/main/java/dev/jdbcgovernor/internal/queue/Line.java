@@ -2,86 +2,49 @@ package dev.jdbcgovernor.internal.queue;
 
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Says who goes next. The queue's lock guards it.
- *
- * <p>First come, first served within a priority, except that a waiter inside a transaction goes
- * ahead: it holds a connection, and maybe locks that others wait for.
- */
-final class Line {
-  /** How often the oldest ordinary waiter is passed before its turn comes regardless. */
-  static final int MAX_OVERTAKES = 4;
+/** Keeps a queue's waiters, and says who goes next. The queue's lock guards it. */
+sealed interface Line permits ArrivalLine, FairLine {
+  int size();
 
-  private final TicketList urgent = new TicketList();
-  private final TicketList ordinary = new TicketList();
-  private int overtakes;
+  void add(Ticket waiter);
 
-  int size() {
-    return urgent.size() + ordinary.size();
-  }
+  void remove(Ticket waiter);
 
-  void add(Ticket waiter) {
-    waiter.urgent = waiter.resumed || waiter.client.inTransaction();
-    if (waiter.resumed) {
-      urgent.addFirst(waiter);
-    } else {
-      laneOf(waiter).addInTurn(waiter);
-    }
-  }
-
-  void remove(Ticket waiter) {
-    if (waiter == ordinary.first()) {
-      overtakes = 0;
-    }
-    laneOf(waiter).remove(waiter);
+  /** Whether some waiter may take a free slot. */
+  default boolean hasCandidate() {
+    return size() > 0;
   }
 
   /** Chooses whose turn it is. The caller admits and removes that waiter. */
-  @Nullable Ticket choose() {
-    Ticket inTransaction = urgent.first();
-    Ticket outside = ordinary.first();
-    if (inTransaction == null || outside == null) {
-      return inTransaction == null ? outside : inTransaction;
-    }
-    if (inTransaction == older(inTransaction, outside)) {
-      return inTransaction;
-    }
-    return overtakes++ < MAX_OVERTAKES ? inTransaction : outside;
+  @Nullable Ticket choose();
+
+  /** As {@link #choose}, for the slot of a holder that is not at work. */
+  default @Nullable Ticket chooseInPlaceOf(Ticket holder) {
+    return choose();
   }
 
-  long longestWait(long now) {
-    Ticket oldest = older(urgent.first(), ordinary.first());
-    return oldest == null ? 0 : now - oldest.since;
+  /** Whether the ticket may take a free slot, or else the one that {@code leaving} gives up. */
+  default boolean mayStart(Ticket ticket, @Nullable Ticket leaving) {
+    return true;
   }
 
-  @Nullable Ticket oldestThat(Predicate<Ticket> test) {
-    return older(urgent.firstThat(test), ordinary.firstThat(test));
+  default void started(Ticket holder) {}
+
+  default void ended(Ticket holder) {}
+
+  long longestWait(long now);
+
+  @Nullable Ticket oldestThat(Predicate<Ticket> test);
+
+  /** Of the waiters that pass the test, the one with the weakest claim to stay. */
+  @Nullable Ticket firstToGo(Predicate<Ticket> test);
+
+  /** The waiter that must leave a full line for this newcomer, if any. */
+  default @Nullable Ticket displacedBy(Ticket newcomer) {
+    return null;
   }
 
-  @Nullable Ticket newestThat(Predicate<Ticket> test) {
-    Ticket one = urgent.lastThat(test);
-    Ticket other = ordinary.lastThat(test);
-    if (one == null || other == null) {
-      return one == null ? other : one;
-    }
-    return older(one, other) == one ? other : one;
-  }
-
-  List<Ticket> toList() {
-    return Stream.concat(urgent.toList().stream(), ordinary.toList().stream()).toList();
-  }
-
-  private TicketList laneOf(Ticket waiter) {
-    return waiter.urgent ? urgent : ordinary;
-  }
-
-  private static @Nullable Ticket older(@Nullable Ticket one, @Nullable Ticket other) {
-    if (one == null || other == null) {
-      return one == null ? other : one;
-    }
-    return one.since - other.since <= 0 ? one : other;
-  }
+  List<Ticket> toList();
 }

@@ -1,9 +1,15 @@
 package dev.jdbcgovernor.internal.queue;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.latency.AdaptiveLimit;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
+import dev.jdbcgovernor.internal.rules.FairBy;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.DoubleFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,26 +25,43 @@ public final class QueryQueue {
   // Not synchronized, which pins virtual threads before Java 24.
   private final ReentrantLock lock = new ReentrantLock();
   private final Roster roster;
-  private volatile Limits limits;
+  private final DoubleFunction<Pace> paces;
+  private final Timings timings = new Timings();
+  private volatile Limits limits = new Limits(Limits.NONE, Limits.NONE, Limits.NONE, false);
+  private volatile boolean needsTickets;
+  private volatile @Nullable AdaptiveLimit adaptive;
   private boolean retired;
 
   private final AtomicLong lastStallCheck;
 
   public QueryQueue(String name, Limits limits, LongSupplier nanoClock) {
+    this(name, limits, nanoClock, rate -> Pace.of(name, rate));
+  }
+
+  QueryQueue(String name, Limits limits, LongSupplier nanoClock, DoubleFunction<Pace> paces) {
     this.name = name;
-    this.limits = limits;
+    this.paces = paces;
     this.nanoClock = nanoClock;
-    this.roster = new Roster(new Slots(name, limits.maxConcurrency()), nanoClock);
+    this.roster = new Roster(new Slots(name, Limits.NONE), nanoClock);
     this.lastStallCheck = new AtomicLong(nanoClock.getAsLong());
+    setLimits(limits);
   }
 
   public String name() {
     return name;
   }
 
-  /** Statements of a queue that is not limited need no ticket. */
-  public boolean isLimited() {
-    return limits.maxConcurrency() != Limits.NONE;
+  /** False where no policy looks at the statements, which then pass the queue by. */
+  public boolean needsTickets() {
+    return needsTickets;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  public Timings timings() {
+    return timings;
   }
 
   /** What became of a ticket as it arrived. */
@@ -77,11 +100,7 @@ public final class QueryQueue {
   }
 
   private boolean takeFreeSlot(Ticket ticket) {
-    if (ticket.state == State.NEW && !retired && roster.slots.tryTake()) {
-      roster.hold(ticket);
-      return true;
-    }
-    return false;
+    return ticket.state == State.NEW && !retired && roster.takeFreeSlot(ticket);
   }
 
   private Entry enterBusy(Ticket ticket) throws Refusal {
@@ -93,14 +112,17 @@ public final class QueryQueue {
       return Entry.ADMITTED;
     }
     if (limits.observeOnly()) {
-      roster.tally.countObserved(limits.hasRoomBehind(roster.slots.excess()));
-      roster.slots.takeRegardless();
-      roster.hold(ticket);
+      roster.tally.countObserved(limits.hasRoomBehind(roster.pastLimit));
+      roster.forceObserved(ticket);
       return Entry.OBSERVED;
     }
     if (!ticket.resumed && !limits.hasRoomBehind(roster.line.size())) {
-      ticket.state = State.DONE;
-      throw newRefusal(ticket, Refusal.Reason.QUEUE_FULL, 0);
+      Ticket displaced = roster.line.displacedBy(ticket);
+      if (displaced == null) {
+        ticket.state = State.DONE;
+        throw newRefusal(ticket, Refusal.Reason.QUEUE_FULL, 0);
+      }
+      dismiss(displaced, Refusal.Reason.QUEUE_FULL, 0);
     }
     roster.lineUp(ticket);
     return Entry.WAITING;
@@ -118,9 +140,19 @@ public final class QueryQueue {
       if (holder.state == State.HOLDING) {
         return null;
       }
-      Ticket again = new Ticket(this, holder.client, holder.request);
+      Ticket again = new Ticket(this, holder.client, holder.request).within(holder.enclosing);
       again.resumed = true;
       return again;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Notes that a holder will not ask the pool for a connection. */
+  public void needsNoConnection(Ticket holder) {
+    lock.lock();
+    try {
+      holder.connecting = false;
     } finally {
       lock.unlock();
     }
@@ -132,10 +164,72 @@ public final class QueryQueue {
     try {
       Limits before = limits;
       limits = newLimits;
-      if (newLimits.maxConcurrency() != before.maxConcurrency()) {
-        roster.slots.changeLimit(newLimits.maxConcurrency());
-        roster.admitWhileSlotsAreFree();
+      needsTickets = newLimits.needTickets();
+      roster.tiesUpPool = newLimits.holdsBack();
+      changePolicies(before, newLimits);
+      if (newLimits.observeOnly()) {
+        roster.admitAll();
       }
+      roster.admitWhileSlotsAreFree();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** A policy whose properties are the same keeps what it has learnt. */
+  private void changePolicies(Limits before, Limits after) {
+    if (after.maxConcurrency() != before.maxConcurrency()
+        || after.minConcurrency() != before.minConcurrency()) {
+      AdaptiveLimit found =
+          after.minConcurrency() == Limits.NONE
+              ? null
+              : new AdaptiveLimit(after.minConcurrency(), after.maxConcurrency(), now());
+      adaptive = found;
+      roster.slots.changeLimit(found == null ? after.maxConcurrency() : found.limit());
+    }
+    FairBy fairBy = after.fairBy();
+    if (!Objects.equals(fairBy, before.fairBy()) || after.maxPerKey() != before.maxPerKey()) {
+      roster.reorder(fairBy == null ? new ArrivalLine() : new FairLine(fairBy, after.maxPerKey()));
+    }
+    if (after.ratePerSecond() != before.ratePerSecond()) {
+      roster.pace =
+          after.ratePerSecond() == Limits.NONE ? null : paces.apply(after.ratePerSecond());
+      // It sleeps until a permit of the old rate.
+      roster.pacer = null;
+    }
+  }
+
+  /** Tells an adaptive limit how long a statement took, before that one gives up its slot. */
+  public void learn(String digest, long took, long now) {
+    if (adaptive == null) {
+      return;
+    }
+    lock.lock();
+    try {
+      AdaptiveLimit found = adaptive;
+      if (found != null) {
+        found.record(digest, took, roster.slots.inUse() + roster.line.size(), now);
+        if (found.limit() != roster.slots.limit()) {
+          roster.slots.changeLimit(found.limit());
+          roster.admitWhileSlotsAreFree();
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** If the waiter is the pacer, admits whom the rate allows, and says when to come back. */
+  long keepPace(Ticket waiter) {
+    if (roster.pacer != waiter) {
+      return Long.MAX_VALUE;
+    }
+    lock.lock();
+    try {
+      roster.admitWhileSlotsAreFree();
+      return roster.pacer == waiter
+          ? requireNonNull(roster.pace).nanosToNextPermit()
+          : Long.MAX_VALUE;
     } finally {
       lock.unlock();
     }
@@ -148,6 +242,7 @@ public final class QueryQueue {
     lock.lock();
     try {
       retired = true;
+      roster.pacer = null;
       roster.line.toList().forEach(waiter -> dismiss(waiter, Refusal.Reason.RECLASSIFIED, 0));
     } finally {
       lock.unlock();
@@ -159,8 +254,7 @@ public final class QueryQueue {
     lock.lock();
     try {
       ticket.thread = thread;
-      roster.slots.takeRegardless();
-      roster.hold(ticket);
+      roster.force(ticket);
     } finally {
       lock.unlock();
     }
@@ -180,7 +274,7 @@ public final class QueryQueue {
   public QueueStatus status() {
     lock.lock();
     try {
-      return roster.tally.status(roster.slots.inUse(), roster.line.size());
+      return roster.tally.status(roster.slots.limit(), roster.slots.inUse(), roster.line.size());
     } finally {
       lock.unlock();
     }
@@ -240,8 +334,7 @@ public final class QueryQueue {
         return;
       }
       while (size != PoolShare.UNKNOWN_SIZE && pool.isOverdrawnAt(size)) {
-        Ticket newest =
-            roster.line.newestThat(w -> w.tied && !w.resumed && w.client.pool() == pool);
+        Ticket newest = roster.line.firstToGo(w -> w.tied && !w.resumed && w.client.pool() == pool);
         if (newest == null) {
           return;
         }
@@ -250,10 +343,6 @@ public final class QueryQueue {
     } finally {
       lock.unlock();
     }
-  }
-
-  Limits limits() {
-    return limits;
   }
 
   long now() {
@@ -278,13 +367,14 @@ public final class QueryQueue {
 
   private Refusal newRefusal(Ticket ticket, Refusal.Reason reason, long figure) {
     roster.tally.count(reason);
+    int limit = roster.slots.limit();
     String counts =
         "running "
             + roster.slots.inUse()
-            + "/"
-            + limits.maxConcurrency()
+            + (limit == Limits.NONE ? "" : "/" + limit)
             + ", waiting "
-            + roster.line.size();
+            + roster.line.size()
+            + limits.describePolicies();
     return new Refusal(ticket, reason, figure, counts);
   }
 }

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.queue;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A statement was not admitted. It has no stack trace, since the driver rethrows it. */
 public final class Refusal extends Exception {
@@ -38,12 +39,17 @@ public final class Refusal extends Exception {
     return reason;
   }
 
-  private static String message(Ticket ticket, Reason reason, long figure, String counts) {
-    String classifier = ticket.request.classifier();
-    PoolShare pool = ticket.client.pool();
+  /** How every message about a statement's queue begins. */
+  public static String describeQueue(String queue, @Nullable String classifier) {
     return "Queue \""
-        + ticket.queue.name()
-        + (classifier == null ? "\" (no classifier) " : "\" (classifier \"" + classifier + "\") ")
+        + queue
+        + (classifier == null ? "\" (no classifier)" : "\" (classifier \"" + classifier + "\")");
+  }
+
+  private static String message(Ticket ticket, Reason reason, long figure, String counts) {
+    PoolShare pool = ticket.client.pool();
+    return describeQueue(ticket.queue.name(), ticket.request.classifier())
+        + " "
         + String.format(Locale.ROOT, reason.template, figure)
         + ": "
         + counts

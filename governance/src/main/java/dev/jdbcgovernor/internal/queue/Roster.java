@@ -8,24 +8,41 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who holds a queue's slots and who waits, and every move between the two. The queue's lock guards
  * it. After each move:
  *
  * <ul>
- *   <li>Nobody waits while a slot is free. A freed slot passes straight to the next waiter, so
- *       newcomers cannot overtake.
+ *   <li>Nobody waits while a slot is free, unless its key's cap or the rate holds it back. A freed
+ *       slot passes straight to the next waiter, so newcomers cannot overtake.
+ *   <li>While only the rate holds waiters back, one of them is the {@code pacer}.
  *   <li>Each slot in use belongs to exactly one chain of holders (see {@link Ticket}).
  * </ul>
  */
 final class Roster {
   final Slots slots;
-  final Line line = new Line();
+  Line line = new ArrivalLine();
   final TicketList holders = new TicketList();
   final WaitTrend trend = new WaitTrend();
   final Tally tally = new Tally();
   private final LongSupplier nanoClock;
+
+  /** Null where there is no rate. */
+  @Nullable Pace pace;
+
+  /**
+   * The one waiter that wakes for the next permit, so that the others need not. Read without the
+   * lock.
+   */
+  volatile @Nullable Ticket pacer;
+
+  /** Holders that would be waiting, in a queue that only observes. */
+  int pastLimit;
+
+  /** False where the queue makes nobody wait, and so must not get other queues' waiters refused. */
+  boolean tiesUpPool;
 
   /** When the line last formed or moved. Read without the lock. */
   volatile long lastProgress;
@@ -35,10 +52,61 @@ final class Roster {
     this.nanoClock = nanoClock;
   }
 
+  /** Admits a newcomer, if nothing holds it back. */
+  boolean takeFreeSlot(Ticket ticket) {
+    if (pacer != null) {
+      admitWhileSlotsAreFree();
+    }
+    if (line.hasCandidate() || !line.mayStart(ticket, null) || !slots.tryTake()) {
+      return false;
+    }
+    if (!takePermit()) {
+      slots.giveBack();
+      return false;
+    }
+    hold(ticket);
+    return true;
+  }
+
+  /** Gives a ticket a slot whatever the limits are. */
+  void force(Ticket ticket) {
+    slots.takeRegardless();
+    hold(ticket);
+  }
+
+  /** Admits a ticket that the limits would have held back. */
+  void forceObserved(Ticket ticket) {
+    ticket.pastLimit = true;
+    pastLimit++;
+    force(ticket);
+  }
+
+  /** Moves everyone to a line that goes by other rules. */
+  void reorder(Line next) {
+    List<Ticket> waiters = new ArrayList<>(line.toList());
+    waiters.sort((one, other) -> Long.signum(one.since - other.since));
+    waiters.forEach(line::remove);
+    line = next;
+    holders.toList().forEach(next::started);
+    waiters.forEach(next::add);
+  }
+
+  /** Lets all who wait go, when the queue begins to observe. */
+  void admitAll() {
+    for (Ticket waiter : line.toList()) {
+      slots.takeRegardless();
+      admit(waiter);
+    }
+  }
+
   /** For a ticket that has been given a slot, or a place in a chain. */
-  void hold(Ticket ticket) {
+  private void hold(Ticket ticket) {
     holders.addLast(ticket);
-    tie(ticket);
+    line.started(ticket);
+    tally.noteRunning(slots.inUse());
+    if (tiesUpPool) {
+      tie(ticket);
+    }
     ticket.state = State.HOLDING;
   }
 
@@ -52,6 +120,9 @@ final class Roster {
       tie(ticket);
     }
     ticket.state = State.WAITING;
+    if (pace != null) {
+      admitWhileSlotsAreFree();
+    }
   }
 
   void dismiss(Ticket waiter, Supplier<Refusal> refusal) {
@@ -60,12 +131,18 @@ final class Roster {
     waiter.refusal = refusal.get();
     waiter.state = State.DONE;
     wake(waiter);
+    if (waiter == pacer) {
+      pacer = null;
+      admitWhileSlotsAreFree();
+    }
   }
 
   void vacate(Ticket holder) {
     Ticket lender = holder.lender;
     Ticket heir = holder.borrower;
     holders.remove(holder);
+    line.ended(holder);
+    pastLimit -= holder.pastLimit ? 1 : 0;
     holder.state = State.DONE;
     holder.lender = null;
     holder.borrower = null;
@@ -76,37 +153,66 @@ final class Roster {
       heir.lender = lender;
     } else if (lender == null) {
       slots.giveBack();
-      admitWhileSlotsAreFree();
     } else if (line.size() > 0 && lender.isResting()) {
       lendIfIdle(lender, nanoClock.getAsLong());
     }
+    // Also where no slot came free, since its key may have been at its cap.
+    admitWhileSlotsAreFree();
     // Last, so that no newcomer takes the pool's room that the next holder needs.
     untie(holder);
   }
 
   void admitWhileSlotsAreFree() {
-    while (line.size() > 0 && slots.tryTake()) {
+    while (line.hasCandidate() && slots.tryTake()) {
+      if (!takePermit()) {
+        slots.giveBack();
+        appointPacer();
+        return;
+      }
       admit(requireNonNull(line.choose()));
+    }
+    if (pacer != null) {
+      pacer = null;
+    }
+  }
+
+  private boolean takePermit() {
+    return pace == null || pace.tryTake();
+  }
+
+  private void appointPacer() {
+    Ticket present = pacer;
+    if (present == null || present.state != State.WAITING) {
+      Ticket last = requireNonNull(line.firstToGo(waiter -> true));
+      pacer = last;
+      wake(last);
     }
   }
 
   /** Admits a newcomer on a slot that its own thread or connection holds, if there is one. */
   boolean lendOwnSlot(Ticket ticket) {
     Ticket own = holders.firstThat(holder -> Loans.isOwn(holder, ticket));
-    if (own != null) {
-      chain(own, ticket, Loan.SELF);
-      hold(ticket);
+    if (own == null || !takePermit()) {
+      return false;
     }
-    return own != null;
+    chain(own, ticket, Loan.SELF);
+    hold(ticket);
+    return true;
   }
 
   /** Admits the waiter on the holder's slot, if one still holds it and the other still waits. */
   boolean lend(Ticket holder, Ticket waiter, Loan kind) {
-    if (holder.state != State.HOLDING || holder.borrower != null || waiter.state != State.WAITING) {
+    if (holder.state != State.HOLDING
+        || holder.borrower != null
+        || waiter.state != State.WAITING
+        || !takePermit()) {
       return false;
     }
     chain(holder, waiter, kind);
     admit(waiter);
+    if (waiter == pacer) {
+      admitWhileSlotsAreFree();
+    }
     return true;
   }
 
@@ -133,8 +239,10 @@ final class Roster {
 
   private void lendIfIdle(Ticket holder, long now) {
     if (holder.borrower == null && line.size() > 0 && Loans.isIdle(holder, now)) {
-      holder.hasLentWhileResting = true;
-      lend(holder, requireNonNull(line.choose()), Loan.IDLE);
+      Ticket next = line.chooseInPlaceOf(holder);
+      if (next != null && lend(holder, next, Loan.IDLE)) {
+        holder.hasLentWhileResting = true;
+      }
     }
   }
 
@@ -143,7 +251,9 @@ final class Roster {
    */
   private void displaceIfStuck(Ticket holder, long now) {
     if (Loans.isStuckAtPool(holder, now)) {
-      Ticket waiter = line.oldestThat(w -> w.tied && w.client.pool() == holder.client.pool());
+      Ticket waiter =
+          line.oldestThat(
+              w -> w.tied && w.client.pool() == holder.client.pool() && line.mayStart(w, holder));
       if (waiter != null && lend(holder, waiter, Loan.POOL)) {
         vacate(holder);
       }

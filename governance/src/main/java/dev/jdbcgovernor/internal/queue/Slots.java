@@ -54,8 +54,8 @@ final class Slots {
     return limit - bulkhead.getMetrics().getAvailableConcurrentCalls() + excess;
   }
 
-  int excess() {
-    return excess;
+  int limit() {
+    return limit == Integer.MAX_VALUE ? Limits.NONE : limit;
   }
 
   void changeLimit(int newLimit) {

@@ -7,6 +7,7 @@ import java.util.Map;
 final class Tally {
   private final Map<Loan, Long> loans = new EnumMap<>(Loan.class);
   private final Map<Refusal.Reason, Long> refusals = new EnumMap<>(Refusal.Reason.class);
+  private int peak;
   private long wouldHaveWaited;
   private long wouldHaveBeenRefused;
 
@@ -28,9 +29,15 @@ final class Tally {
     }
   }
 
-  QueueStatus status(int running, int waiting) {
+  void noteRunning(int running) {
+    peak = Math.max(peak, running);
+  }
+
+  QueueStatus status(int limit, int running, int waiting) {
     return new QueueStatus(
+        limit,
         running,
+        peak,
         waiting,
         Map.copyOf(loans),
         Map.copyOf(refusals),

@@ -27,6 +27,15 @@ public final class Ticket {
 
   volatile State state = State.NEW;
 
+  /** The slot that its thread holds for a whole scope, which is at work whenever this is. */
+  @Nullable Ticket enclosing;
+
+  /** Runs on that slot, unknown to any queue. */
+  private boolean riding;
+
+  /** Of a scope, the ticket that last worked within it. */
+  private volatile @Nullable Ticket worker;
+
   /**
    * Counts entries to and exits from driver calls: odd inside one. It spares a clock read a row.
    */
@@ -44,6 +53,9 @@ public final class Ticket {
   boolean urgent;
   boolean tied;
   boolean hasLentWhileResting;
+
+  /** Runs only because the queue observes. */
+  boolean pastLimit;
 
   /** Was found blocked after a long wait, and need not be waited for as long again. */
   volatile boolean longBlocked;
@@ -72,6 +84,30 @@ public final class Ticket {
     this.connecting = !client.holdsConnection();
   }
 
+  /** Makes a ticket for a statement that runs on this slot. It is admitted already. */
+  public Ticket rider(Client ofStatement, Request statement) {
+    Ticket rider = new Ticket(queue, ofStatement, statement).within(this);
+    rider.riding = true;
+    rider.state = State.HOLDING;
+    return rider;
+  }
+
+  /** Returns this ticket, whose work now counts as that of the other too. */
+  public Ticket within(@Nullable Ticket scope) {
+    enclosing = scope;
+    return this;
+  }
+
+  public boolean isRiding() {
+    return riding;
+  }
+
+  /** This ticket, or for a scope that of its latest statement. */
+  public Ticket atWork() {
+    Ticket inner = worker;
+    return inner == null ? this : inner.atWork();
+  }
+
   public Client client() {
     return client;
   }
@@ -88,16 +124,30 @@ public final class Ticket {
   public void work() {
     thread = Thread.currentThread();
     BEAT.lazySet(this, beat | 1);
+    if (enclosing != null) {
+      if (enclosing.worker != this) {
+        enclosing.worker = this;
+      }
+      enclosing.work();
+    }
   }
 
   /** Notes that the holder keeps its slot, but is back in the application's code. */
   public void rest() {
     BEAT.lazySet(this, (beat | 1) + 1);
+    if (enclosing != null) {
+      enclosing.rest();
+    }
   }
 
   /** Gives up the slot or the place in line. Safe to repeat, and from any thread. */
   public void release() {
-    if (state != State.DONE) {
+    if (enclosing != null) {
+      enclosing.rest();
+    }
+    if (riding) {
+      state = State.DONE;
+    } else if (state != State.DONE) {
       queue.release(this);
     }
   }

@@ -76,6 +76,7 @@ public final class Wait {
 
   /** Does what is due, and returns the nanoseconds until the next look. */
   long look() {
+    long untilPermit = queue.keepPace(ticket);
     borrowIfOwed();
     protectPool();
     if (Thread.currentThread().isInterrupted()) {
@@ -86,6 +87,7 @@ public final class Wait {
     if (pause == nap) {
       nap = Math.min(nap * 2, maxNap);
     }
+    pause = Math.min(pause, untilPermit);
     pause =
         Math.min(
             pause,

@@ -38,6 +38,7 @@ public final class Classifiers {
   private final TableLabels storageModes;
   private final TableLabels engineTypes;
   private final boolean needsTables;
+  private final TagIndex tags;
 
   /**
    * Compiles a warehouse's classifiers.
@@ -45,7 +46,9 @@ public final class Classifiers {
    * @throws IllegalArgumentException if the rules have no such warehouse; it names the nearest
    */
   public Classifiers(Rules rules, String warehouse) {
-    List<Declared> declared = byPriority(find(rules, warehouse));
+    WarehouseRules own = find(rules, warehouse);
+    tags = new TagIndex(own);
+    List<Declared> declared = byPriority(own);
     for (Declared each : declared) {
       var match = new Match(each.queue(), each.rules().name(), inOrderOfTrial.size());
       inOrderOfTrial.add(new Compiled(match, compile(each.rules())));
@@ -82,6 +85,10 @@ public final class Classifiers {
   /** Returns whether any classifier looks at tables. If none does, they need not be resolved. */
   public boolean needsTables() {
     return needsTables;
+  }
+
+  public TagIndex tags() {
+    return tags;
   }
 
   /** Returns the match of a statement that no classifier takes. */
@@ -126,6 +133,8 @@ public final class Classifiers {
       case WRITE_TABLE -> tableAmong(values, Subject::writeTables);
       case ENGINE_TYPE -> part -> !disjoint(values, part.engineTypes());
       case STORAGE_MODE -> part -> values.equals(part.storageModes());
+      case TAG -> part -> !disjoint(values, part.subject().tags());
+      case HAS_WHERE -> part -> values.contains(String.valueOf(part.subject().hasWhere()));
     };
   }
 

@@ -61,6 +61,8 @@ public final class ConditionValues {
       case READ_TABLE, WRITE_TABLE -> TablePattern.parse(value.text(), value.place()).toString();
       case ENGINE_TYPE -> value.oneOf(ENGINE_TYPES).toString();
       case STORAGE_MODE -> spell(value.oneOf(STORAGE_MODES));
+      case TAG -> TagPattern.parse(value).toString();
+      case HAS_WHERE -> String.valueOf(value.flag());
     };
   }
 

@@ -4,7 +4,10 @@ import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
 
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
+import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.StorageMode;
+import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,9 @@ public final class Keys {
       Vocabulary.of(
           "computing resource", List.of(ComputingResource.values()), ComputingResource::toString);
 
+  private static final Vocabulary<QueueMode> MODES =
+      Vocabulary.of("mode", List.of(QueueMode.values()), QueueMode::toString);
+
   public static final String WAREHOUSES = "warehouses";
   public static final String QUEUES = "queues";
   public static final String CLASSIFIERS = "classifiers";
@@ -23,8 +29,9 @@ public final class Keys {
   public static final Key<Long> LOG_MIN_DURATION_MS = logMinDurationMs(100L);
   public static final List<Key<?>> TOP_LEVEL = List.of(LOG_MIN_DURATION_MS);
 
-  public static final Key<Integer> MAX_CONCURRENCY =
-      integer("max_concurrency", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
+  public static final Key<Concurrency> MAX_CONCURRENCY =
+      new Key<>(
+          "max_concurrency", new Concurrency(NO_LIMIT), value -> value.concurrency(MAX_LIMIT));
   public static final Key<Integer> MAX_QUEUE_SIZE =
       integer("max_queue_size", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
   public static final Key<Integer> QUEUE_TIMEOUT_MS =
@@ -36,6 +43,23 @@ public final class Keys {
           "computing_resource", ComputingResource.LOCAL, value -> value.oneOf(COMPUTING_RESOURCES));
   public static final Key<Integer> SERVERLESS_PRIORITY =
       integer("query_priority_when_using_serverless_computing", 3, 1, 5);
+  public static final Key<QueueMode> MODE =
+      new Key<>("mode", QueueMode.ENFORCE, value -> value.oneOf(MODES));
+  public static final Key<Integer> MIN_AUTO_LIMIT = integer("min_limit", 1, 1, MAX_LIMIT);
+  public static final Key<Integer> MAX_AUTO_LIMIT = integer("max_limit", 100, 1, MAX_LIMIT);
+  public static final Key<FairBy> FAIR_BY = new Key<>("fair_by", null, FairBy::parse);
+  public static final Key<Integer> MAX_CONCURRENCY_PER_KEY =
+      positiveLimit("max_concurrency_per_key");
+  public static final Key<BigDecimal> MAX_RATE_PER_SECOND =
+      new Key<>(
+          "max_rate_per_second", BigDecimal.valueOf(NO_LIMIT), value -> value.rate(MAX_LIMIT));
+  public static final Key<Integer> EXECUTION_TIMEOUT_MS = positiveLimit("execution_timeout_ms");
+  public static final Key<Integer> BIG_QUERY_THRESHOLD_MS =
+      new Key<>("big_query_threshold_ms", null, value -> (int) value.wholeNumber(1, MAX_LIMIT));
+  public static final Key<String> BIG_QUERY_QUEUE =
+      new Key<>("big_query_queue", null, WrittenValue::name);
+  public static final Key<Integer> BIG_QUERY_TTL_MS =
+      integer("big_query_ttl_ms", 600_000, 1, MAX_LIMIT);
   public static final List<Key<?>> QUEUE =
       List.of(
           MAX_CONCURRENCY,
@@ -44,7 +68,17 @@ public final class Keys {
           QUEUE_ANALYZE_WAIT_MS,
           QUEUE_LOG_MIN_DURATION_MS,
           COMPUTING_RESOURCE,
-          SERVERLESS_PRIORITY);
+          SERVERLESS_PRIORITY,
+          MODE,
+          MIN_AUTO_LIMIT,
+          MAX_AUTO_LIMIT,
+          FAIR_BY,
+          MAX_CONCURRENCY_PER_KEY,
+          MAX_RATE_PER_SECOND,
+          EXECUTION_TIMEOUT_MS,
+          BIG_QUERY_THRESHOLD_MS,
+          BIG_QUERY_QUEUE,
+          BIG_QUERY_TTL_MS);
 
   public static final Key<Integer> PRIORITY = integer("priority", 50, 1, 100);
   public static final List<Key<?>> CLASSIFIER = List.of(PRIORITY);
@@ -90,6 +124,10 @@ public final class Keys {
     return new Key<>(name, defaultValue, value -> (int) value.wholeNumber(min, max));
   }
 
+  private static Key<Integer> positiveLimit(String name) {
+    return new Key<>(name, NO_LIMIT, value -> value.positiveLimit(MAX_LIMIT));
+  }
+
   private static Key<Long> analyzeWaitMs(@Nullable Long defaultValue) {
     return new Key<>("analyze_wait_ms", defaultValue, value -> value.wholeNumber(0, MAX_LIMIT));
   }
@@ -101,5 +139,15 @@ public final class Keys {
 
   private static Key<Long> rows(String name, long defaultValue, long min) {
     return new Key<>(name, defaultValue, value -> value.wholeNumber(min, Long.MAX_VALUE));
+  }
+
+  /** Throws {@link IllegalArgumentException} unless the warehouse has the queue that is named. */
+  public static void requireBigQueryQueue(String named, String owner, Collection<String> queues) {
+    if (queues.stream().noneMatch(named::equalsIgnoreCase)) {
+      List<String> others =
+          queues.stream().filter(queue -> !queue.equalsIgnoreCase(owner)).toList();
+      throw Vocabulary.of("queue", others, queue -> queue)
+          .unknown(named, "big_query_queue of queue \"" + owner + '"');
+    }
   }
 }

@@ -29,6 +29,10 @@ record NamePattern(String text, boolean quoted) {
       String inside = written.substring(1, written.length() - 1);
       return new NamePattern(inside.replace("\"\"", "\""), true);
     }
+    return anyCaseOf(written);
+  }
+
+  static NamePattern anyCaseOf(String written) {
     // By code point: String.toLowerCase turns İ into two, which would then match nothing.
     int[] lowerCase = written.codePoints().map(Character::toLowerCase).toArray();
     return new NamePattern(new String(lowerCase, 0, lowerCase.length), false);

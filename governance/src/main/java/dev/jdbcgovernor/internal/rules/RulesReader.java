@@ -13,6 +13,7 @@ import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.TableRules;
 import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -55,7 +56,7 @@ final class RulesReader {
     Rules.Builder rules = Rules.builder();
     for (Entry section : sections) {
       switch (section.name()) {
-        case QUEUES -> define(section, rules::queue, RulesReader::queue);
+        case QUEUES -> queues(section, rules::queue);
         case WAREHOUSES -> define(section, rules::warehouse, RulesReader::warehouse);
         case TABLES -> define(section, rules::table, RulesReader::table);
         case BLOCKS -> blocks(section, rules);
@@ -70,17 +71,37 @@ final class RulesReader {
 
   private static void warehouse(Entry entry, WarehouseRules.Builder warehouse) {
     for (Entry queues : fields(entry.value(), place("warehouse", entry), WAREHOUSE_KEYS)) {
-      define(queues, warehouse::queue, RulesReader::queue);
+      queues(queues, warehouse::queue);
     }
   }
 
-  private static void queue(Entry entry, QueueRules.Builder queue) {
+  private static void queues(
+      Entry section, BiFunction<String, Consumer<QueueRules.Builder>, ?> add) {
+    List<String> names = new ArrayList<>(List.of(Rules.DEFAULT_QUEUE));
+    section
+        .value()
+        .entries(section.name(), name -> name)
+        .forEach(queue -> names.add(queue.name().strip()));
+    define(section, add, (entry, queue) -> queue(entry, queue, names));
+  }
+
+  private static void queue(Entry entry, QueueRules.Builder queue, List<String> siblings) {
     String place = place("queue", entry);
     for (Entry field : fields(entry.value(), place, QUEUE_KEYS)) {
       if (field.name().equals(CLASSIFIERS)) {
         define(field, queue::classifier, RulesReader::classifier);
       } else {
         set(field, place, queue::set);
+      }
+      // The builder would find out only at the warehouse's end, where the line is lost.
+      if (field.name().equals(Keys.BIG_QUERY_QUEUE.name())) {
+        set(
+            field,
+            place,
+            (key, named) -> {
+              Keys.requireBigQueryQueue(named.strip(), entry.name(), siblings);
+              return named;
+            });
       }
     }
   }

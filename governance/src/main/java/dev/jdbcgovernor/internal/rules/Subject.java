@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.rules;
 
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement as a classifier sees it.
@@ -12,6 +13,8 @@ import java.util.Set;
  * @param writeTables expanded likewise
  * @param foreignTables those of the read and written tables that are foreign
  * @param containers those of them with no storage of their own: views and partitioned parents
+ * @param tags the values of {@code tag} conditions that it meets, from {@link TagIndex#matching}
+ * @param hasWhere null unless it runs an UPDATE or DELETE
  */
 public record Subject(
     String userName,
@@ -22,4 +25,6 @@ public record Subject(
     Set<QualifiedName> readTables,
     Set<QualifiedName> writeTables,
     Set<QualifiedName> foreignTables,
-    Set<QualifiedName> containers) {}
+    Set<QualifiedName> containers,
+    Set<String> tags,
+    @Nullable Boolean hasWhere) {}

@@ -28,6 +28,38 @@ public record WrittenValue(String key, String text, String place) {
     return number(DECIMAL, "a number", min, max).doubleValue();
   }
 
+  Concurrency concurrency(int max) {
+    return text.equalsIgnoreCase(Concurrency.AUTO.toString())
+        ? Concurrency.AUTO
+        : new Concurrency(number(WHOLE_NUMBER, "auto or a whole number", -1, max).intValueExact());
+  }
+
+  /** Reads a whole number from 1 up, or -1 for no limit. */
+  int positiveLimit(int max) {
+    int limit = (int) wholeNumber(-1, max);
+    if (limit == 0) {
+      throw mustBe("at least 1, or -1 for no limit");
+    }
+    return limit;
+  }
+
+  /** Reads a number from 0.001 up, or -1 for no limit. It keeps a spelling that reads back. */
+  BigDecimal rate(int max) {
+    BigDecimal rate =
+        new BigDecimal(number(DECIMAL, "a number", -1, max).stripTrailingZeros().toPlainString());
+    if (rate.doubleValue() < 0.001 && rate.doubleValue() != -1) {
+      throw mustBe("at least 0.001, or -1 for no limit");
+    }
+    return rate;
+  }
+
+  String name() {
+    if (text.isEmpty()) {
+      throw mustBe("a name");
+    }
+    return text;
+  }
+
   boolean flag() {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;

@@ -88,6 +88,14 @@ final class WarehouseDraft {
       throw new IllegalArgumentException(
           Rules.DEFAULT_QUEUE + " cannot be dropped, as it gets whatever matches no classifier");
     }
+    for (QueueDraft other : queues.values()) {
+      if (queue.name.equalsIgnoreCase(other.properties.get(Keys.BIG_QUERY_QUEUE.name()))) {
+        throw new IllegalArgumentException(
+            place("queue", queue.name)
+                + " cannot be dropped, as it is the big_query_queue of "
+                + place("queue", other.name));
+      }
+    }
     queues.remove(queue.name);
   }
 

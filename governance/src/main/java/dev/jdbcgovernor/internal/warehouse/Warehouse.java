@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.Classifiers;
@@ -9,9 +10,11 @@ import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One named set of queues. The rules may change; a queue that stays keeps its slots and waiters.
@@ -24,7 +27,7 @@ public final class Warehouse {
   public Warehouse(String name, Rules rules, boolean observeOnly) {
     this.name = name;
     this.observeOnly = observeOnly;
-    this.ruleset = compile(rules, Map.of());
+    this.ruleset = compile(rules, null);
   }
 
   /** The rules in force at one time, with their queues. Compared by identity. */
@@ -33,9 +36,15 @@ public final class Warehouse {
     private final WarehouseRules own;
     private final Classifiers classifiers;
     private final Map<String, QueryQueue> queues;
+    private final Map<String, BigQueries> bigQueries;
 
     private Ruleset(
-        Rules rules, WarehouseRules own, Classifiers classifiers, Map<String, QueryQueue> queues) {
+        Rules rules,
+        WarehouseRules own,
+        Classifiers classifiers,
+        Map<String, QueryQueue> queues,
+        Map<String, BigQueries> bigQueries) {
+      this.bigQueries = bigQueries;
       this.rules = rules;
       this.own = own;
       this.classifiers = classifiers;
@@ -61,6 +70,35 @@ public final class Warehouse {
     public QueryQueue queueOf(Match match) {
       return requireNonNull(queues.get(match.queue()));
     }
+
+    /** Null unless that queue looks for big queries. */
+    public @Nullable BigQueries bigQueriesOf(String queue) {
+      return bigQueries.get(queue);
+    }
+
+    public Collection<BigQueries> bigQueries() {
+      return bigQueries.values();
+    }
+
+    /** Where a big query of that queue goes instead; null if it is only to be noted. */
+    public @Nullable String bigQueueOf(String queue) {
+      return requireNonNull(queues.get(queue)).limits().observeOnly()
+          ? null
+          : requireNonNull(own.queues().get(queue))
+              .bigQueryQueue()
+              .map(own.queues()::get)
+              .map(QueueRules::name)
+              .orElse(null);
+    }
+
+    private BigQueries bigQueriesFor(QueueRules wanted) {
+      QueueRules had = own.queues().get(wanted.name());
+      return had != null
+              && had.bigQueryThresholdMs().equals(wanted.bigQueryThresholdMs())
+              && had.bigQueryTtlMs() == wanted.bigQueryTtlMs()
+          ? requireNonNull(bigQueries.get(wanted.name()))
+          : newBigQueries(wanted);
+    }
   }
 
   public String name() {
@@ -78,33 +116,45 @@ public final class Warehouse {
   /** Puts new rules in force. Callers take turns. */
   public void apply(Rules rules) {
     Map<String, QueryQueue> before = ruleset.queues;
-    ruleset = compile(rules, before);
+    ruleset = compile(rules, ruleset);
     // Only now, so that their waiters find the new rules.
     before.values().stream()
         .filter(queue -> !ruleset.queues.containsKey(queue.name()))
         .forEach(QueryQueue::retire);
   }
 
-  private Ruleset compile(Rules rules, Map<String, QueryQueue> existing) {
+  private Ruleset compile(Rules rules, @Nullable Ruleset before) {
     // A warehouse that the rules do not name has the default queue and nothing else.
     boolean named = rules.warehouses().containsKey(name);
     Rules source = named ? rules : Rules.empty();
     String sourceName = named ? name : Rules.DEFAULT_WAREHOUSE;
     Map<String, QueryQueue> queues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, BigQueries> bigQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules own = requireNonNull(source.warehouses().get(sourceName));
     for (QueueRules wanted : own.queues().values()) {
-      Limits limits =
-          new Limits(
-              wanted.maxConcurrency(), wanted.maxQueueSize(), wanted.queueTimeoutMs(), observeOnly);
-      QueryQueue queue = existing.get(wanted.name());
+      Limits limits = Limits.of(wanted, observeOnly);
+      QueryQueue queue = before == null ? null : before.queues.get(wanted.name());
       if (queue == null) {
         queue = new QueryQueue(wanted.name(), limits, System::nanoTime);
       } else {
         queue.setLimits(limits);
       }
       queues.put(wanted.name(), queue);
+      if (wanted.bigQueryThresholdMs().isPresent()) {
+        bigQueries.put(
+            wanted.name(), before == null ? newBigQueries(wanted) : before.bigQueriesFor(wanted));
+      }
     }
     return new Ruleset(
-        rules, own, new Classifiers(source, sourceName), Collections.unmodifiableMap(queues));
+        rules,
+        own,
+        new Classifiers(source, sourceName),
+        Collections.unmodifiableMap(queues),
+        bigQueries);
+  }
+
+  private static BigQueries newBigQueries(QueueRules queue) {
+    return new BigQueries(
+        queue.bigQueryThresholdMs().orElseThrow(), queue.bigQueryTtlMs(), System::nanoTime);
   }
 }

@@ -83,7 +83,7 @@ class QueryQueueTest extends QueueFixture {
       overtakes += runs(inside) ? 1 : 0;
     }
 
-    assertThat(overtakes).isEqualTo(Line.MAX_OVERTAKES);
+    assertThat(overtakes).isEqualTo(ArrivalLine.MAX_OVERTAKES);
   }
 
   @Test

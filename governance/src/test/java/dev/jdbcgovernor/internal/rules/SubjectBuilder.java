@@ -74,7 +74,9 @@ public final class SubjectBuilder {
         read,
         written,
         foreign,
-        containers);
+        containers,
+        Set.of(),
+        null);
   }
 
   static QualifiedName name(String table) {

@@ -82,6 +82,14 @@ public final class StatementFacts {
     return traits.contains(Trait.CHANGES_ROWS);
   }
 
+  /** Whether every UPDATE and DELETE that it runs has a WHERE; null if it runs none. */
+  public @Nullable Boolean hasWhere() {
+    if (traits.contains(Trait.WRITES_WITHOUT_WHERE)) {
+      return false;
+    }
+    return traits.contains(Trait.WRITES_WITH_WHERE) ? true : null;
+  }
+
   /** Whether running it may change tables, columns, views or rights. */
   public boolean changesCatalog() {
     return traits.contains(Trait.CHANGES_CATALOG);

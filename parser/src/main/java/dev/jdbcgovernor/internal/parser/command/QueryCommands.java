@@ -75,6 +75,7 @@ final class QueryCommands {
 
   /** Adds the writes, locks and changes of settings found anywhere in the statement. */
   static void addEffects(Command command) {
+    WhereClauses.addTo(command);
     Tokens tokens = command.tokens();
     for (int i = 0; i < tokens.size(); i++) {
       if (!tokens.isWord(i)) {

@@ -2,6 +2,8 @@ package dev.jdbcgovernor.internal.parser.lexer;
 
 import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.Dialect.Family;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cursor over the tokens of a text, which makes no object per token and accepts anything.
@@ -35,11 +37,22 @@ public final class Lexer {
   private int position;
   private int openEscapes;
   private boolean inExecutableComment;
+  private @Nullable Consumer<String> onComment;
 
   public Lexer(String sql, Dialect dialect) {
     this.sql = sql;
     this.dialect = dialect;
     this.family = dialect.family();
+  }
+
+  /** Hands over the inside of each block comment that is closed and is not code. */
+  public static void forEachBlockComment(String sql, Dialect dialect, Consumer<String> action) {
+    Lexer lexer = new Lexer(sql, dialect);
+    lexer.onComment = action;
+    int lastOpening = sql.lastIndexOf("/*");
+    while (lexer.position <= lastOpening) {
+      lexer.next();
+    }
   }
 
   /** Advances, and tells whether the token there is the given word, in any case. */
@@ -224,6 +237,9 @@ public final class Lexer {
       }
     } else if (c == '/' && at(position + 1) == '*') {
       skipBlockComment();
+      if (onComment != null && position - start >= 4 && sql.startsWith("*/", position - 2)) {
+        onComment.accept(sql.substring(start + 2, position - 2));
+      }
     } else if (endsExecutableComment(c)) {
       inExecutableComment = false;
       position += 2;

@@ -1,0 +1,73 @@
+package dev.jdbcgovernor.internal.operate;
+
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.QueueStatus;
+import dev.jdbcgovernor.internal.queue.Timings;
+import dev.jdbcgovernor.rules.QueueMode;
+import dev.jdbcgovernor.rules.QueueRules;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** A queue's rules with its counts. Connections that enforce and that observe have a queue each. */
+final class QueueSnapshots {
+  private QueueSnapshots() {}
+
+  static QueueSnapshot of(String warehouse, QueueRules rules, List<QueryQueue> live) {
+    List<QueueStatus> counts = live.stream().map(QueryQueue::status).toList();
+    List<Timings> timings = live.stream().map(QueryQueue::timings).toList();
+    Map<String, Long> refusals = byName(counts, QueueStatus::refusals);
+    Map<String, Long> loans = byName(counts, QueueStatus::loans);
+    boolean observes =
+        live.isEmpty()
+            ? rules.mode() == QueueMode.OBSERVE
+            : live.stream().allMatch(queue -> queue.limits().observeOnly());
+    return new QueueSnapshot(
+        warehouse,
+        rules.name(),
+        rules.maxConcurrency(),
+        rules.maxQueueSize(),
+        rules.queueTimeoutMs(),
+        rules.computingResource().toString(),
+        rules.serverlessPriority(),
+        (int) sum(counts, QueueStatus::running),
+        (int) sum(counts, QueueStatus::waiting),
+        sum(refusals.values(), count -> count),
+        sum(loans.values(), count -> count),
+        (observes ? QueueMode.OBSERVE : QueueMode.ENFORCE).toString(),
+        counts.stream().mapToInt(QueueStatus::limit).min().orElse(rules.maxConcurrency()),
+        counts.stream().mapToInt(QueueStatus::peak).max().orElse(0),
+        sum(counts, QueueStatus::wouldHaveWaited),
+        sum(counts, QueueStatus::wouldHaveBeenRefused),
+        sum(timings, Timings::overruns),
+        refusals,
+        loans,
+        sum(timings, Timings::waits),
+        sum(timings, Timings::waited) / 1e6,
+        sum(timings, Timings::executions),
+        sum(timings, Timings::executed) / 1e6,
+        rules.properties());
+  }
+
+  private static <T> long sum(Collection<T> items, ToLongFunction<T> count) {
+    return items.stream().mapToLong(count).sum();
+  }
+
+  private static Map<String, Long> byName(
+      List<QueueStatus> counts, Function<QueueStatus, Map<? extends Enum<?>, Long>> kinds) {
+    Map<String, Long> sums = new TreeMap<>();
+    for (QueueStatus status : counts) {
+      kinds
+          .apply(status)
+          .forEach(
+              (kind, count) -> sums.merge(kind.name().toLowerCase(Locale.ROOT), count, Long::sum));
+    }
+    return Collections.unmodifiableMap(sums);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.jdbcgovernor.internal.plan;
+
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.internal.parser.CommentTags;
+import dev.jdbcgovernor.internal.util.ScopeStack;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tags that code has put on its thread's statements. */
+public final class ThreadTags {
+  private record Tag(String key, @Nullable String value) {}
+
+  private static final ScopeStack<Tag> OPEN = new ScopeStack<>();
+
+  private ThreadTags() {}
+
+  public static Governor.Scope open(String key, @Nullable Object value) {
+    Tag tag =
+        new Tag(
+            key.strip().toLowerCase(Locale.ROOT),
+            value == null ? null : CommentTags.cut(value.toString()));
+    return OPEN.open(tag)::close;
+  }
+
+  /** Adds those with one of the keys. Code outranks a comment, and an inner scope an outer one. */
+  public static Map<String, String> over(Map<String, String> fromComments, Set<String> keys) {
+    ScopeStack<Tag>.Frame frame = OPEN.innermost();
+    if (frame == null) {
+      return fromComments;
+    }
+    Map<String, String> tags = new HashMap<>(4);
+    for (; frame != null; frame = frame.outer()) {
+      Tag tag = frame.value();
+      if (tag.value() != null && keys.contains(tag.key())) {
+        tags.putIfAbsent(tag.key(), tag.value());
+      }
+    }
+    fromComments.forEach(tags::putIfAbsent);
+    return tags;
+  }
+}
