@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.session.Migrations;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;
@@ -30,6 +31,9 @@ final class GovernedMetaData {
   private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
     if (method.getName().equals("getConnection")) {
       return connection;
+    }
+    if (method.getName().equals("getDatabaseProductName")) {
+      Migrations.databaseProductAsked();
     }
     if (method.getDeclaringClass() == Wrapper.class
         && Wrappers.isInstance((Class<?>) arguments[0], proxy)) {

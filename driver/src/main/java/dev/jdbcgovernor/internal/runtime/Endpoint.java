@@ -9,10 +9,14 @@ import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import dev.jdbcgovernor.rules.Rules;
 import org.jspecify.annotations.Nullable;
 
 /** One way into a database: a connection made by URL, or a wrapped pool. */
 public final class Endpoint {
+  private static final Warehouse WITHOUT_RULES =
+      new Warehouse(Rules.DEFAULT_WAREHOUSE, Rules.empty(), /* observeOnly= */ true);
+
   private final Settings settings;
   private final Governance.Lease lease;
   private final Warehouse warehouse;
@@ -90,6 +94,11 @@ public final class Endpoint {
       recent = last;
     }
     return last.planner();
+  }
+
+  /** Its statements are followed and logged, but not held back, moved or preceded by ANALYZE. */
+  public Planner plannerWithoutRules(SessionContext context) {
+    return account.plans().planner(WITHOUT_RULES, context);
   }
 
   /** Call it once. */

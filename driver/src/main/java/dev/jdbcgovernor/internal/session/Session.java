@@ -161,6 +161,9 @@ public final class Session extends Client {
   public Planner planner() {
     Backend state = backend;
     SessionContext context = state == null ? expected : contextOf(state);
+    if (Migrations.runOnThisThread()) {
+      return endpoint.plannerWithoutRules(context);
+    }
     Planner current = planner;
     if (context != plannedFor || current == null) {
       current = endpoint.planner(context);

@@ -131,7 +131,11 @@ final class App implements AutoCloseable {
     }
 
     Builder withJpa() {
-      return set("spring.autoconfigure.exclude", "");
+      return set("excluded.jpa", "");
+    }
+
+    Builder withoutStarter() {
+      return set("excluded.starter", "," + GovernorAutoConfiguration.class.getName());
     }
 
     App start() {

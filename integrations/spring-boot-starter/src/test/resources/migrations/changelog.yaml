@@ -1,0 +1,6 @@
+databaseChangeLog:
+  - changeSet:
+      id: orders
+      author: tests
+      changes:
+        - sqlFile: {path: migrations/V1__orders.sql}
