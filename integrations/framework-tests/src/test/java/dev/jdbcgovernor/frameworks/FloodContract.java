@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.ReportFlood;
@@ -74,6 +75,20 @@ abstract class FloodContract {
   @Test
   void reportsThatOpenTheirTransactionWaitWithoutAConnection() throws Exception {
     holdsAFloodOf(() -> inTransaction(shop -> shop.sumOfOrdersAbove(0)));
+  }
+
+  @Test
+  void exportsOfSeveralStatementsWaitWithoutAConnectionInAScope() throws Exception {
+    holdsAFloodOf(
+        () -> {
+          try (Governor.Scope unused = governed.enterQueue("reports")) {
+            return inTransaction(
+                shop -> {
+                  assertThat(shop.nameOfCustomer(1)).isEqualTo("Ann");
+                  return shop.sumOfOrdersAbove(1) + shop.sumOfOrdersAbove(2);
+                });
+          }
+        });
   }
 
   private void holdsAFloodOf(Callable<Long> report) throws Exception {

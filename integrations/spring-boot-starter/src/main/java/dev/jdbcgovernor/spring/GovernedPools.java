@@ -2,9 +2,12 @@ package dev.jdbcgovernor.spring;
 
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +17,13 @@ import org.springframework.beans.factory.DisposableBean;
 public final class GovernedPools implements DisposableBean {
 
   /** A warehouse that some pool uses. */
-  record Warehouse(Governor governor, String name) {}
+  record Warehouse(Governor governor, String name) {
+    /** The names of its queues, which compare without regard to case. */
+    Set<String> queues() {
+      WarehouseRules rules = governor.rules().warehouses().get(name);
+      return rules == null ? Set.of(Rules.DEFAULT_QUEUE) : rules.queues().keySet();
+    }
+  }
 
   private final List<GovernedPool> pools = new CopyOnWriteArrayList<>();
 

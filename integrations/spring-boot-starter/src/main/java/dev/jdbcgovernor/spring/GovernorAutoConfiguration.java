@@ -46,6 +46,12 @@ public final class GovernorAutoConfiguration {
   }
 
   @Bean
+  @Role(ROLE_INFRASTRUCTURE)
+  static QueryQueueAdvisor queryQueueAdvisor(GovernedPools pools) {
+    return new QueryQueueAdvisor(pools);
+  }
+
+  @Bean
   RefusalTranslator governorRefusalTranslator() {
     return new RefusalTranslator();
   }

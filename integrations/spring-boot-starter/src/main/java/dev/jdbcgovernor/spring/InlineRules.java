@@ -43,7 +43,11 @@ final class InlineRules {
         default -> section.blame(key -> rules.set(key.name(), key.text()));
       }
     }
-    return rules.build();
+    try {
+      return rules.build();
+    } catch (IllegalArgumentException betweenQueues) {
+      throw new InvalidConfiguration("governor.queues: " + betweenQueues.getMessage());
+    }
   }
 
   private static void warehouse(PropertyNode node, WarehouseRules.Builder warehouse) {

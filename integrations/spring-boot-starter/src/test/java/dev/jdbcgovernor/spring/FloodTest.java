@@ -35,6 +35,11 @@ class FloodTest {
     holdsAFloodOf(Shop::reportByJdbc);
   }
 
+  @Test
+  void ofExportsThatRunSeveralStatementsOnOneSlot() throws Exception {
+    holdsAFloodOf(Shop::export);
+  }
+
   private static void holdsAFloodOf(ToLongFunction<Shop> report) throws Exception {
     try (ReportFlood flood = new ReportFlood();
         App app =

@@ -35,8 +35,12 @@ class InlineRulesTest {
     for (PropertySource<?> source : sources) {
       environment.getPropertySources().addLast(source);
     }
+    JdbcDataSource unused = new JdbcDataSource();
     try (GovernedDataSource governed =
-        new GovernorProperties(environment).builder("dataSource", new JdbcDataSource()).build()) {
+        new GovernorProperties(environment)
+            .builder("dataSource", unused)
+            .serverless(unused)
+            .build()) {
       return governed.governor().rules();
     }
   }
@@ -64,6 +68,10 @@ class InlineRulesTest {
         "warehouses: {ETL: {queues: {default_queue: {max_concurrency: 8}, loads: {classifiers: {all: {command_tag: INSERT}}}}}}",
         "statistics: {analyze_scale_factor: 0.0001, analyze_in_transaction: yes, analyze_function: ops.analyze}",
         "blocks: {9f86d081884c7d659a2feaa0c55ad015: 2030-01-31T18:00:00Z}",
+        "queues: {q: {mode: observe, fair_by: 'tag:tenant', max_concurrency_per_key: 1, max_rate_per_second: 0.5}}",
+        "queues: {q: {max_concurrency: auto, min_limit: 2, max_limit: 9, execution_timeout_ms: 500}}",
+        "queues: {slow: {max_concurrency: 1}, default_queue: {big_query_threshold_ms: 5, big_query_queue: slow, big_query_ttl_ms: 7}}",
+        "queues: {q: {classifiers: {a: {has_where: false}, b: {tag: [route=/export, tenant=7]}}}}",
         "log_min_duration_ms: -1"
       })
   void asInARulesFile(String rules) throws Exception {
@@ -130,8 +138,8 @@ class InlineRulesTest {
       textBlock =
           """
           queues: {q: {max_concurency: 2}}                      | did you mean "max_concurrency"?
-          queues: {q: {max_concurrency: many}}                  | must be a whole number
-          queues: {q: {max_concurrency: }}                      | must be a whole number
+          queues: {q: {max_concurrency: many}}                  | a whole number
+          queues: {q: {max_concurrency: }}                      | a whole number
           queues: {q: {max_concurrency: [1, 2]}}                | not a list
           queues: {q: {max_concurrency: 1, maxConcurrency: 2}}  | it repeats governor.queues.q.max_concurrency
           queues: {q: {max_concurrency: '${nowhere}'}}          | is not defined

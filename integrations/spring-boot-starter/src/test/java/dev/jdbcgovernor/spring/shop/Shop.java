@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.spring.shop;
 
+import dev.jdbcgovernor.spring.QueryQueue;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
@@ -50,6 +51,12 @@ public class Shop {
 
   public long reportByJpa() {
     return orders.sumAbove(0);
+  }
+
+  /** Its first statement would borrow the connection with which the second would wait. */
+  @QueryQueue("reports")
+  public long export() {
+    return lookUp().equals("Ann") ? reportByJpa() + reportByJdbc() - reportByJpa() : 0;
   }
 
   public long reportByJdbc() {
