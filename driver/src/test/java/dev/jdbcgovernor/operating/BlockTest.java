@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.stateOf;
+import static dev.jdbcgovernor.support.Operator.stateOf;
 import static dev.jdbcgovernor.support.ShopSql.LOOKUP;
 import static dev.jdbcgovernor.support.ShopSql.REPORT;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
@@ -14,6 +14,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Shop;

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.stateOf;
+import static dev.jdbcgovernor.support.Operator.stateOf;
 import static dev.jdbcgovernor.support.ShopSql.REPORT;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
 import static dev.jdbcgovernor.support.Stage.WORK;
@@ -15,6 +15,7 @@ import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Barrier;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.stateOf;
+import static dev.jdbcgovernor.support.Operator.stateOf;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
 import static dev.jdbcgovernor.support.WayIn.PREFIX;
 import static dev.jdbcgovernor.testing.Engine.H2;
@@ -9,6 +9,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;

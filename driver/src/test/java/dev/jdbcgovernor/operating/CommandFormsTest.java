@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.stateOf;
+import static dev.jdbcgovernor.support.Operator.stateOf;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
 import static dev.jdbcgovernor.support.Stage.WORK;
 import static dev.jdbcgovernor.support.WayIn.PREFIX;
@@ -16,6 +16,7 @@ import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Sql;

@@ -8,6 +8,7 @@ import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;

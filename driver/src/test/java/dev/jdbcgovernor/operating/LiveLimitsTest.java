@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.PAUSED;
+import static dev.jdbcgovernor.support.Operator.PAUSED;
 import static dev.jdbcgovernor.support.ShopSql.REPORT;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
 import static dev.jdbcgovernor.support.Stage.OTHER;
@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Barrier;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.PAUSED;
+import static dev.jdbcgovernor.support.Operator.PAUSED;
 import static dev.jdbcgovernor.support.ShopSql.REPORT;
 import static dev.jdbcgovernor.support.Stage.ONE_SLOT;
 import static dev.jdbcgovernor.support.Stage.OTHER;
@@ -14,6 +14,7 @@ import dev.jdbcgovernor.GovernorListener;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.support.CapturedLog;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Shop;

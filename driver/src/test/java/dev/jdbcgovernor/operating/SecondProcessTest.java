@@ -7,6 +7,7 @@ import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.GovernorMXBean;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.support.Eventually;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Sql;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.operating;
 
-import static dev.jdbcgovernor.operating.Operator.PAUSED;
-import static dev.jdbcgovernor.operating.Operator.stateOf;
+import static dev.jdbcgovernor.support.Operator.PAUSED;
+import static dev.jdbcgovernor.support.Operator.stateOf;
 import static dev.jdbcgovernor.support.ShopSql.LOOKUP;
 import static dev.jdbcgovernor.support.ShopSql.REPORT;
 import static dev.jdbcgovernor.support.Stage.CLOSED;
@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.support.CapturedLog;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Sql;

@@ -147,4 +147,9 @@ public final class BigQueries {
     }
     return quick > slow || (slow == 0 && !suspect.knownQuick);
   }
+
+  long size() {
+    digests.cleanUp();
+    return digests.estimatedSize() + big.estimatedSize();
+  }
 }

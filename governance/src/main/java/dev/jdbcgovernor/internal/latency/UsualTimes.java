@@ -12,8 +12,10 @@ import java.util.Map;
 final class UsualTimes {
   private static final int MAX_DIGESTS = 2000;
 
-  /** A digest's usual time moves half the way to a window with this many runs of it, halved. */
-  private static final double RUNS_FOR_HALF_TRUST = 8;
+  /**
+   * With this many runs in a window, a digest's usual time moves a quarter of the way; never half.
+   */
+  private static final double RUNS_FOR_A_QUARTER = 8;
 
   private static final class Digest {
     /** Its time at a slowness of 1; zero until its first window has closed. */
@@ -62,10 +64,14 @@ final class UsualTimes {
     if (digest.usual == 0) {
       digest.usual = seen;
     } else {
-      double trust = digest.runs / (digest.runs + RUNS_FOR_HALF_TRUST) / 2;
+      double trust = digest.runs / (digest.runs + RUNS_FOR_A_QUARTER) / 2;
       digest.usual += trust * (Math.min(seen, 4 * digest.usual) - digest.usual);
     }
     digest.time = 0;
     digest.runs = 0;
+  }
+
+  int size() {
+    return digests.size() + inWindow.size();
   }
 }

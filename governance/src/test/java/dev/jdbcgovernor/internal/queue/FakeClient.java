@@ -1,10 +1,12 @@
 package dev.jdbcgovernor.internal.queue;
 
+import dev.jdbcgovernor.internal.rules.FairBy;
 import java.util.Collections;
 import java.util.List;
 
 /** A connection whose state, and whose database's answers, a test sets. */
-final class FakeClient extends Client implements Holdings {
+final class FakeClient extends Client implements Holdings, Request {
+  String key = "";
   boolean inTransaction;
   boolean connected = true;
   boolean threadWaiting;
@@ -25,9 +27,19 @@ final class FakeClient extends Client implements Holdings {
 
   /** A ticket of a thread of its own, which therefore borrows from no other as "itself". */
   Ticket ticket(QueryQueue queue) {
-    Ticket ticket = new Ticket(queue, this, () -> "scans");
+    Ticket ticket = new Ticket(queue, this, this);
     ticket.thread = new Thread(() -> {});
     return ticket;
+  }
+
+  @Override
+  public String classifier() {
+    return "scans";
+  }
+
+  @Override
+  public String fairKey(FairBy fairBy) {
+    return key;
   }
 
   @Override

@@ -24,6 +24,10 @@ abstract class QueueFixture {
     limit(maxConcurrency, Limits.NONE, Limits.NONE);
   }
 
+  long now() {
+    return now;
+  }
+
   void advanceMs(long millis) {
     now += TimeUnit.MILLISECONDS.toNanos(millis);
   }

@@ -1,13 +1,10 @@
-package dev.jdbcgovernor.operating;
+package dev.jdbcgovernor.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
-import dev.jdbcgovernor.support.Poll;
-import dev.jdbcgovernor.support.Sql;
-import dev.jdbcgovernor.support.Stage;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,20 +16,20 @@ import java.util.Map;
 import java.util.Properties;
 
 /** An admin connection inside the application, by the stage's way in. */
-record Operator(Stage stage, Connection connection) {
-  static final String PAUSED = "max_concurrency: 0, queue_timeout_ms: 20000";
-  static final String UNLIMITED = "max_concurrency: -1";
+public record Operator(Stage stage, Connection connection) {
+  public static final String PAUSED = "max_concurrency: 0, queue_timeout_ms: 20000";
+  public static final String UNLIMITED = "max_concurrency: -1";
 
   /** Governs the stage by {@link Stage#rules}. */
-  static Operator withLimits(Stage stage, String limits) throws SQLException {
+  public static Operator withLimits(Stage stage, String limits) throws SQLException {
     return withRules(stage, Stage.rules(limits));
   }
 
-  static Operator withRules(Stage stage, String rules) throws SQLException {
+  public static Operator withRules(Stage stage, String rules) throws SQLException {
     return withPoolOf(10, stage, rules);
   }
 
-  static Operator withPoolOf(int size, Stage stage, String rules) throws SQLException {
+  public static Operator withPoolOf(int size, Stage stage, String rules) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("governor.admin", "true");
     settings.setProperty("governor.application_name", "Billing");
@@ -41,35 +38,35 @@ record Operator(Stage stage, Connection connection) {
   }
 
   /** Returns the warnings. */
-  List<String> run(String sql) throws SQLException {
+  public List<String> run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
       return warningsOf(statement);
     }
   }
 
-  void set(String queue, String key, Object value) throws SQLException {
+  public void set(String queue, String key, Object value) throws SQLException {
     run("CALL hg_set_query_queue_property('%s', '%s', '%s')".formatted(queue, key, value));
   }
 
-  List<Map<String, String>> rows(String sql) throws SQLException {
+  public List<Map<String, String>> rows(String sql) throws SQLException {
     return Sql.rows(connection, sql);
   }
 
-  List<String> column(String sql) throws SQLException {
+  public List<String> column(String sql) throws SQLException {
     return Sql.column(connection, sql);
   }
 
-  String digestOf(String sql) throws SQLException {
+  public String digestOf(String sql) throws SQLException {
     return Sql.explain(connection, sql).get("digest");
   }
 
-  Governor governor() throws SQLException {
+  public Governor governor() throws SQLException {
     return Governor.of(connection);
   }
 
   /** The id of the one statement that has, or is about to have, this status. */
-  long idOf(String status) throws SQLException {
+  public long idOf(String status) throws SQLException {
     Governor governor = governor();
     return Poll.until(
             "one statement in " + status,
@@ -79,11 +76,11 @@ record Operator(Stage stage, Connection connection) {
         .queryId();
   }
 
-  Path file() {
+  public Path file() {
     return stage.governed().rulesFile();
   }
 
-  static List<String> warningsOf(Statement statement) throws SQLException {
+  public static List<String> warningsOf(Statement statement) throws SQLException {
     List<String> messages = new ArrayList<>();
     for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
       messages.add(next.getMessage());
@@ -91,13 +88,13 @@ record Operator(Stage stage, Connection connection) {
     return messages;
   }
 
-  static SQLException failureOf(SqlRunnable call) {
+  public static SQLException failureOf(SqlRunnable call) {
     SQLException failure = catchThrowableOfType(SQLException.class, call::run);
     assertThat((Throwable) failure).as("the call's failure").isNotNull();
     return failure;
   }
 
-  static String stateOf(SqlRunnable call) {
+  public static String stateOf(SqlRunnable call) {
     return failureOf(call).getSQLState();
   }
 }
