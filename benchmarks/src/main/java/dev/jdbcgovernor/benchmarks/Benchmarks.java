@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.benchmarks;
 
+import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -15,6 +16,8 @@ public final class Benchmarks {
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
                   --seconds=3  --rounds=5  --warm-up-seconds=10
+      policies    Fairness, big queries, the automatic limit, dry runs, rates and timeouts, on PostgreSQL
+                  --seconds=10  --only=<fairness, big, auto, observe or memory>
       large-sql   Time added to four very large statements, on H2, PostgreSQL and MariaDB
                   --rounds=3  --only=<part of a database's name>
       stale-statistics
@@ -57,6 +60,7 @@ public final class Benchmarks {
           case "large-sql" -> new LargeSqlRun(options);
           case "stale-statistics" -> new StaleStatisticsRun(options);
           case "analyze-cost" -> new AnalyzeCostRun(options);
+          case "policies" -> new PoliciesRun(options);
           default -> throw new IllegalArgumentException("Unknown run: " + args.get(0));
         };
     options.rejectUnread();

@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Threads that each repeat one step until time is up. A step that throws fails the run. */
-final class Crew {
-  interface Step {
+public final class Crew {
+  public interface Step {
     void run() throws Exception;
   }
 
@@ -22,19 +22,19 @@ final class Crew {
   private final List<FutureTask<?>> tasks = new ArrayList<>();
 
   /** Starts the clock. */
-  Crew(Duration length) {
+  public Crew(Duration length) {
     this.length = length;
   }
 
-  boolean isOlderThan(Duration age) {
+  public boolean isOlderThan(Duration age) {
     return System.nanoTime() - start >= age.toNanos();
   }
 
-  boolean isOver() {
+  public boolean isOver() {
     return isOlderThan(length);
   }
 
-  void add(int threads, Step step) {
+  public void add(int threads, Step step) {
     for (int i = 0; i < threads; i++) {
       FutureTask<?> task =
           new FutureTask<>(
@@ -52,7 +52,7 @@ final class Crew {
   }
 
   /** Steps under way are not interrupted: their waits and failures belong to the run. */
-  void await() throws InterruptedException, ExecutionException, TimeoutException {
+  public void await() throws InterruptedException, ExecutionException, TimeoutException {
     long deadline = start + length.plus(PATIENCE).toNanos();
     for (FutureTask<?> task : tasks) {
       task.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);

@@ -5,12 +5,12 @@ import java.sql.SQLTransientConnectionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts the two failures that overload may cause. */
-final class Failures {
+public final class Failures {
   private final AtomicInteger refusals = new AtomicInteger();
   private final AtomicInteger poolTimeouts = new AtomicInteger();
 
   /** Rethrows any other, since it would make the figures meaningless. */
-  void count(SQLException failure) throws SQLException {
+  public void count(SQLException failure) throws SQLException {
     if ("53400".equals(failure.getSQLState()) || "HYT00".equals(failure.getSQLState())) {
       refusals.incrementAndGet();
     } else if (failure instanceof SQLTransientConnectionException
@@ -21,11 +21,11 @@ final class Failures {
     }
   }
 
-  int refusals() {
+  public int refusals() {
     return refusals.get();
   }
 
-  int poolTimeouts() {
+  public int poolTimeouts() {
     return poolTimeouts.get();
   }
 }

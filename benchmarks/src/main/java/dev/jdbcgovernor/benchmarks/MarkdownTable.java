@@ -6,21 +6,21 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** A table with labels in its first columns and figures, aligned right, in the rest. */
-final class MarkdownTable {
+public final class MarkdownTable {
   private final StringBuilder text = new StringBuilder();
 
-  MarkdownTable(int labelColumns, String... headings) {
+  public MarkdownTable(int labelColumns, String... headings) {
     row((Object[]) headings);
     text.append("|---".repeat(labelColumns))
         .append("|--:".repeat(headings.length - labelColumns))
         .append("|\n");
   }
 
-  static String decimal(double value, int places) {
+  public static String decimal(double value, int places) {
     return String.format(Locale.ROOT, "%,." + places + "f", value);
   }
 
-  void row(Object... cells) {
+  public void row(Object... cells) {
     text.append(Arrays.stream(cells).map(String::valueOf).collect(joining(" | ", "| ", " |\n")));
   }
 

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Arguments of the form {@code --name=value}. A wrong one is an IllegalArgumentException. */
-final class Options {
+public final class Options {
   private final Map<String, String> unread = new LinkedHashMap<>();
 
-  Options(List<String> args) {
+  public Options(List<String> args) {
     for (String arg : args) {
       int equals = arg.indexOf('=');
       if (!arg.startsWith("--") || equals < 0) {
@@ -20,7 +20,7 @@ final class Options {
     }
   }
 
-  int number(String name, int fallback, int minimum) {
+  public int number(String name, int fallback, int minimum) {
     String text = unread.remove(name);
     if (text == null) {
       return fallback;
@@ -33,7 +33,7 @@ final class Options {
   }
 
   /** The cases whose name contains the value of {@code --only}; all if it is not given. */
-  <T> List<T> only(List<T> cases, Function<T, String> name) {
+  public <T> List<T> only(List<T> cases, Function<T, String> name) {
     String given = unread.remove("only");
     String part = given == null ? "" : given.toLowerCase(Locale.ROOT);
     List<T> chosen =
@@ -45,7 +45,7 @@ final class Options {
     return chosen;
   }
 
-  void rejectUnread() {
+  public void rejectUnread() {
     if (!unread.isEmpty()) {
       throw new IllegalArgumentException("Unknown option: --" + unread.keySet().iterator().next());
     }

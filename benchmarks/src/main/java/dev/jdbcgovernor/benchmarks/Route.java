@@ -12,14 +12,14 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 
 /** The ways from an application to its database, each with a HikariCP pool. */
-enum Route {
+public enum Route {
   UNGOVERNED("Ungoverned"),
   WRAPPED_POOL("Wrapped pool"),
   PREFIX("URL prefix");
 
   /** What the application sees, and the means to close it. */
-  record Pool(DataSource dataSource, AutoCloseable owner) implements AutoCloseable {
-    Connection connect() throws SQLException {
+  public record Pool(DataSource dataSource, AutoCloseable owner) implements AutoCloseable {
+    public Connection connect() throws SQLException {
       return dataSource.getConnection();
     }
 
@@ -39,7 +39,7 @@ enum Route {
     this.label = label;
   }
 
-  static HikariConfig poolConfig(String url, String user, String password, int size) {
+  public static HikariConfig poolConfig(String url, String user, String password, int size) {
     HikariConfig config = new HikariConfig();
     config.setJdbcUrl(url);
     config.setUsername(user);
@@ -49,19 +49,19 @@ enum Route {
   }
 
   /** Opens the pool under the rules in the named resource. {@code config} is used up. */
-  Pool open(HikariConfig config, String rulesResource) {
+  public Pool open(HikariConfig config, String rulesResource) {
     return openUnder(config, "classpath:" + rulesResource);
   }
 
   /** Opens the pool under these rules. {@code config} is used up. */
-  Pool openWithRules(HikariConfig config, String yaml) throws IOException {
+  public Pool openWithRules(HikariConfig config, String yaml) throws IOException {
     Path file = Files.createTempFile("governor-rules-", ".yaml");
     file.toFile().deleteOnExit();
     return openUnder(config, Files.writeString(file, yaml).toString());
   }
 
   /** Opens a pool on the database, with the governor's default settings. */
-  Pool openWithDefaults(TestDatabase db, int size) throws IOException {
+  public Pool openWithDefaults(TestDatabase db, int size) throws IOException {
     return openWithRules(poolConfig(db.url(), db.user(), db.password(), size), "statistics: {}");
   }
 

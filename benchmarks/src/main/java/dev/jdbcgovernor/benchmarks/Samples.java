@@ -4,33 +4,33 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Measurements, all kept, so that percentiles are exact. For one thread at a time. */
-final class Samples {
+public final class Samples {
   private final List<Double> values = new ArrayList<>();
 
-  void add(double value) {
+  public void add(double value) {
     values.add(value);
   }
 
-  int count() {
+  public int count() {
     return values.size();
   }
 
-  double min() {
+  public double min() {
     return percentile(0);
   }
 
   /** With an even count, the mean of the middle two. */
-  double median() {
+  public double median() {
     values.sort(null);
     return (values.get((count() - 1) / 2) + values.get(count() / 2)) / 2;
   }
 
-  double max() {
+  public double max() {
     return percentile(100);
   }
 
   /** By nearest rank. */
-  double percentile(int percent) {
+  public double percentile(int percent) {
     values.sort(null);
     return values.get(Math.max(0, (int) Math.ceil(count() * (double) percent / 100) - 1));
   }
