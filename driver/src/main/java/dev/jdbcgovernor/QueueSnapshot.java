@@ -31,6 +31,7 @@ import java.util.Map;
  * @param totalWaitMs their time there
  * @param executions statements that have reached the database and ended, with or without a limit
  * @param totalExecutionMs their time there
+ * @param executing statements that are in the database now, with or without a limit
  * @param properties its properties as the rules file writes them, defaults included
  */
 public record QueueSnapshot(
@@ -57,4 +58,5 @@ public record QueueSnapshot(
     double totalWaitMs,
     long executions,
     double totalExecutionMs,
+    int executing,
     Map<String, String> properties) {}

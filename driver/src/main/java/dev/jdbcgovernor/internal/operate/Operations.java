@@ -15,6 +15,7 @@ import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.session.QueueScope;
 import dev.jdbcgovernor.internal.session.Run;
@@ -54,10 +55,14 @@ public final class Operations implements Governor {
         requireNonNull(Rules.empty().warehouses().get(Rules.DEFAULT_WAREHOUSE));
     governance.warehouses().forEach(warehouse -> all.put(warehouse.name(), onlyDefault));
     all.putAll(rules().warehouses());
+    Map<QueryQueue, Integer> executing = Runs.executing(governance);
     List<QueueSnapshot> queues = new ArrayList<>();
     all.forEach(
         (name, warehouse) ->
-            warehouse.queues().values().forEach(queue -> queues.add(snapshot(name, queue))));
+            warehouse
+                .queues()
+                .values()
+                .forEach(queue -> queues.add(snapshot(name, queue, executing))));
     return List.copyOf(queues);
   }
 
@@ -171,14 +176,16 @@ public final class Operations implements Governor {
     return CommandGroup.run(governance, commands);
   }
 
-  private QueueSnapshot snapshot(String warehouse, QueueRules queue) {
+  private QueueSnapshot snapshot(
+      String warehouse, QueueRules queue, Map<QueryQueue, Integer> executing) {
     return QueueSnapshots.of(
         warehouse,
         queue,
         warehousesNamed(warehouse)
             .map(candidate -> candidate.ruleset().queues().get(queue.name()))
             .filter(Objects::nonNull)
-            .toList());
+            .toList(),
+        executing);
   }
 
   private Stream<Warehouse> warehousesNamed(String name) {

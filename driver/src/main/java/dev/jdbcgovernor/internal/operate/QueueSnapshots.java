@@ -19,7 +19,11 @@ import java.util.function.ToLongFunction;
 final class QueueSnapshots {
   private QueueSnapshots() {}
 
-  static QueueSnapshot of(String warehouse, QueueRules rules, List<QueryQueue> live) {
+  static QueueSnapshot of(
+      String warehouse,
+      QueueRules rules,
+      List<QueryQueue> live,
+      Map<QueryQueue, Integer> executing) {
     List<QueueStatus> counts = live.stream().map(QueryQueue::status).toList();
     List<Timings> timings = live.stream().map(QueryQueue::timings).toList();
     Map<String, Long> refusals = byName(counts, QueueStatus::refusals);
@@ -52,6 +56,7 @@ final class QueueSnapshots {
         sum(timings, Timings::waited) / 1e6,
         sum(timings, Timings::executions),
         sum(timings, Timings::executed) / 1e6,
+        (int) sum(live, queue -> executing.getOrDefault(queue, 0)),
         rules.properties());
   }
 

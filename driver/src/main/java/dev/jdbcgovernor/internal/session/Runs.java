@@ -8,6 +8,7 @@ import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +43,18 @@ public final class Runs {
     }
     runs.removeIf(run -> !run.belongsTo(governance));
     return runs;
+  }
+
+  /** How many are in the database, by queue. One without a limit keeps no count of its own. */
+  public static Map<QueryQueue, Integer> executing(Governance governance) {
+    Map<QueryQueue, Integer> counts = new HashMap<>();
+    for (Run run : of(governance)) {
+      QueryQueue queue = run.plan().queue();
+      if (queue != null && run.isInDriver()) {
+        counts.merge(queue, 1, Integer::sum);
+      }
+    }
+    return counts;
   }
 
   /** Brings them into line with new rules. */
