@@ -23,12 +23,14 @@
     <module>governance</module>
     <module>testing</module>
     <module>driver</module>
+    <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
     <module>integrations/spring-boot-3-tests</module>
     <module>integrations/framework-tests</module>
     <module>integrations/redis</module>
     <module>integrations/cli</module>
     <module>examples/demo</module>
+    <module>examples/spring-app</module>
     <module>benchmarks</module>
   </modules>
 
@@ -41,6 +43,7 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <uplot.version>1.6.30</uplot.version>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
     <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
@@ -60,6 +63,11 @@
       <dependency>
         <groupId>dev.jdbcgovernor</groupId>
         <artifactId>jdbc-governor-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jdbcgovernor</groupId>
+        <artifactId>jdbc-governor-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

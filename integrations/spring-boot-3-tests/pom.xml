@@ -55,6 +55,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>
@@ -109,6 +119,7 @@
         <configuration>
           <testIncludes>
             <testInclude>dev/jdbcgovernor/spring/*.java</testInclude>
+            <testInclude>dev/jdbcgovernor/spring/actuate/*.java</testInclude>
             <testInclude>dev/jdbcgovernor/spring/shop/*.java</testInclude>
           </testIncludes>
         </configuration>

@@ -16,6 +16,8 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.spring</module.name>
+    <!-- The actuator finds an operation's arguments by their names. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
   <dependencyManagement>
@@ -35,6 +37,22 @@
       <groupId>dev.jdbcgovernor</groupId>
       <artifactId>jdbc-governor-driver</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-micrometer</artifactId>
+      <exclusions>
+        <!-- The actuator brings it. Without that there are no meters. -->
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- An application with a DataSource has it, and keeps its own version of Boot. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -45,6 +63,16 @@
     <dependency>
       <groupId>dev.jdbcgovernor</groupId>
       <artifactId>jdbc-governor-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -94,10 +122,37 @@
       <version>4.33.0</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-actuator</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The console's charts. As a dependency, the web jar would be served by every application. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>uplot</artifactId>
+                  <version>${uplot.version}</version>
+                  <overWrite>true</overWrite>
+                  <includes>**/uPlot.iife.min.js,**/uPlot.min.css,**/LICENSE</includes>
+                  <outputDirectory>${project.build.outputDirectory}/dev/jdbcgovernor/spring/actuate/uplot</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -158,7 +158,7 @@ class RulesSchemaTest {
   /** Both sides of every bound in the schema, and every word that a property may take. */
   private static Set<String> probes(Key<?> key) {
     Set<String> values = new TreeSet<>();
-    if (key == Keys.ANALYZE_FUNCTION) {
+    if (key.equals(Keys.ANALYZE_FUNCTION)) {
       return Set.of("f", "public.f");
     }
     for (String bound : List.of("minimum", "maximum")) {

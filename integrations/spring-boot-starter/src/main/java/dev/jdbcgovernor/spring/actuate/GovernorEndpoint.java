@@ -1,0 +1,126 @@
+package dev.jdbcgovernor.spring.actuate;
+
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_BAD_REQUEST;
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_INTERNAL_SERVER_ERROR;
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_NOT_FOUND;
+
+import dev.jdbcgovernor.Governor;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.util.MimeType;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * The actuator endpoint {@code governor}. It is for the web alone, since the governor has an MBean
+ * of its own.
+ */
+@WebEndpoint(id = "governor", defaultAccess = Access.READ_ONLY)
+public class GovernorEndpoint {
+  static final String ACCESS = "management.endpoint.governor.access";
+
+  private static final int STATUS_FORBIDDEN = 403;
+  private static final MimeType HTML = new MimeType("text", "html", StandardCharsets.UTF_8);
+
+  private final NumberedGovernors governors;
+  private final String application;
+  private final boolean takesCommands;
+  private final Supplier<String> console = SingletonSupplier.of(ConsolePage::assemble)::obtain;
+
+  GovernorEndpoint(NumberedGovernors governors, String application, boolean takesCommands) {
+    this.governors = governors;
+    this.application = application;
+    this.takesCommands = takesCommands;
+  }
+
+  /**
+   * Shows the queues and counters.
+   *
+   * @return those of every governor
+   */
+  @ReadOperation
+  public Overview overview() {
+    return Overview.of(application, governors.all());
+  }
+
+  /**
+   * Shows a list, or the console.
+   *
+   * @param view {@code activity}, {@code digests}, {@code predicate-columns}, {@code analyze-runs}
+   *     or {@code console}
+   * @return a {@link Listing}, or the page
+   */
+  @ReadOperation
+  public WebEndpointResponse<Object> view(@Selector String view) {
+    Collection<Governor> all = governors.all().values();
+    return switch (view) {
+      case "activity" -> new WebEndpointResponse<>(Listing.activity(all));
+      case "digests" -> new WebEndpointResponse<>(Listing.digests(all));
+      case "predicate-columns" -> new WebEndpointResponse<>(Listing.predicateColumns(all));
+      case "analyze-runs" -> new WebEndpointResponse<>(Listing.analyzeRuns(all));
+      case "console" -> new WebEndpointResponse<>(console.get(), HTML);
+      default ->
+          error(
+              STATUS_NOT_FOUND,
+              "The views are activity, digests, predicate-columns, analyze-runs and console");
+    };
+  }
+
+  /**
+   * Runs commands on the application's only governor, all or none.
+   *
+   * @param script {@code CALL hg_*} and {@code GOVERNOR} commands, separated by semicolons
+   * @return their warnings, or the error
+   */
+  @WriteOperation
+  public WebEndpointResponse<Object> execute(String script) {
+    Set<Integer> numbers = governors.all().keySet();
+    return takesCommands && numbers.size() > 1
+        ? error(STATUS_BAD_REQUEST, "Add the number of a governor to the path: one of " + numbers)
+        : executeOn(numbers.stream().findFirst().orElse(1), script);
+  }
+
+  /**
+   * Runs commands on one of several governors, all or none.
+   *
+   * @param number from the {@link #overview}
+   * @param script {@code CALL hg_*} and {@code GOVERNOR} commands, separated by semicolons
+   * @return their warnings, or the error
+   */
+  @WriteOperation
+  public WebEndpointResponse<Object> executeOn(@Selector int number, String script) {
+    if (!takesCommands) {
+      return error(STATUS_FORBIDDEN, "Commands need " + ACCESS + "=unrestricted");
+    }
+    Governor governor = governors.all().get(number);
+    if (governor == null) {
+      return error(STATUS_NOT_FOUND, "There is no governor " + number);
+    }
+    try {
+      List<String> warnings = governor.execute(script);
+      return new WebEndpointResponse<>(OperationResponseBody.of(Map.of("warnings", warnings)));
+    } catch (SQLException e) {
+      String state = String.valueOf(e.getSQLState());
+      return new WebEndpointResponse<>(
+          OperationResponseBody.of(
+              Map.of("error", String.valueOf(e.getMessage()), "sqlState", state)),
+          // Class 58 is a system error: here, a rules file that cannot be replaced.
+          state.startsWith("58") ? STATUS_INTERNAL_SERVER_ERROR : STATUS_BAD_REQUEST);
+    }
+  }
+
+  private static WebEndpointResponse<Object> error(int status, String message) {
+    return new WebEndpointResponse<>(OperationResponseBody.of(Map.of("error", message)), status);
+  }
+}

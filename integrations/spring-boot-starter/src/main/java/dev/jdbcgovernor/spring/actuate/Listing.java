@@ -1,0 +1,68 @@
+package dev.jdbcgovernor.spring.actuate;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingLong;
+
+import dev.jdbcgovernor.AnalyzeRunSnapshot;
+import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.PredicateColumnSnapshot;
+import dev.jdbcgovernor.StatementSnapshot;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * The head of a list, over all governors.
+ *
+ * @param total the length of the whole list
+ * @param rows its first 200
+ */
+public record Listing(int total, List<?> rows) implements OperationResponseBody {
+  private static final int MAX_ROWS = 200;
+
+  /** Those that run come first, so that a long line does not hide what it is waiting for. */
+  static Listing activity(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getActivity),
+        comparing((StatementSnapshot statement) -> statement.status().equals("QUEUE"))
+            .thenComparing(comparingLong(StatementSnapshot::durationMs).reversed()));
+  }
+
+  static Listing digests(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getDigests),
+        comparingDouble(DigestSnapshot::totalTimeMs).reversed());
+  }
+
+  /** Governors on one database report the same columns. */
+  static Listing predicateColumns(Collection<Governor> governors) {
+    Comparator<PredicateColumnSnapshot> byName =
+        comparing(PredicateColumnSnapshot::table).thenComparing(PredicateColumnSnapshot::column);
+    Set<PredicateColumnSnapshot> distinct = new TreeSet<>(byName);
+    all(governors, Governor::getPredicateColumns).forEach(distinct::add);
+    return of(distinct.stream(), byName);
+  }
+
+  static Listing analyzeRuns(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getAnalyzeRuns).distinct(),
+        comparingLong(AnalyzeRunSnapshot::startEpochMs).reversed());
+  }
+
+  private static <T> Stream<T> all(
+      Collection<Governor> governors, Function<Governor, List<T>> list) {
+    return governors.stream().map(list).flatMap(List::stream);
+  }
+
+  private static <T> Listing of(Stream<T> rows, Comparator<T> order) {
+    List<T> sorted = rows.sorted(order).toList();
+    return new Listing(sorted.size(), sorted.subList(0, Math.min(sorted.size(), MAX_ROWS)));
+  }
+}
