@@ -1,0 +1,78 @@
+package dev.jdbcgovernor.shop.flood;
+
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.rules.Rules;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One run: orders alone, then among reports with the limit off, then with it on. */
+final class Flood implements Runnable {
+  private static final String QUEUE = "reports";
+
+  record Progress(boolean running, List<Phase.Result> phases, @Nullable String failure) {}
+
+  private final Governor governor;
+  private final int port;
+  private final Duration length;
+  private final List<Phase> phases = new CopyOnWriteArrayList<>();
+  private volatile boolean running = true;
+  private volatile @Nullable String failure;
+
+  Flood(Governor governor, int port, Duration length) {
+    this.governor = governor;
+    this.port = port;
+    this.length = length;
+  }
+
+  Progress progress() {
+    return new Progress(running, phases.stream().map(Phase::result).toList(), failure);
+  }
+
+  @Override
+  public void run() {
+    try (Clients clients = new Clients(port)) {
+      int limit = limit();
+      clients.warmUp();
+      clients.play(begin(Phase.Kind.QUIET), length.dividedBy(2));
+      setLimit(-1);
+      try {
+        clients.play(begin(Phase.Kind.LIMIT_OFF), length);
+      } finally {
+        setLimit(limit);
+      }
+      clients.play(begin(Phase.Kind.LIMIT_ON), length);
+    } catch (InterruptedException shutdown) {
+      Thread.currentThread().interrupt();
+    } catch (SQLException | ExecutionException | RuntimeException e) {
+      LoggerFactory.getLogger(Flood.class).error("The flood failed", e);
+      failure = e.toString();
+    } finally {
+      running = false;
+    }
+  }
+
+  private Phase begin(Phase.Kind kind) {
+    Phase phase = new Phase(kind);
+    phases.add(phase);
+    return phase;
+  }
+
+  private int limit() {
+    return governor.getQueues().stream()
+        .filter(queue -> queue.name().equals(QUEUE))
+        .mapToInt(QueueSnapshot::maxConcurrency)
+        .findAny()
+        .orElseThrow(() -> new IllegalStateException("There is no queue " + QUEUE));
+  }
+
+  private void setLimit(int limit) throws SQLException {
+    governor.setQueueProperty(
+        Rules.DEFAULT_WAREHOUSE, QUEUE, "max_concurrency", Integer.toString(limit));
+  }
+}

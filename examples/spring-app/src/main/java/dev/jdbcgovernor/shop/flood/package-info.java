@@ -1,0 +1,8 @@
+/**
+ * The experiment behind the page's button: a flood of reports, first with the limit off and then
+ * on. No part of the shop needs it. Start at {@link dev.jdbcgovernor.shop.flood.Flood}.
+ */
+@NullMarked
+package dev.jdbcgovernor.shop.flood;
+
+import org.jspecify.annotations.NullMarked;

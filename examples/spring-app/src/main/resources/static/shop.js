@@ -1,0 +1,111 @@
+const FLOOD_SECONDS = 6;
+const PHASES = {
+  QUIET: '1 of 3: orders alone',
+  LIMIT_OFF: '2 of 3: a flood with the limit off. The reports take the whole pool.',
+  LIMIT_ON: '3 of 3: the same flood with the limit on. The reports wait in their queue.',
+};
+
+const byId = id => document.getElementById(id);
+const colour = name => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+const duration = ms => ms < 1000 ? `${Number(ms.toPrecision(2))} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+const between = (least, most) => least + Math.floor(Math.random() * (most - least + 1));
+const someOrder = () => ({customerId: between(1, 100_000), productId: between(1, 100), quantity: 1});
+
+async function call(path, body) {
+  const response = await fetch(path, body && {
+    method: 'POST',
+    headers: {'Content-Type': 'application/json'},
+    body: JSON.stringify(body),
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(answer.detail ?? `HTTP ${response.status}`);
+  return answer;
+}
+
+/** Runs a button's action, and shows its result or error beside it. */
+async function act(button, action) {
+  const output = button.nextElementSibling;
+  button.disabled = true;
+  output.className = '';
+  try {
+    output.value = await action();
+  } catch (error) {
+    output.value = error.message;
+    output.className = 'failed';
+  }
+  button.disabled = false;
+}
+
+const axis = {stroke: colour('soft'), ticks: {show: false}, grid: {stroke: colour('line'), width: 1}};
+const DECADES = [1, 10, 100, 1000, 10_000, 100_000];
+const chart = new uPlot({
+  width: byId('chart').clientWidth,
+  height: 280,
+  legend: {show: false},
+  cursor: {show: false},
+  scales: {
+    x: {time: false, range: (plot, first, last) => [0, Math.max(20, last + 1)]},
+    y: {distr: 3, range: (plot, least, most) => [least && least < 1 ? 0.1 : 1, most > 10_000 ? 100_000 : 10_000]},
+  },
+  axes: [
+    {...axis, size: 30, grid: {show: false}, values: (plot, at) => at.map(second => `${second} s`)},
+    {...axis, size: 60, splits: () => DECADES, filter: (plot, at) => at, values: (plot, at) => at.map(duration)},
+  ],
+  series: [{}, ...Object.keys(PHASES).map(kind => ({
+    stroke: colour(kind),
+    paths: () => null,
+    points: {show: true, size: 5, fill: colour(kind)},
+  }))],
+}, [[], [], [], []], byId('chart'));
+new ResizeObserver(() => chart.setSize({width: byId('chart').clientWidth, height: 280})).observe(byId('chart'));
+
+function figures({orders, reportsDone, reportsRefused, reportsFailed}) {
+  const times = orders.map(order => order.millis).sort((a, b) => a - b);
+  const placed = orders.filter(order => order.placed).length;
+  return [
+    ...[times[times.length >> 1], times.at(-1)].map(ms => ms === undefined ? '–' : duration(ms)),
+    placed, reportsDone, reportsRefused, orders.length - placed + reportsFailed,
+  ];
+}
+
+function show(phases) {
+  const orders = phases.flatMap(({kind, orders}) => orders.map(order => ({kind, ...order})))
+      .sort((a, b) => a.second - b.second);
+  chart.setData([
+    orders.map(order => order.second),
+    ...Object.keys(PHASES).map(kind => orders.map(order => order.kind === kind ? order.millis : null)),
+  ]);
+  for (const kind of Object.keys(PHASES)) {
+    const phase = phases.find(each => each.kind === kind);
+    const row = byId(kind);
+    row.replaceChildren(row.firstElementChild);
+    (phase ? figures(phase) : Array(6).fill('–')).forEach(text => row.insertCell().append(text));
+  }
+}
+
+async function followFlood() {
+  for (;;) {
+    const {running, phases, failure} = await call('flood');
+    show(phases);
+    if (failure) throw new Error(failure);
+    if (!running) return phases.length === 0 ? 'It takes about half a minute, and stops by itself.' : 'Done.';
+    byId('progress').value = PHASES[phases.at(-1)?.kind] ?? 'Warming up';
+    await new Promise(resume => setTimeout(resume, 400));
+  }
+}
+
+/** A request by hand, with the time that it took. */
+const timed = (path, body, describe) => ({target}) => act(target, async () => {
+  const began = performance.now();
+  const answer = await call(path, body?.());
+  return `${describe(answer)} (${duration(performance.now() - began)})`;
+});
+
+byId('flood').onclick = ({target}) => act(target, () => call('flood', {seconds: FLOOD_SECONDS}).then(followFlood));
+byId('order').onclick = timed('orders', someOrder, ({id}) => `Order ${id} is placed`);
+byId('report').onclick = timed('reports/bought-together', null,
+    ([top]) => `${top.customers} customers bought both product ${top.product} and product ${top.otherProduct}`);
+byId('import').onclick = timed('imports', () => Array.from({length: 6000}, someOrder),
+    ({orders}) => `${orders.toLocaleString('en')} orders are in. The console will show an ANALYZE of their table`);
+
+act(byId('flood'), followFlood);
