@@ -110,6 +110,8 @@
                   <!-- Annotations, which the JVM ignores when their classes are missing. -->
                   <exclude>org.checkerframework:checker-qual</exclude>
                   <exclude>org.jspecify:jspecify</exclude>
+                  <!-- The parser's jar has it. -->
+                  <exclude>com.github.jsqlparser:jsqlparser</exclude>
                 </excludes>
               </artifactSet>
               <filters>
@@ -123,8 +125,6 @@
                     <exclude>LICENSE.txt</exclude>
                     <!-- Quoted in NOTICE. -->
                     <exclude>COPYRIGHT.txt</exclude>
-                    <!-- A style sheet for JSqlParser's own manual. -->
-                    <exclude>rr/**</exclude>
                     <exclude>META-INF/versions/*/module-info.class</exclude>
                   </excludes>
                 </filter>
@@ -151,10 +151,6 @@
                 <relocation>
                   <pattern>io.github.resilience4j</pattern>
                   <shadedPattern>${shaded}.resilience4j</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.sf.jsqlparser</pattern>
-                  <shadedPattern>${shaded}.jsqlparser</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.snakeyaml.engine</pattern>

@@ -39,4 +39,57 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or a second build would shade the first one's result. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <!-- Spring Data JPA puts every native query through a JSqlParser that it finds, and then fails
+           to start on SQL that was fine before. Other libraries need a version of their own. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <useDependencyReducedPomInJar>true</useDependencyReducedPomInJar>
+              <artifactSet>
+                <includes>
+                  <include>com.github.jsqlparser:jsqlparser</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>com.github.jsqlparser:jsqlparser</artifact>
+                  <includes>
+                    <include>net/**</include>
+                    <include>META-INF/maven/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>dev.jdbcgovernor.shaded.jsqlparser</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>dev/jdbcgovernor/shaded/jsqlparser/NOTICE</resource>
+                  <file>${project.basedir}/src/shade/NOTICE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -92,6 +92,8 @@
                 <excludes>
                   <exclude>org.checkerframework:checker-qual</exclude>
                   <exclude>org.jspecify:jspecify</exclude>
+                  <!-- The parser's jar has it. -->
+                  <exclude>com.github.jsqlparser:jsqlparser</exclude>
                 </excludes>
               </artifactSet>
               <filters>
@@ -108,8 +110,6 @@
                     <exclude>META-INF/NOTICE</exclude>
                     <exclude>LICENSE.txt</exclude>
                     <exclude>COPYRIGHT.txt</exclude>
-                    <!-- A style sheet for JSqlParser's own manual. -->
-                    <exclude>rr/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -122,10 +122,6 @@
                 <relocation>
                   <pattern>io.github.resilience4j</pattern>
                   <shadedPattern>${shaded}.resilience4j</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.sf.jsqlparser</pattern>
-                  <shadedPattern>${shaded}.jsqlparser</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.snakeyaml.engine</pattern>

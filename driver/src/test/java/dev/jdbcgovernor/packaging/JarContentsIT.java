@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.GovernorDriver;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -83,6 +84,19 @@ class JarContentsIT {
         .isEqualTo(moduleNameOf(ALL_JAR.toString()));
   }
 
+  /** Spring Data JPA would put the application's native queries through one that it can see. */
+  @Test
+  void thePlainJarsBringNoJSqlParserUnderItsOwnName() throws Exception {
+    String parserJar = SeparateJvm.locationOf(SqlFacts.class);
+
+    assertThat(filesOf(parserJar))
+        .allMatch(file -> file.startsWith("dev/jdbcgovernor/") || file.startsWith("META-INF/"))
+        .contains(SHADED + "jsqlparser/parser/CCJSqlParser.class");
+    assertThat(read(parserJar, "META-INF/maven/dev.jdbcgovernor/jdbc-governor-parser/pom.xml"))
+        .contains("<artifactId>caffeine")
+        .doesNotContain("<artifactId>jsqlparser");
+  }
+
   private static List<String> filesOf(String path) throws IOException {
     try (JarFile jar = new JarFile(path)) {
       return jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
@@ -96,7 +110,11 @@ class JarContentsIT {
   }
 
   private static String read(String file) throws IOException {
-    try (JarFile jar = new JarFile(ALL_JAR.toFile())) {
+    return read(ALL_JAR.toString(), file);
+  }
+
+  private static String read(String path, String file) throws IOException {
+    try (JarFile jar = new JarFile(path)) {
       return new String(jar.getInputStream(jar.getEntry(file)).readAllBytes(), UTF_8);
     }
   }
