@@ -31,13 +31,16 @@
       <artifactId>jdbc-governor-testing</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-redis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

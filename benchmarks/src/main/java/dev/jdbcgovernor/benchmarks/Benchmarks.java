@@ -18,6 +18,8 @@ public final class Benchmarks {
                   --seconds=3  --rounds=5  --warm-up-seconds=10
       policies    Fairness, big queries, the automatic limit, dry runs, rates and timeouts, on PostgreSQL
                   --seconds=10  --only=<fairness, big, auto, observe or memory>
+      fleet       What admission through Redis adds to a statement, and how much of it Redis carries
+                  --seconds=10  --only=<latency or capacity>
       large-sql   Time added to four very large statements, on H2, PostgreSQL and MariaDB
                   --rounds=3  --only=<part of a database's name>
       stale-statistics
@@ -57,6 +59,7 @@ public final class Benchmarks {
         switch (args.get(0)) {
           case "flood" -> new FloodRun(options);
           case "hot-row" -> new HotRowRun(options);
+          case "fleet" -> new FleetRun(options);
           case "large-sql" -> new LargeSqlRun(options);
           case "stale-statistics" -> new StaleStatisticsRun(options);
           case "analyze-cost" -> new AnalyzeCostRun(options);

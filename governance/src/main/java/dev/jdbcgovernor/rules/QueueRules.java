@@ -66,6 +66,11 @@ public final class QueueRules {
     return settings.get(Keys.MODE);
   }
 
+  /** Returns over what its limits count. */
+  public LimitScope scope() {
+    return settings.get(Keys.SCOPE);
+  }
+
   /** Returns what slots are shared between, as {@link Builder#fairBy} takes it, if anything. */
   public Optional<String> fairBy() {
     return settings.find(Keys.FAIR_BY).map(FairBy::toString);
@@ -196,6 +201,12 @@ public final class QueueRules {
       settings.set(Keys.MAX_CONCURRENCY, Concurrency.AUTO);
       settings.set(Keys.MIN_AUTO_LIMIT, minLimit);
       settings.set(Keys.MAX_AUTO_LIMIT, maxLimit);
+      return this;
+    }
+
+    /** Sets over what its limits count. Default: {@link LimitScope#FLEET}. */
+    public Builder scope(LimitScope scope) {
+      settings.set(Keys.SCOPE, scope);
       return this;
     }
 

@@ -63,6 +63,7 @@ final class QueueViews {
           .column("big_query_threshold_ms", INTEGER, property(Keys.BIG_QUERY_THRESHOLD_MS))
           .column("big_query_queue", TEXT, property(Keys.BIG_QUERY_QUEUE))
           .column("big_query_ttl_ms", INTEGER, property(Keys.BIG_QUERY_TTL_MS))
+          .column("scope", TEXT, property(Keys.SCOPE))
           .build();
 
   static final SystemView CLASSIFIERS = classifiers();

@@ -13,6 +13,7 @@ import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
 import dev.jdbcgovernor.internal.session.ExecutionTimeouts;
+import dev.jdbcgovernor.internal.session.PleadedHoldings;
 import dev.jdbcgovernor.internal.session.Runs;
 import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
@@ -198,7 +199,14 @@ public final class Governance {
   }
 
   /** Readies a new member of the fleet, which then begins to join. */
-  private void setUp(Fleet fleet) {}
+  private void setUp(Fleet fleet) {
+    lock.lock();
+    try {
+      warehouses.values().forEach(warehouse -> warehouse.join(fleet, PleadedHoldings::of));
+    } finally {
+      lock.unlock();
+    }
+  }
 
   private Lease enter(RulesSource named, String name, Mode mode, boolean hasServerless)
       throws SQLException {
@@ -219,6 +227,10 @@ public final class Governance {
           throw Settings.invalid("More than " + MAX_WAREHOUSES + " warehouses are in use");
         }
         warehouse = new Warehouse(key.name(), rules, mode == Mode.OBSERVE);
+        Fleet fleet = enrolment.fleet();
+        if (fleet != null) {
+          warehouse.join(fleet, PleadedHoldings::of);
+        }
         warehouses.put(key, warehouse);
         Announcements.inForce(warehouse, source);
       }

@@ -25,6 +25,12 @@ final class HeldLocks {
     return sessionLocks > 0;
   }
 
+  Set<String> names() {
+    Set<String> names = new HashSet<>(ofTransaction);
+    names.addAll(ofSession);
+    return names;
+  }
+
   boolean includeAny(Set<String> names) {
     return !Collections.disjoint(ofTransaction, names) || !Collections.disjoint(ofSession, names);
   }

@@ -181,6 +181,8 @@ public final class Run extends Progress implements Request {
     session.track(execution);
     try {
       QueryQueue.Entry entry = claim.queue().enter(claim);
+      // A fleet's answer takes time, which is not the database's.
+      admittedAt = System.nanoTime();
       if (entry == QueryQueue.Entry.OBSERVED) {
         Refusals.logObserved(claim.queue(), plan.facts().normalized());
       } else if (entry == QueryQueue.Entry.WAITING) {

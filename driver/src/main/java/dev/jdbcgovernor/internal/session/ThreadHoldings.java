@@ -1,26 +1,20 @@
 package dev.jdbcgovernor.internal.session;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.jdbcgovernor.internal.fleet.Plea.Locker;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.runtime.Account;
-import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.session.Inquiry.Answer;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
 import dev.jdbcgovernor.internal.vendor.LockInspector.BlockedBy;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Partly;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Suspect;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
-import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -28,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The locks and slots of a waiting thread, and its questions to the database about them. */
 final class ThreadHoldings implements Holdings {
-  private static final Duration MAX_ASKING_TIME = Duration.ofSeconds(1);
-
   /** Null where a scope waits. */
   private final @Nullable Session session;
 
@@ -54,17 +46,12 @@ final class ThreadHoldings implements Holdings {
     }
   }
 
-  /** Only for holders at work: a scope is that through a statement. */
-  private static Run runOf(Ticket holder) {
-    return requireNonNull(Run.behind(holder));
-  }
-
   private static List<Plan> plansOf(Ticket holder) {
-    return runOf(holder).plans();
+    return Inquiry.runOf(holder).plans();
   }
 
   private static Session sessionOf(Ticket holder) {
-    return runOf(holder).session;
+    return Inquiry.runOf(holder).session;
   }
 
   @Override
@@ -75,6 +62,18 @@ final class ThreadHoldings implements Holdings {
   @Override
   public boolean mayHoldLock() {
     return anyHeld(backend -> backend.transaction.mayHoldLock());
+  }
+
+  @Override
+  public List<Locker> lockers() {
+    return held.stream()
+        .map(
+            backend ->
+                new Locker(
+                    backend.report.server(),
+                    backend.report.id(),
+                    backend.transaction.lockedNames()))
+        .toList();
   }
 
   @Override
@@ -109,65 +108,14 @@ final class ThreadHoldings implements Holdings {
 
   @Override
   public List<Blockage> ask(List<Ticket> holders) {
-    Map<Account, List<Ticket>> byAccount = new HashMap<>();
-    for (Ticket holder : holders) {
-      Account account = sessionOf(holder).endpoint().account();
-      byAccount.computeIfAbsent(account, key -> new ArrayList<>()).add(holder);
-    }
-    Map<Ticket, Blockage> answers = new HashMap<>();
-    byAccount.forEach((account, tickets) -> ask(account, tickets, answers));
-    return holders.stream()
-        .map(holder -> answers.getOrDefault(holder, Blockage.NOT_BLOCKED))
-        .toList();
+    Map<Ticket, Answer> answers = Inquiry.about(holders, this::inspectInPlace);
+    return holders.stream().map(holder -> blockage(holder, answers.get(holder))).toList();
   }
 
   @Override
   public void close() {
     held.forEach(backend -> backend.waitingIn = null);
     scopes.forEach(scope -> scope.waitingElsewhere = false);
-  }
-
-  private void ask(Account account, List<Ticket> tickets, Map<Ticket, Blockage> answers) {
-    List<Ticket> running = new ArrayList<>();
-    List<Backend> backends = new ArrayList<>();
-    List<Suspect> suspects = new ArrayList<>();
-    for (Ticket ticket : tickets) {
-      Backend backend = sessionOf(ticket).backend();
-      if (backend != null) {
-        running.add(ticket);
-        backends.add(backend);
-        suspects.add(
-            new Suspect(
-                backend.report.id(),
-                plansOf(ticket).stream()
-                    .flatMap(plan -> plan.facts().statements().stream())
-                    .distinct()
-                    .toList(),
-                backend.report.context().dialect()));
-      }
-    }
-    List<Finding> findings = running.isEmpty() ? List.of() : inspect(account, backends, suspects);
-    for (int i = 0; i < running.size(); i++) {
-      answers.put(running.get(i), blockage(findings.get(i), running.get(i), backends.get(i)));
-    }
-  }
-
-  private List<Finding> inspect(Account account, List<Backend> backends, List<Suspect> suspects) {
-    LockInspector inspector = account.vendor().lockInspector();
-    try {
-      if (inspector != null) {
-        List<Finding> findings = inspectInPlace(inspector, backends, suspects);
-        return findings != null
-            ? findings
-            : account.side().ask(side -> inspector.inspect(side, suspects), MAX_ASKING_TIME);
-      }
-    } catch (SQLException e) {
-      Log.sometimes(
-          Level.WARNING,
-          account,
-          () -> "Could not ask the database who blocks whom (" + Log.codeOf(e) + "); inferring it");
-    }
-    return Collections.nCopies(suspects.size(), Partly.UNKNOWN);
   }
 
   private @Nullable List<Finding> inspectInPlace(
@@ -188,7 +136,12 @@ final class ThreadHoldings implements Holdings {
     }
   }
 
-  private Blockage blockage(Finding finding, Ticket ticket, Backend holder) {
+  private Blockage blockage(Ticket ticket, @Nullable Answer answer) {
+    if (answer == null) {
+      return Blockage.NOT_BLOCKED;
+    }
+    Finding finding = answer.finding();
+    Backend holder = answer.backend();
     if (!(finding instanceof BlockedBy blockers)) {
       return switch ((Partly) finding) {
         case BLOCKED_BY_ASKER -> Blockage.BY_THIS_WAITER;
@@ -203,23 +156,31 @@ final class ThreadHoldings implements Holdings {
     if (blockers.sessionIds().isEmpty()) {
       return Blockage.NOT_BLOCKED;
     }
-    Predicate<Backend> blocks =
-        backend ->
-            backend.isComparableWith(holder) && blockers.sessionIds().contains(backend.report.id());
-    if (anyHeld(blocks)) {
+    if (anyHeld(backend -> blocks(backend, holder, blockers))) {
       return Blockage.BY_THIS_WAITER;
     }
     // A connection behind a pooler has no id to look for.
     if (anyHeld(backend -> backend.report.id() == SessionReport.NO_ID)) {
       return Blockage.BY_UNKNOWN;
     }
+    return anyWaitsOutside(queue, holder, blockers)
+        ? Blockage.BY_WAITER_ELSEWHERE
+        : Blockage.BY_OTHERS;
+  }
+
+  /** Whether the thread of one of the blockers waits in another queue of this JVM. */
+  static boolean anyWaitsOutside(QueryQueue queue, Backend holder, BlockedBy blockers) {
     for (Backend backend : Backend.all()) {
       QueryQueue waitingIn = backend.waitingIn;
-      if (waitingIn != null && waitingIn != queue && blocks.test(backend)) {
-        return Blockage.BY_WAITER_ELSEWHERE;
+      if (waitingIn != null && waitingIn != queue && blocks(backend, holder, blockers)) {
+        return true;
       }
     }
-    return Blockage.BY_OTHERS;
+    return false;
+  }
+
+  private static boolean blocks(Backend backend, Backend holder, BlockedBy blockers) {
+    return backend.isComparableWith(holder) && blockers.sessionIds().contains(backend.report.id());
   }
 
   private boolean anyHeld(Predicate<Backend> test) {

@@ -79,6 +79,10 @@ final class Transaction {
     return open && !autoCommit;
   }
 
+  synchronized Set<String> lockedNames() {
+    return locks.names();
+  }
+
   synchronized boolean hasLockedAny(Set<String> names) {
     return locks.includeAny(names);
   }

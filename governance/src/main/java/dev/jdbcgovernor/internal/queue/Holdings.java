@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.queue;
 
+import dev.jdbcgovernor.internal.fleet.Plea;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public interface Holdings extends AutoCloseable {
   boolean holdsSlot();
 
   boolean mayHoldLock();
+
+  /** Its database sessions that hold something, for another JVM's holders to know. */
+  default List<Plea.Locker> lockers() {
+    return List.of();
+  }
 
   /** Asks the database about each holder. Never fails, and takes a bounded time. */
   List<Blockage> ask(List<Ticket> holders);

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.queue;
 
 import dev.jdbcgovernor.internal.rules.FairBy;
+import dev.jdbcgovernor.rules.LimitScope;
 import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.QueueRules;
 import java.math.BigDecimal;
@@ -22,12 +23,23 @@ public record Limits(
     @Nullable FairBy fairBy,
     int maxPerKey,
     double ratePerSecond,
-    long executionTimeoutMs) {
+    long executionTimeoutMs,
+    LimitScope scope) {
   public static final int NONE = -1;
 
   /** A fixed limit and no other policy. */
   public Limits(int maxConcurrency, int maxQueueSize, long timeoutMs, boolean observeOnly) {
-    this(maxConcurrency, maxQueueSize, timeoutMs, observeOnly, NONE, null, NONE, NONE, NONE);
+    this(
+        maxConcurrency,
+        maxQueueSize,
+        timeoutMs,
+        observeOnly,
+        NONE,
+        null,
+        NONE,
+        NONE,
+        NONE,
+        LimitScope.FLEET);
   }
 
   public static Limits of(QueueRules rules, boolean observeOnly) {
@@ -40,7 +52,8 @@ public record Limits(
         rules.fairBy().map(FairBy::parse).orElse(null),
         rules.maxConcurrencyPerKey(),
         rules.maxRatePerSecond(),
-        rules.executionTimeoutMs());
+        rules.executionTimeoutMs(),
+        rules.scope());
   }
 
   /** Whether a statement can be made to wait. */
@@ -55,6 +68,43 @@ public record Limits(
   /** Only through a ticket can a statement be counted, or its cursor be found and timed. */
   boolean needTickets() {
     return isLimited() || observeOnly || executionTimeoutMs != NONE;
+  }
+
+  /** Whether a fleet, if there is one, has a say in who runs. */
+  boolean countOverFleet() {
+    return scope == LimitScope.FLEET
+        && !observeOnly
+        && (maxConcurrency != NONE || ratePerSecond != NONE);
+  }
+
+  Limits withoutRate() {
+    return with(maxConcurrency, maxQueueSize, NONE);
+  }
+
+  /** One JVM's share, where that many must keep to these limits without hearing of each other. */
+  Limits sharedBy(int members) {
+    return with(
+        share(maxConcurrency, members),
+        share(maxQueueSize, members),
+        ratePerSecond == NONE ? NONE : ratePerSecond / members);
+  }
+
+  private static int share(int limit, int members) {
+    return limit <= 0 ? limit : Math.max(1, limit / members);
+  }
+
+  private Limits with(int concurrency, int queueSize, double rate) {
+    return new Limits(
+        concurrency,
+        queueSize,
+        timeoutMs,
+        observeOnly,
+        Math.min(minConcurrency, concurrency),
+        fairBy,
+        maxPerKey,
+        rate,
+        executionTimeoutMs,
+        scope);
   }
 
   boolean hasRoomBehind(int waiting) {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.latency.AdaptiveLimit;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
 import dev.jdbcgovernor.internal.rules.FairBy;
@@ -11,12 +12,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.DoubleFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One queue. Every operation is atomic under its one lock, so a waiter is admitted or refused,
- * never both; and none blocks, since {@link Wait} does the waiting.
+ * never both; and none blocks, since {@link Wait} does the waiting. Only in a fleet does {@link
+ * #enter} wait, for an answer.
  */
 public final class QueryQueue {
   private final String name;
@@ -31,6 +34,10 @@ public final class QueryQueue {
   private volatile boolean needsTickets;
   private volatile @Nullable AdaptiveLimit adaptive;
   private boolean retired;
+  private volatile @Nullable FleetSeat seat;
+
+  /** The part of the limits that this JVM keeps by itself: without a fleet, all. */
+  private Limits own = limits;
 
   private final AtomicLong lastStallCheck;
 
@@ -88,15 +95,21 @@ public final class QueryQueue {
    * @throws Refusal if there is neither
    */
   public Entry enter(Ticket ticket) throws Refusal {
+    FleetSeat asked;
     lock.lock();
     try {
       if (ticket.state != State.NEW) {
         throw newRefusal(ticket, Refusal.Reason.CANCELLED, 0);
       }
-      return takeFreeSlot(ticket) ? Entry.ADMITTED : enterBusy(ticket);
+      if (roster.claims == null) {
+        return takeFreeSlot(ticket) ? Entry.ADMITTED : enterBusy(ticket);
+      }
+      asked = requireNonNull(seat);
+      asked.ask(ticket);
     } finally {
       lock.unlock();
     }
+    return asked.awaitAnswer(ticket);
   }
 
   private boolean takeFreeSlot(Ticket ticket) {
@@ -116,7 +129,7 @@ public final class QueryQueue {
       roster.forceObserved(ticket);
       return Entry.OBSERVED;
     }
-    if (!ticket.resumed && !limits.hasRoomBehind(roster.line.size())) {
+    if (!ticket.resumed && !own.hasRoomBehind(roster.line.size())) {
       Ticket displaced = roster.line.displacedBy(ticket);
       if (displaced == null) {
         ticket.state = State.DONE;
@@ -162,18 +175,40 @@ public final class QueryQueue {
   public void setLimits(Limits newLimits) {
     lock.lock();
     try {
-      Limits before = limits;
       limits = newLimits;
       needsTickets = newLimits.needTickets();
       roster.tiesUpPool = newLimits.holdsBack();
-      changePolicies(before, newLimits);
-      if (newLimits.observeOnly()) {
-        roster.admitAll();
-      }
-      roster.admitWhileSlotsAreFree();
+      enforce();
     } finally {
       lock.unlock();
     }
+  }
+
+  /** From now on its limits count over that fleet, unless their scope is local. */
+  public void join(Fleet fleet, String warehouse, RemoteHoldings remote) {
+    FleetSeat next = new FleetSeat(this, roster, remote);
+    locked(() -> changeSeat(next));
+    fleet.share(warehouse, name, next);
+  }
+
+  private void changeSeat(@Nullable FleetSeat next) {
+    if (seat != null) {
+      seat.close();
+    }
+    seat = next;
+  }
+
+  void enforce() {
+    Limits before = own;
+    own = seat == null ? limits : seat.ownPartOf(limits);
+    changePolicies(before, own);
+    if (seat != null) {
+      seat.align();
+    }
+    if (own.observeOnly()) {
+      roster.admitAll();
+    }
+    roster.admitWhileSlotsAreFree();
   }
 
   /** A policy whose properties are the same keeps what it has learnt. */
@@ -244,6 +279,7 @@ public final class QueryQueue {
       retired = true;
       roster.pacer = null;
       roster.line.toList().forEach(waiter -> dismiss(waiter, Refusal.Reason.RECLASSIFIED, 0));
+      changeSeat(null);
     } finally {
       lock.unlock();
     }
@@ -345,6 +381,43 @@ public final class QueryQueue {
     }
   }
 
+  /** Asks the other JVMs that have slots for a loan. */
+  void plead(Ticket waiter, Holdings holdings) {
+    FleetSeat present = seat;
+    if (present != null) {
+      present.loans.plead(waiter, holdings);
+    }
+  }
+
+  /** For a newcomer that lined up before it was known that this JVM's own limits hold it back. */
+  void turnAwayIfFull(Ticket newcomer) {
+    roster.offerOwnSlot(newcomer);
+    if (newcomer.state == State.WAITING && !own.hasRoomBehind(roster.line.size() - 1)) {
+      Ticket weakest = roster.line.firstToGo(waiter -> !waiter.resumed);
+      if (weakest != null) {
+        dismiss(weakest, Refusal.Reason.QUEUE_FULL, 0);
+      }
+    }
+  }
+
+  void locked(Runnable step) {
+    lock.lock();
+    try {
+      step.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  <T> T read(Supplier<T> step) {
+    lock.lock();
+    try {
+      return step.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   long now() {
     return nanoClock.getAsLong();
   }
@@ -374,7 +447,8 @@ public final class QueryQueue {
             + (limit == Limits.NONE ? "" : "/" + limit)
             + ", waiting "
             + roster.line.size()
-            + limits.describePolicies();
+            + limits.describePolicies()
+            + (seat == null ? "" : seat.describe());
     return new Refusal(ticket, reason, figure, counts);
   }
 }

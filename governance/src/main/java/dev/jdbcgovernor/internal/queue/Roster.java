@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>While only the rate holds waiters back, one of them is the {@code pacer}.
  *   <li>Each slot in use belongs to exactly one chain of holders (see {@link Ticket}).
  * </ul>
+ *
+ * <p>While it has {@code claims}, only the fleet knows whether a slot is free.
  */
 final class Roster {
   final Slots slots;
@@ -28,6 +30,9 @@ final class Roster {
   final WaitTrend trend = new WaitTrend();
   final Tally tally = new Tally();
   private final LongSupplier nanoClock;
+
+  /** Null unless the slots come from a fleet at present. */
+  @Nullable Claims claims;
 
   /** Null where there is no rate. */
   @Nullable Pace pace;
@@ -57,7 +62,7 @@ final class Roster {
     if (pacer != null) {
       admitWhileSlotsAreFree();
     }
-    if (line.hasCandidate() || !line.mayStart(ticket, null) || !slots.tryTake()) {
+    if (claims != null || line.hasCandidate() || !line.mayStart(ticket, null) || !slots.tryTake()) {
       return false;
     }
     if (!takePermit()) {
@@ -107,6 +112,9 @@ final class Roster {
     if (tiesUpPool) {
       tie(ticket);
     }
+    if (claims != null) {
+      claims.started(ticket);
+    }
     ticket.state = State.HOLDING;
   }
 
@@ -131,7 +139,10 @@ final class Roster {
     waiter.refusal = refusal.get();
     waiter.state = State.DONE;
     wake(waiter);
-    if (waiter == pacer) {
+    if (claims != null) {
+      claims.withdraw(waiter);
+      claims.recallOne();
+    } else if (waiter == pacer) {
       pacer = null;
       admitWhileSlotsAreFree();
     }
@@ -148,6 +159,8 @@ final class Roster {
     holder.borrower = null;
     if (lender != null) {
       lender.borrower = heir;
+    } else if (claims != null) {
+      claims.ended(holder, heir);
     }
     if (heir != null) {
       heir.lender = lender;
@@ -163,6 +176,10 @@ final class Roster {
   }
 
   void admitWhileSlotsAreFree() {
+    if (claims != null) {
+      claims.recallOne();
+      return;
+    }
     while (line.hasCandidate() && slots.tryTake()) {
       if (!takePermit()) {
         slots.giveBack();
@@ -191,7 +208,7 @@ final class Roster {
 
   /** Admits a newcomer on a slot that its own thread or connection holds, if there is one. */
   boolean lendOwnSlot(Ticket ticket) {
-    Ticket own = holders.firstThat(holder -> Loans.isOwn(holder, ticket));
+    Ticket own = ownHolderOf(ticket);
     if (own == null || !takePermit()) {
       return false;
     }
@@ -200,12 +217,33 @@ final class Roster {
     return true;
   }
 
+  /** As {@link #lendOwnSlot}, for one that has lined up. */
+  void offerOwnSlot(Ticket waiter) {
+    Ticket own = ownHolderOf(waiter);
+    if (own != null) {
+      lend(own, waiter, Loan.SELF);
+    }
+  }
+
+  @Nullable Ticket ownHolderOf(Ticket ticket) {
+    return holders.firstThat(holder -> Loans.isOwn(holder, ticket) && !hasLent(holder));
+  }
+
+  boolean hasLent(Ticket holder) {
+    return holder.borrower != null || (claims != null && claims.behind(holder).lent);
+  }
+
   /** Admits the waiter on the holder's slot, if one still holds it and the other still waits. */
   boolean lend(Ticket holder, Ticket waiter, Loan kind) {
     if (holder.state != State.HOLDING
-        || holder.borrower != null
+        || hasLent(holder)
         || waiter.state != State.WAITING
         || !takePermit()) {
+      return false;
+    }
+    if (claims != null && claims.limits.ratePerSecond() != Limits.NONE) {
+      // Only the fleet knows whether the rate allows it, and its answer comes later.
+      claims.offer(holder, claims.fleet.nameOf(claims.placeOf(waiter).number), kind);
       return false;
     }
     chain(holder, waiter, kind);
@@ -227,7 +265,7 @@ final class Roster {
         displaceIfStuck(holder, now);
       } else if (!holder.isResting()) {
         // Those that have lent are known to be blocked, so they come first when asking.
-        working.add(holder.borrower == null ? working.size() : 0, holder);
+        working.add(hasLent(holder) ? 0 : working.size(), holder);
       } else if (waiterHoldsSlot && holder.client.threadIsWaiting()) {
         lend(holder, waiter, Loan.IDLE);
       } else {
@@ -238,11 +276,17 @@ final class Roster {
   }
 
   private void lendIfIdle(Ticket holder, long now) {
-    if (holder.borrower == null && line.size() > 0 && Loans.isIdle(holder, now)) {
-      Ticket next = line.chooseInPlaceOf(holder);
-      if (next != null && lend(holder, next, Loan.IDLE)) {
-        holder.hasLentWhileResting = true;
-      }
+    if (hasLent(holder) || line.size() == 0 || !Loans.isIdle(holder, now)) {
+      return;
+    }
+    // The fleet's line does not have the benched, for one of whom the holder may be waiting.
+    if (claims != null && !claims.anyBenched()) {
+      claims.offerIdle(holder);
+      return;
+    }
+    Ticket next = line.chooseInPlaceOf(holder);
+    if (next != null && (lend(holder, next, Loan.IDLE) || hasLent(holder))) {
+      holder.hasLentWhileResting = true;
     }
   }
 
@@ -266,7 +310,7 @@ final class Roster {
     tally.count(kind);
   }
 
-  private void admit(Ticket waiter) {
+  void admit(Ticket waiter) {
     long now = nanoClock.getAsLong();
     trend.admitted(line.longestWait(now), now);
     lastProgress = now;
@@ -275,7 +319,7 @@ final class Roster {
     wake(waiter);
   }
 
-  private static void wake(Ticket waiter) {
+  static void wake(Ticket waiter) {
     if (waiter.thread != Thread.currentThread()) {
       LockSupport.unpark(waiter.thread);
     }

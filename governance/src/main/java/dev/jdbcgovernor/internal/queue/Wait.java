@@ -124,6 +124,7 @@ public final class Wait {
             || queue.claimStallCheck(now))) {
       borrowFromBlocked(working);
     }
+    queue.plead(ticket, holdings);
     nextAsk = queue.now() + askPause;
     askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
   }

@@ -4,6 +4,7 @@ import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
 
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
+import dev.jdbcgovernor.rules.LimitScope;
 import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.math.BigDecimal;
@@ -20,6 +21,9 @@ public final class Keys {
 
   private static final Vocabulary<QueueMode> MODES =
       Vocabulary.of("mode", List.of(QueueMode.values()), QueueMode::toString);
+
+  private static final Vocabulary<LimitScope> SCOPES =
+      Vocabulary.of("scope", List.of(LimitScope.values()), LimitScope::toString);
 
   public static final String WAREHOUSES = "warehouses";
   public static final String QUEUES = "queues";
@@ -45,6 +49,8 @@ public final class Keys {
       integer("query_priority_when_using_serverless_computing", 3, 1, 5);
   public static final Key<QueueMode> MODE =
       new Key<>("mode", QueueMode.ENFORCE, value -> value.oneOf(MODES));
+  public static final Key<LimitScope> SCOPE =
+      new Key<>("scope", LimitScope.FLEET, value -> value.oneOf(SCOPES));
   public static final Key<Integer> MIN_AUTO_LIMIT = integer("min_limit", 1, 1, MAX_LIMIT);
   public static final Key<Integer> MAX_AUTO_LIMIT = integer("max_limit", 100, 1, MAX_LIMIT);
   public static final Key<FairBy> FAIR_BY = new Key<>("fair_by", null, FairBy::parse);
@@ -70,6 +76,7 @@ public final class Keys {
           COMPUTING_RESOURCE,
           SERVERLESS_PRIORITY,
           MODE,
+          SCOPE,
           MIN_AUTO_LIMIT,
           MAX_AUTO_LIMIT,
           FAIR_BY,

@@ -2,9 +2,11 @@ package dev.jdbcgovernor.internal.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.RemoteHoldings;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
@@ -14,6 +16,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,7 @@ public final class Warehouse {
   private final String name;
   private final boolean observeOnly;
   private volatile Ruleset ruleset;
+  private Consumer<QueryQueue> enrol = queue -> {};
 
   public Warehouse(String name, Rules rules, boolean observeOnly) {
     this.name = name;
@@ -113,6 +117,14 @@ public final class Warehouse {
     return ruleset;
   }
 
+  /** Has its queues, and later ones, count over a fleet. Callers take turns with {@link #apply}. */
+  public void join(Fleet fleet, RemoteHoldings remote) {
+    if (!observeOnly) {
+      enrol = queue -> queue.join(fleet, name, remote);
+      ruleset.queues.values().forEach(enrol);
+    }
+  }
+
   /** Puts new rules in force. Callers take turns. */
   public void apply(Rules rules) {
     Map<String, QueryQueue> before = ruleset.queues;
@@ -136,6 +148,7 @@ public final class Warehouse {
       QueryQueue queue = before == null ? null : before.queues.get(wanted.name());
       if (queue == null) {
         queue = new QueryQueue(wanted.name(), limits, System::nanoTime);
+        enrol.accept(queue);
       } else {
         queue.setLimits(limits);
       }

@@ -1,0 +1,145 @@
+package dev.jdbcgovernor.internal.queue;
+
+import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.queue.Claims.Claim;
+import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import dev.jdbcgovernor.internal.queue.Ticket.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Loans between JVMs. Only a holder's own JVM knows whether it is at work, so a waiter pleads, and
+ * that JVM applies the same {@link Loans} as to its own waiters. The fleet then makes the loan, if
+ * the waiter is still in line, and sees that a slot has one borrower at a time.
+ */
+final class FleetLoans {
+  /** Waiters that hold nothing may be thousands, and one plea serves them all. */
+  private static final long EMPTY_HANDED_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final QueryQueue queue;
+  private final Roster roster;
+  private final RemoteHoldings remote;
+  private long lastEmptyHanded;
+
+  FleetLoans(QueryQueue queue, Roster roster, RemoteHoldings remote) {
+    this.queue = queue;
+    this.roster = roster;
+    this.remote = remote;
+    this.lastEmptyHanded = queue.now();
+  }
+
+  void plead(Ticket waiter, Holdings holdings) {
+    long stalled = queue.stalledFor(queue.now());
+    Plea plea = new Plea(stalled, holdings.holdsSlot(), holdings.mayHoldLock(), holdings.lockers());
+    queue.locked(() -> send(waiter, plea));
+  }
+
+  private void send(Ticket waiter, Plea plea) {
+    Claims claims = roster.claims;
+    if (claims == null || waiter.state != State.WAITING || !roster.line.mayStart(waiter, null)) {
+      return;
+    }
+    if (!plea.mayBlockHolder()) {
+      long now = queue.now();
+      if (!claims.canUseSlot()
+          || now - waiter.since < EMPTY_HANDED_PAUSE
+          || now - lastEmptyHanded < EMPTY_HANDED_PAUSE) {
+        return;
+      }
+      lastEmptyHanded = now;
+    }
+    claims.fleet.plead(claims.placeOf(waiter).number, plea);
+  }
+
+  /**
+   * Call it under the queue's lock. A slot that is still idle goes straight to the next in line.
+   */
+  void returned(long number, boolean used) {
+    Claims claims = roster.claims;
+    Claim claim = claims == null ? null : claims.numbered(number);
+    if (claims == null || claim == null) {
+      return;
+    }
+    claim.lent = false;
+    Ticket last = claim.ticket;
+    while (last.borrower != null) {
+      last = last.borrower;
+    }
+    if (used && Loans.isIdle(last, queue.now())) {
+      claims.offerIdle(last);
+    }
+  }
+
+  /** Asks the database without the lock. */
+  void consider(Map<String, Plea> pleas) {
+    List<Holdings> holdings = remote.of(List.copyOf(pleas.values()));
+    int index = 0;
+    for (Map.Entry<String, Plea> entry : pleas.entrySet()) {
+      String borrower = entry.getKey();
+      Plea plea = entry.getValue();
+      Holdings waiter = holdings.get(index++);
+      List<Ticket> working = queue.read(() -> lendSpareSlot(borrower, plea));
+      if (plea.mayBlockHolder()
+          || plea.stalledNanos() >= Loans.PATIENCE
+          || working.stream().anyMatch(holder -> holder.longBlocked)) {
+        lendBlockedSlot(borrower, plea.stalledNanos(), waiter, working);
+      }
+    }
+  }
+
+  /** Returns the holders at work, unless there is a loan that needs no word from the database. */
+  private List<Ticket> lendSpareSlot(String borrower, Plea plea) {
+    Claims claims = roster.claims;
+    if (claims == null) {
+      return List.of();
+    }
+    List<Ticket> working = new ArrayList<>();
+    boolean anyCanLend = false;
+    long now = queue.now();
+    for (Ticket holder : roster.holders.toList()) {
+      if (holder.isResting()) {
+        if (plea.holdsSlot()
+            && holder.client.threadIsWaiting()
+            && claims.offer(holder, borrower, Loan.IDLE)) {
+          return List.of();
+        }
+        if (Loans.isIdle(holder, now)) {
+          claims.offerIdle(holder);
+        }
+      } else if (holder.connecting) {
+        // Its pool may be full of statements that wait for this waiter's lock.
+        if (plea.mayBlockHolder()
+            && Loans.isStuckAtPool(holder, now)
+            && claims.offer(holder, borrower, Loan.POOL)) {
+          roster.vacate(holder);
+          return List.of();
+        }
+      } else {
+        boolean hasLent = roster.hasLent(holder);
+        working.add(hasLent ? 0 : working.size(), holder);
+        anyCanLend |= !hasLent;
+      }
+    }
+    return anyCanLend ? working : List.of();
+  }
+
+  private void lendBlockedSlot(
+      String borrower, long stalled, Holdings waiter, List<Ticket> holders) {
+    List<Blockage> blockages = holders.isEmpty() ? List.of() : waiter.ask(holders);
+    for (int i = 0; i < holders.size(); i++) {
+      Ticket holder = holders.get(i);
+      Loan loan = Loans.owed(holder, blockages.get(i), waiter, stalled);
+      if (loan != null
+          && queue.read(
+              () -> roster.claims != null && roster.claims.offer(holder, borrower, loan))) {
+        if (blockages.get(i) != Blockage.BY_THIS_WAITER
+            && stalled >= Loans.UNKNOWN_BLOCKER_PATIENCE) {
+          holder.longBlocked = true;
+        }
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.jdbcgovernor.fleet;
+
+import static dev.jdbcgovernor.testing.MemberJvm.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.fleet.Site.Member;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.MemberJvm;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Cycles that run through two members. The timeout is short of the 10 s at which any loan is made.
+ */
+class LocksTest {
+  private static final String ONE_SLOT = "max_concurrency: 1, queue_timeout_ms: 9000";
+  private static final String UPDATE = "UPDATE jobs SET n = n + 1 WHERE id = 1";
+
+  @TempDir Path directory;
+
+  @Test
+  void threeProcessesOnOneRowNeverHang() throws Exception {
+    try (Site site = new Site(directory)) {
+      List<MemberJvm> members = site.processes(3, ONE_SLOT);
+      MemberJvm locker = members.get(0);
+      locker.run("a", "BEGIN");
+      locker.run("a", UPDATE);
+      var blocked = members.get(1).submit("a", UPDATE);
+      site.awaitBlocked(1);
+      var bystander = members.get(2).submit("a", Site.QUICK);
+      site.awaitCounts(1, 1);
+
+      locker.run("a", UPDATE);
+      locker.run("a", UPDATE);
+      assertThat(bystander).isNotDone();
+      locker.run("a", "COMMIT");
+      await(blocked);
+      await(bystander);
+
+      for (MemberJvm member : members) {
+        member.startLoad(3, "BEGIN", UPDATE, Site.QUICK, UPDATE, "COMMIT");
+      }
+      long transactions = 0;
+      for (MemberJvm member : members) {
+        Eventually.holds(() -> assertThat(member.completed()).isGreaterThan(50));
+      }
+      for (MemberJvm member : members) {
+        assertThat(member.stopLoad()).isEmpty();
+        transactions += member.completed();
+      }
+      assertThat(site.query("SELECT n FROM jobs WHERE id = 1"))
+          .isEqualTo("" + (4 + 2 * transactions));
+      site.awaitIdle();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "PGBOUNCER", "MARIADB", "H2"})
+  void aBlockedHolderLendsToItsBlocker(Engine engine) throws Exception {
+    try (Site site = new Site(directory, engine)) {
+      Member one = site.member(ONE_SLOT);
+      Member other = site.member(ONE_SLOT);
+      try (Connection connection = one.pool().getConnection();
+          Statement locker = connection.createStatement()) {
+        connection.setAutoCommit(false);
+        locker.execute(UPDATE);
+        var blocked =
+            other.submit(engine == Engine.H2 ? "SET LOCK_TIMEOUT 60000; " + UPDATE : UPDATE);
+        other.awaitOwn(1, 0);
+
+        locker.execute(UPDATE);
+        connection.commit();
+        await(blocked);
+      }
+      assertThat(one.queue().loans()).isEqualTo(1);
+      assertThat(site.query("SELECT n FROM jobs WHERE id = 1")).isEqualTo("3");
+      site.awaitIdle();
+    }
+  }
+
+  @Test
+  void aHolderThatAnotherBlocksDoesNotLend() throws Exception {
+    try (Site site = new Site(directory)) {
+      Member one = site.member("max_concurrency: 1, queue_timeout_ms: 500");
+      Member other = site.member(ONE_SLOT);
+      try (Connection connection = one.pool().getConnection();
+          Statement statement = connection.createStatement()) {
+        connection.setAutoCommit(false);
+        statement.execute(UPDATE);
+        site.closeGate();
+        var holder = other.submit(Site.AT_GATE);
+        site.awaitBlocked(1);
+
+        LimitsTest.assertRefused("HYT00", () -> statement.execute(UPDATE));
+        site.openGate();
+        await(holder);
+      }
+      site.awaitIdle();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"max_queue_size: -1", "max_queue_size: 0", "max_rate_per_second: 50"})
+  void aThreadDoesNotWaitForItsOwnCursor(String property) throws Exception {
+    try (Site site = new Site(directory)) {
+      Member member = site.member(ONE_SLOT + ", " + property);
+      try (Connection connection = member.pool().getConnection();
+          Statement outer = connection.createStatement();
+          Statement inner = connection.createStatement()) {
+        ResultSet rows = openCursor(outer);
+        for (int i = 0; i < 5; i++) {
+          inner.execute(Site.QUICK);
+        }
+        assertThat(rows.next()).isTrue();
+        assertThat(member.queue().loans()).isEqualTo(5);
+      }
+      site.awaitIdle();
+    }
+  }
+
+  @Test
+  void anIdleCursorLendsToAnotherMember() throws Exception {
+    try (Site site = new Site(directory)) {
+      Member one = site.member("max_concurrency: 1");
+      Member other = site.member("max_concurrency: 1");
+      try (Connection connection = one.pool().getConnection();
+          Statement statement = connection.createStatement()) {
+        ResultSet rows = openCursor(statement);
+        other.run(Site.QUICK);
+        other.run(Site.QUICK);
+        assertThat(other.queue().loans()).isEqualTo(2);
+        assertThat(rows.next()).isTrue();
+      }
+      site.awaitIdle();
+    }
+  }
+
+  private static ResultSet openCursor(Statement statement) throws Exception {
+    statement.getConnection().setAutoCommit(false);
+    statement.setFetchSize(1);
+    return statement.executeQuery("SELECT * FROM jobs");
+  }
+}
