@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.rules.FairBy;
+import dev.jdbcgovernor.rules.LimitScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,16 @@ class FairnessTest extends QueueFixture {
 
   private static Limits fair(int slots, int size, int perKey) {
     return new Limits(
-        slots, size, Limits.NONE, false, Limits.NONE, TENANT, perKey, Limits.NONE, Limits.NONE);
+        slots,
+        size,
+        Limits.NONE,
+        false,
+        Limits.NONE,
+        TENANT,
+        perKey,
+        Limits.NONE,
+        Limits.NONE,
+        LimitScope.FLEET);
   }
 
   private void fairly(int slots, int size, int perKey) {

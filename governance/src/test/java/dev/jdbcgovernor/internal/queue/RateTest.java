@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jdbcgovernor.rules.LimitScope;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,16 @@ class RateTest extends QueueFixture {
   private static Limits rate(
       int slots, int size, long timeoutMs, boolean observe, double perSecond) {
     return new Limits(
-        slots, size, timeoutMs, observe, Limits.NONE, null, Limits.NONE, perSecond, Limits.NONE);
+        slots,
+        size,
+        timeoutMs,
+        observe,
+        Limits.NONE,
+        null,
+        Limits.NONE,
+        perSecond,
+        Limits.NONE,
+        LimitScope.FLEET);
   }
 
   private void paced(Limits limits) {

@@ -9,12 +9,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Three processes under load. The server itself records when each statement ran. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class FaultsTest {
   private static final int LIMIT = 2;
   private static final int THREADS = 3;
@@ -27,11 +32,13 @@ class FaultsTest {
         FROM runs, LATERAL (VALUES (began, 1), (ended, -1)) AS edges (at, step)
         WHERE began > '%s') AS counts""";
 
-  private Site site;
-  private List<MemberJvm> members;
+  private static Site site;
+  private static List<MemberJvm> members;
 
-  @BeforeEach
-  void startLoad(@TempDir Path directory) throws Exception {
+  private String began;
+
+  @BeforeAll
+  static void start(@TempDir Path directory) throws Exception {
     site = new Site(directory);
     site.database.execute(
         "CREATE UNLOGGED TABLE runs (began timestamptz, ended timestamptz)",
@@ -42,14 +49,19 @@ class FaultsTest {
           INSERT INTO runs VALUES (statement_timestamp(), clock_timestamp());
         END $$""");
     members = site.processes(3, "max_concurrency: " + LIMIT + ", queue_timeout_ms: -1");
+  }
+
+  @BeforeEach
+  void startLoad() throws Exception {
+    began = now();
     for (MemberJvm member : members) {
       member.startLoad(THREADS, WORK);
     }
     awaitProgress(members, 3);
   }
 
-  @AfterEach
-  void close() throws Exception {
+  @AfterAll
+  static void close() throws Exception {
     site.close();
   }
 
@@ -61,10 +73,12 @@ class FaultsTest {
     for (int i = 1; i < members.size(); i++) {
       assertThat((after[i] - before[i]) / (double) (after[0] - before[0])).isBetween(0.7, 1.4);
     }
+    assertThat(mostAtOnceSince(began)).isEqualTo(LIMIT);
     assertExactAgain(members);
   }
 
   @Test
+  @Order(Integer.MAX_VALUE)
   void aKilledMembersSlotsAndPlacesReturn() throws Exception {
     MemberJvm victim = holdEverySlot();
     victim.kill();
