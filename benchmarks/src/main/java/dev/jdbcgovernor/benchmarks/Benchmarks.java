@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.benchmarks;
 
+import dev.jdbcgovernor.benchmarks.overhead.OverheadRun;
 import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
 import java.util.List;
 import java.util.logging.Level;
@@ -12,6 +13,10 @@ public final class Benchmarks {
       """
       Usage: benchmarks/run <name> [--option=value ...]
 
+      overhead    What a statement costs beside p6spy, datasource-proxy, OpenTelemetry and Druid, by JMH
+                  --rounds=2  --length-percent=100  --chart=<SVG file>  --jvm-args=<for the forks>
+                  --only=<prepared, pooled, literals, read, batch, lookups, hand-offs, classifiers or first>
+                  --on=<nothing, h2 or postgresql>  --contenders=<such as governor,p6spy>
       flood       Lookups beside a flood of reports, on PostgreSQL
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
@@ -57,6 +62,7 @@ public final class Benchmarks {
     Options options = new Options(args.subList(1, args.size()));
     LoadRun run =
         switch (args.get(0)) {
+          case "overhead" -> new OverheadRun(options);
           case "flood" -> new FloodRun(options);
           case "hot-row" -> new HotRowRun(options);
           case "fleet" -> new FleetRun(options);

@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a main class in a JVM that has loaded and compiled nothing yet. */
-final class NewJvm {
+public final class NewJvm {
   /** Other users can read a process's arguments, but not its environment. */
   private static final String PASSWORD_VARIABLE = "DB_PASSWORD";
 
   private NewJvm() {}
 
   /** Returns what it printed, which must be short. */
-  static String run(Class<?> main, List<String> jvmOptions, String password, List<String> args)
+  public static String run(
+      Class<?> main, List<String> jvmOptions, String password, List<String> args)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -42,7 +43,7 @@ final class NewJvm {
   }
 
   /** In the new JVM, the password that {@link #run} was given. */
-  static String password() {
+  public static String password() {
     return System.getenv(PASSWORD_VARIABLE);
   }
 }

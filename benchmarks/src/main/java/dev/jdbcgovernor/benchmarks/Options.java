@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Arguments of the form {@code --name=value}. A wrong one is an IllegalArgumentException. */
 public final class Options {
@@ -32,15 +33,34 @@ public final class Options {
     return Integer.parseInt(text);
   }
 
+  public String text(String name, String fallback) {
+    String text = unread.remove(name);
+    return text == null ? fallback : text;
+  }
+
   /** The cases whose name contains the value of {@code --only}; all if it is not given. */
   public <T> List<T> only(List<T> cases, Function<T, String> name) {
-    String given = unread.remove("only");
-    String part = given == null ? "" : given.toLowerCase(Locale.ROOT);
+    return matching("only", text("only", ""), cases, name);
+  }
+
+  /** The cases whose name contains one of the option's comma-separated values; or else all. */
+  public <T> List<T> anyOf(String option, List<T> cases, Function<T, String> name) {
+    List<T> chosen =
+        Stream.of(text(option, "").split(",", -1))
+            .flatMap(part -> matching(option, part.strip(), cases, name).stream())
+            .toList();
+    return cases.stream().filter(chosen::contains).toList();
+  }
+
+  private static <T> List<T> matching(
+      String option, String given, List<T> cases, Function<T, String> name) {
+    String part = given.toLowerCase(Locale.ROOT);
     List<T> chosen =
         cases.stream().filter(c -> name.apply(c).toLowerCase(Locale.ROOT).contains(part)).toList();
     if (chosen.isEmpty()) {
       throw new IllegalArgumentException(
-          "--only matches none of: " + String.join("; ", cases.stream().map(name).toList()));
+          "--%s matches none of: %s"
+              .formatted(option, String.join("; ", cases.stream().map(name).toList())));
     }
     return chosen;
   }
