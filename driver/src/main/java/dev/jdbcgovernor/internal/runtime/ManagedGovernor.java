@@ -29,7 +29,7 @@ final class ManagedGovernor extends StandardMBean {
   }
 
   /** Two sources can have one description, as have rules in code or copies in two class loaders. */
-  static @Nullable ObjectName register(GovernorMXBean governor, String rules) {
+  static synchronized @Nullable ObjectName register(GovernorMXBean governor, String rules) {
     try {
       MBeanServer server = ManagementFactory.getPlatformMBeanServer();
       String name = "dev.jdbcgovernor:type=Governor,rules=" + ObjectName.quote(rules);

@@ -39,8 +39,11 @@ final class Claims {
     /** Its slot is lent through the fleet, or on offer. */
     boolean lent;
 
+    long nextPlea;
+
     Claim(Ticket ticket) {
       this.ticket = ticket;
+      this.nextPlea = ticket.since;
     }
   }
 

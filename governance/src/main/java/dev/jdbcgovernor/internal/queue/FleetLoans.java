@@ -18,6 +18,9 @@ final class FleetLoans {
   /** Waiters that hold nothing may be thousands, and one plea serves them all. */
   private static final long EMPTY_HANDED_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** Before this, the last plea is likely still on its way. */
+  private static final long ANSWER_TIME = TimeUnit.MILLISECONDS.toNanos(1);
+
   private final QueryQueue queue;
   private final Roster roster;
   private final RemoteHoldings remote;
@@ -41,8 +44,8 @@ final class FleetLoans {
     if (claims == null || waiter.state != State.WAITING || !roster.line.mayStart(waiter, null)) {
       return;
     }
+    long now = queue.now();
     if (!plea.mayBlockHolder()) {
-      long now = queue.now();
       if (!claims.canUseSlot()
           || now - waiter.since < EMPTY_HANDED_PAUSE
           || now - lastEmptyHanded < EMPTY_HANDED_PAUSE) {
@@ -50,7 +53,11 @@ final class FleetLoans {
       }
       lastEmptyHanded = now;
     }
-    claims.fleet.plead(claims.placeOf(waiter).number, plea);
+    Claim claim = claims.placeOf(waiter);
+    if (now - claim.nextPlea >= 0) {
+      claim.nextPlea = now + ANSWER_TIME;
+      claims.fleet.plead(claim.number, plea);
+    }
   }
 
   /**

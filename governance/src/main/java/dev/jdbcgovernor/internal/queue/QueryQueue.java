@@ -384,7 +384,7 @@ public final class QueryQueue {
   /** Asks the other JVMs that have slots for a loan. */
   void plead(Ticket waiter, Holdings holdings) {
     FleetSeat present = seat;
-    if (present != null) {
+    if (present != null && limits.countOverFleet()) {
       present.loans.plead(waiter, holdings);
     }
   }

@@ -58,6 +58,23 @@ class JoiningTest {
   }
 
   @Test
+  void anApplicationStartsWhileItsSentinelIsDownAndLogsNoPassword() throws Exception {
+    try (RedisServer sentinel = RedisServer.shared().startSentinel("main");
+        TestDatabase database = Engine.POSTGRESQL.create()) {
+      sentinel.stop();
+      String uri = "redis-sentinel://:s3cret@" + sentinel.address() + "#main";
+      try (MemberJvm member = MemberJvm.start(database, Map.of("governor.fleet", uri))) {
+        assertThat(member.run("a", "SELECT 1 + 1")).containsExactly(List.of("2"));
+        Eventually.holds(() -> assertThat(member.log()).contains("Cannot use fleet"));
+
+        sentinel.restart();
+        Eventually.holds(() -> assertThat(member.state()).isEqualTo("JOINED"));
+        assertThat(member.log()).doesNotContain("s3cret");
+      }
+    }
+  }
+
+  @Test
   void overTlsOnlyATrustedServerIsJoined() throws Exception {
     try (RedisServer redis = RedisServer.startWithTls();
         TestDatabase database = Engine.POSTGRESQL.create()) {

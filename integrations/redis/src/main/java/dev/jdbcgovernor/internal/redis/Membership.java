@@ -23,6 +23,8 @@ final class Membership implements Runnable {
   private static final Script SCRIPT = Script.of("line.lua", "member.lua");
   private static final long BEAT_MS = 200;
   private static final long RETRY_MS = 250;
+  private static final int QUICK_RETRIES = 40;
+  private static final long LATER_RETRY_MS = 1000;
 
   // Counted in slices, so that a pause of this JVM is not taken for a silence of Redis.
   private static final long SLICE_MS = 100;
@@ -49,6 +51,7 @@ final class Membership implements Runnable {
   private final Semaphore alarm = new Semaphore(0);
   private volatile boolean leaving;
   private long terms;
+  private long failures;
   private String roll = "";
 
   Membership(Server server, Keys keys, String self, Observer observer) {
@@ -67,7 +70,7 @@ final class Membership implements Runnable {
         } catch (ExecutionException | TimeoutException | RuntimeException e) {
           observer.lost(Server.causeOf(e));
           alarm.drainPermits();
-          pause(RETRY_MS);
+          pause(++failures <= QUICK_RETRIES ? RETRY_MS : LATER_RETRY_MS);
         }
       }
     } catch (InterruptedException e) {
@@ -124,6 +127,7 @@ final class Membership implements Runnable {
                     .thenCombine(link.pingMessages(), (reply, pong) -> reply)));
     if (known) {
       term.renewedAt(sent);
+      failures = 0;
       observer.renewed();
     }
     return known;

@@ -31,6 +31,8 @@ final class Server implements AutoCloseable {
   private static final Pattern URI_FORM =
       Pattern.compile("rediss?(-sentinel|-socket)?://([^@/?#]*@)?[^@]+");
 
+  private static final Pattern WITHOUT_USER = Pattern.compile("[^/]+//((default)?:[^@]*|[^:@]*)@");
+
   private final RedisURI uri;
   private final EventLoopGroupProvider ioThread;
   private final ClientResources resources;
@@ -123,7 +125,13 @@ final class Server implements AutoCloseable {
               + " redis-sentinel://host1,host2#master; percent-encode the punctuation in a password");
     }
     uri.setTimeout(CONNECT_TIMEOUT);
-    uri.getSentinels().forEach(sentinel -> sentinel.setTimeout(CONNECT_TIMEOUT));
+    for (RedisURI sentinel : uri.getSentinels()) {
+      sentinel.setTimeout(CONNECT_TIMEOUT);
+      // Sentinels often share the default user's password, and one that has none accepts any.
+      if (WITHOUT_USER.matcher(written).lookingAt()) {
+        sentinel.applyAuthentication(uri);
+      }
+    }
     return uri;
   }
 }

@@ -120,6 +120,31 @@ class RedisFleetTest {
     assertThat(log).noneMatch(line -> line.contains("s3cr"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "s3cret"})
+  void findsAMasterWithAPasswordThroughASentinel(String sentinelsPassword) throws Exception {
+    RedisServer master = own(RedisServer.startWithPassword("s3cret"));
+    RedisServer sentinel = own(master.startSentinel("main"));
+    sentinel.call("SENTINEL", "SET", "main", "auth-pass", "s3cret");
+    if (!sentinelsPassword.isEmpty()) {
+      sentinel.call("ACL", "SETUSER", "default", ">" + sentinelsPassword);
+      assertThat(sentinel.call("PING")).startsWith("NOAUTH");
+    }
+
+    joined("redis-sentinel://:s3cret@" + sentinel.address() + "#main", "shop");
+    assertThat(log).noneMatch(line -> line.contains("s3cret"));
+  }
+
+  @Test
+  void needsOnlyTheKeysAndChannelsOfItsPrefix() throws Exception {
+    RedisServer redis = own(RedisServer.start());
+    redis.call("ACL SETUSER shop on >s3cret ~shop:v1:* &shop:v1:* +@all -@dangerous".split(" "));
+    redis.call("ACL", "SETUSER", "default", "off");
+
+    Fleet fleet = joined("redis://shop:s3cret@" + redis.address(), "shop");
+    assertThat(fleet.publish("news", "").get()).isEqualTo(1);
+  }
+
   @Test
   void followsASentinelToTheNewMaster() throws Exception {
     RedisServer master = own(RedisServer.start());
