@@ -2,17 +2,16 @@ package dev.jdbcgovernor.spring;
 
 import java.util.Arrays;
 import javax.sql.DataSource;
-import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
-import org.springframework.core.Ordered;
+import org.springframework.core.PriorityOrdered;
 
 /** Has each DataSource bean governed once its properties are bound, and let go before it closes. */
 final class PoolPostProcessor
-    implements DestructionAwareBeanPostProcessor, SmartInitializingSingleton, Ordered {
+    implements DestructionAwareBeanPostProcessor, SmartInitializingSingleton, PriorityOrdered {
   private final GovernorProperties properties;
   private final PoolWrapping wrapping;
   private final ListableBeanFactory beans;
@@ -23,7 +22,9 @@ final class PoolPostProcessor
     this.beans = beans;
   }
 
-  /** First, so that tracing and logging wrappers go around ours and see the time in line. */
+  /**
+   * In time for a pool that another post-processor needs, and so that its wrapper goes around ours.
+   */
   @Override
   public int getOrder() {
     return HIGHEST_PRECEDENCE;
@@ -31,8 +32,7 @@ final class PoolPostProcessor
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
-    // The target of a scoped proxy is a bean of its own.
-    return bean instanceof DataSource dataSource && !(bean instanceof ScopedObject)
+    return bean instanceof DataSource dataSource
         ? wrapping.governBean(plain(name), dataSource)
         : bean;
   }

@@ -4,11 +4,12 @@ import dev.jdbcgovernor.GovernedDataSource;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -25,7 +26,7 @@ final class PoolWrapping {
 
   /** The names of the beans, by their objects and stand-ins. A bean answers for itself. */
   private final Map<DataSource, String> beanNames =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   PoolWrapping(GovernorProperties properties, GovernedPools pools, BeanFactory beans) {
     this.properties = properties;
@@ -50,6 +51,10 @@ final class PoolWrapping {
   }
 
   private DataSource govern(String name, DataSource dataSource) {
+    // Its target is a bean of its own, and may change.
+    if (dataSource instanceof ScopedObject) {
+      return dataSource;
+    }
     GovernedPool known = pools.find(dataSource);
     String owner = beanNames.get(dataSource);
     if (owner != null && !owner.equals(name) && properties.hasOwnSettings(name)) {

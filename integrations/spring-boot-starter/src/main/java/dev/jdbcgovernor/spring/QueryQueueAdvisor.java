@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.spring;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.spring.GovernedPools.Warehouse;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
@@ -9,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -70,10 +70,15 @@ final class QueryQueueAdvisor extends StaticMethodMatcherPointcut
    */
   @Override
   public void afterSingletonsInstantiated() {
-    List<String> queues =
-        pools.warehouses().stream().flatMap(each -> each.queues().stream()).distinct().toList();
+    // Of all warehouses, since the pool that uses one may be lazy or turned off.
+    Set<String> queues = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Governor governor : pools.governors()) {
+      governor.rules().warehouses().values().forEach(each -> queues.addAll(each.queues().keySet()));
+    }
     for (Use use : uses.values()) {
-      if (warehouseOf(use) == null && !queues.stream().allMatch(Rules.DEFAULT_QUEUE::equals)) {
+      if (warehouseOf(use) == null
+          && queues.size() > 1
+          && !queues.contains(use.annotation().value())) {
         throw new InvalidConfiguration(
             use.place() + ": no pool has that queue; there are " + queues);
       }

@@ -69,7 +69,7 @@ class InlineRulesTest {
         "statistics: {analyze_scale_factor: 0.0001, analyze_in_transaction: yes, analyze_function: ops.analyze}",
         "blocks: {9f86d081884c7d659a2feaa0c55ad015: 2030-01-31T18:00:00Z}",
         "queues: {q: {mode: observe, fair_by: 'tag:tenant', max_concurrency_per_key: 1, max_rate_per_second: 0.5}}",
-        "queues: {q: {max_concurrency: auto, min_limit: 2, max_limit: 9, execution_timeout_ms: 500}}",
+        "queues: {q: {scope: local, max_concurrency: auto, min_limit: 2, max_limit: 9, execution_timeout_ms: 500}}",
         "queues: {slow: {max_concurrency: 1}, default_queue: {big_query_threshold_ms: 5, big_query_queue: slow, big_query_ttl_ms: 7}}",
         "queues: {q: {classifiers: {a: {has_where: false}, b: {tag: [route=/export, tenant=7]}}}}",
         "log_min_duration_ms: -1"

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -107,20 +108,21 @@ class WrappingTest {
     }
   }
 
-  @Test
-  void theApplicationsNameIsTheDefault() {
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "POSTGRESQL"})
+  void theApplicationsNameIsTheDefault(Engine engine) throws SQLException {
     String rules =
         "governor.queues.q: {max_concurrency: 0, max_queue_size: 0, classifiers.c.application_name: shop}";
-    try (App app = App.on(db).yaml(rules).set("spring.application.name", "shop").start()) {
-      assertThat(App.isRefused(app.bean(DataSource.class))).isTrue();
-    }
-    try (App app =
-        App.on(db)
-            .yaml(rules)
-            .set("spring.application.name", "shop")
-            .set("governor.application-name", "batch")
-            .start()) {
-      assertThat(App.isRefused(app.bean(DataSource.class))).isFalse();
+    try (TestDatabase server = engine.create();
+        App shop = App.on(server).yaml(rules).set("spring.application.name", "shop").start();
+        App batch =
+            App.on(server)
+                .yaml(rules)
+                .set("spring.application.name", "shop")
+                .set("governor.application-name", "batch")
+                .start()) {
+      assertThat(App.isRefused(shop.bean(DataSource.class))).isTrue();
+      assertThat(App.isRefused(batch.bean(DataSource.class))).isFalse();
     }
   }
 
@@ -157,6 +159,8 @@ class WrappingTest {
       strings = {
         "rules: missing.yaml => no such file",
         "mode: strict => governor.mode must be one of",
+        "fleet-prefix: a/b => governor.fleet_prefix must be",
+        "fleet: redis://127.0.0.1:1 => jdbc-governor-redis",
         "warehouse: etl => unknown warehouse \"etl\"",
         "datasources.main.enabled: false => no DataSource bean is named \"main\"; there are [dataSource]"
       })

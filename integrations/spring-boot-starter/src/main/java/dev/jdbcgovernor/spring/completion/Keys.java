@@ -3,6 +3,7 @@ package dev.jdbcgovernor.spring.completion;
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
+import dev.jdbcgovernor.rules.LimitScope;
 import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class Keys {
       Long logMinDurationMs,
       ComputingResource computingResource,
       Integer queryPriorityWhenUsingServerlessComputing,
+      LimitScope scope,
       QueueMode mode,
       Integer minLimit,
       Integer maxLimit,
