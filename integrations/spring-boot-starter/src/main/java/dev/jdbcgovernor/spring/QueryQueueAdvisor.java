@@ -85,6 +85,7 @@ final class QueryQueueAdvisor extends StaticMethodMatcherPointcut
     }
   }
 
+  @SuppressWarnings("try") // The scope is only held.
   private @Nullable Object invoke(MethodInvocation call) throws Throwable {
     Object bean = call.getThis();
     Method method = call.getMethod();

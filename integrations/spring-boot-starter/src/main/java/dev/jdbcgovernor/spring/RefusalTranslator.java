@@ -19,7 +19,7 @@ final class RefusalTranslator implements PersistenceExceptionTranslator, Ordered
     return !(failure instanceof DataAccessException)
             && failure.getCause() instanceof SQLTransientConnectionException refusal
             && QUEUE_FULL.equals(refusal.getSQLState())
-        ? new TransientDataAccessResourceException(refusal.getMessage(), refusal)
+        ? new TransientDataAccessResourceException(String.valueOf(refusal.getMessage()), refusal)
         : null;
   }
 
