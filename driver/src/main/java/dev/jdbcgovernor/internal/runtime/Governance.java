@@ -12,6 +12,7 @@ import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.session.DistantWaiters;
 import dev.jdbcgovernor.internal.session.ExecutionTimeouts;
 import dev.jdbcgovernor.internal.session.PleadedHoldings;
 import dev.jdbcgovernor.internal.session.Runs;
@@ -200,6 +201,7 @@ public final class Governance {
 
   /** Readies a new member of the fleet, which then begins to join. */
   private void setUp(Fleet fleet) {
+    DistantWaiters.listenTo(fleet, this);
     lock.lock();
     try {
       warehouses.values().forEach(warehouse -> warehouse.join(fleet, PleadedHoldings::of));

@@ -93,7 +93,7 @@ public final class PleadedHoldings implements Holdings {
     if (ids.contains(SessionReport.NO_ID)) {
       return Blockage.BY_UNKNOWN;
     }
-    return ThreadHoldings.anyWaitsOutside(holder.queue(), answer.backend(), blockers)
+    return ThreadHoldings.anyWaitsOutside(holder, answer.backend(), blockers)
         ? Blockage.BY_WAITER_ELSEWHERE
         : Blockage.BY_OTHERS;
   }

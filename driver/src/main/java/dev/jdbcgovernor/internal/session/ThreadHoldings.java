@@ -26,7 +26,6 @@ final class ThreadHoldings implements Holdings {
   private final @Nullable Session session;
 
   private final List<QueueScope> scopes = QueueScope.ofThisThread();
-  private final QueryQueue queue;
   private final @Nullable Backend own;
   private final List<Backend> held = new ArrayList<>(1);
   private boolean askInPlace = true;
@@ -34,7 +33,6 @@ final class ThreadHoldings implements Holdings {
   // Searching here, where the thread is about to park, spares every statement a registration.
   ThreadHoldings(@Nullable Session session, QueryQueue queue) {
     this.session = session;
-    this.queue = queue;
     this.own = session == null ? null : session.backend();
     scopes.forEach(scope -> scope.waitingElsewhere = true);
     Thread thread = Thread.currentThread();
@@ -163,20 +161,20 @@ final class ThreadHoldings implements Holdings {
     if (anyHeld(backend -> backend.report.id() == SessionReport.NO_ID)) {
       return Blockage.BY_UNKNOWN;
     }
-    return anyWaitsOutside(queue, holder, blockers)
+    return anyWaitsOutside(ticket, holder, blockers)
         ? Blockage.BY_WAITER_ELSEWHERE
         : Blockage.BY_OTHERS;
   }
 
-  /** Whether the thread of one of the blockers waits in another queue of this JVM. */
-  static boolean anyWaitsOutside(QueryQueue queue, Backend holder, BlockedBy blockers) {
+  /** Whether the thread of one of the blockers waits in another queue than the holder's. */
+  static boolean anyWaitsOutside(Ticket ticket, Backend holder, BlockedBy blockers) {
     for (Backend backend : Backend.all()) {
       QueryQueue waitingIn = backend.waitingIn;
-      if (waitingIn != null && waitingIn != queue && blocks(backend, holder, blockers)) {
+      if (waitingIn != null && waitingIn != ticket.queue() && blocks(backend, holder, blockers)) {
         return true;
       }
     }
-    return false;
+    return DistantWaiters.anyOutside(ticket, holder, blockers);
   }
 
   private static boolean blocks(Backend backend, Backend holder, BlockedBy blockers) {

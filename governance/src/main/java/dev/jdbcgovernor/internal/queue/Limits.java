@@ -71,7 +71,7 @@ public record Limits(
   }
 
   /** Whether a fleet, if there is one, has a say in who runs. */
-  boolean countOverFleet() {
+  public boolean countOverFleet() {
     return scope == LimitScope.FLEET
         && !observeOnly
         && (maxConcurrency != NONE || ratePerSecond != NONE);

@@ -8,6 +8,7 @@ import static dev.jdbcgovernor.testing.MemberJvm.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.fleet.Site.Member;
 import java.nio.file.Path;
@@ -254,6 +255,18 @@ class LimitsTest {
         () -> assertThat(site.redis.call("HVALS", "jdbc-governor:v1:terms")).isNotEmpty());
     start(member, QUICK, 1, 2);
     site.awaitBlocked(1);
+    finish();
+  }
+
+  @Test
+  void aScopeHoldsOneOfTheFleetsSlots() throws Exception {
+    Member one = site.member("max_concurrency: 1");
+    Member other = site.member("max_concurrency: 1");
+    Governor.Scope scope = one.pool().enterQueue("work");
+    start(other, QUICK, 1, 1);
+    one.run(QUICK);
+    site.awaitCounts(1, 1);
+    scope.close();
     finish();
   }
 

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.fleet;
 import static dev.jdbcgovernor.testing.MemberJvm.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.fleet.Site.Member;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
@@ -82,6 +83,57 @@ class LocksTest {
       }
       assertThat(one.queue().loans()).isEqualTo(1);
       assertThat(site.query("SELECT n FROM jobs WHERE id = 1")).isEqualTo("3");
+      site.awaitIdle();
+    }
+  }
+
+  /** Each transaction waits in the queue whose holder the other one blocks. */
+  @ParameterizedTest
+  @ValueSource(strings = {"fleet", "local"})
+  void aCycleThroughTwoQueuesEnds(String scope) throws Exception {
+    try (Site site = new Site(directory)) {
+      List<MemberJvm> members = site.processes(2, ONE_SLOT + ", scope: " + scope);
+      MemberJvm one = members.get(0);
+      MemberJvm other = members.get(1);
+      one.run("locker", "BEGIN");
+      one.run("locker", "UPDATE jobs SET n = 1 WHERE id = 1");
+      other.run("locker", "BEGIN");
+      other.run("locker", "UPDATE jobs SET n = 1 WHERE id = 2");
+      var update = one.submit("holder", "UPDATE jobs SET n = 2 WHERE id = 2");
+      var delete = other.submit("holder", "DELETE FROM jobs WHERE id = 1");
+      site.awaitBlocked(2);
+
+      var first = one.submit("locker", Site.QUICK);
+      var second = other.submit("locker", "DELETE FROM jobs WHERE id = 3");
+      var commits = List.of(one.submit("locker", "COMMIT"), other.submit("locker", "COMMIT"));
+      for (var statement : List.of(first, second, commits.get(0), commits.get(1), update, delete)) {
+        await(statement);
+      }
+      site.awaitIdle();
+    }
+  }
+
+  @Test
+  void aHolderThatWaitsForItsPoolLendsToALockHolder() throws Exception {
+    try (Site site = new Site(directory)) {
+      Member one = site.member(ONE_SLOT);
+      Member other = site.member(ONE_SLOT);
+      other.pool().unwrap(HikariDataSource.class).setMaximumPoolSize(1);
+      try (Connection connection = one.pool().getConnection();
+          Statement locker = connection.createStatement()) {
+        connection.setAutoCommit(false);
+        locker.execute(UPDATE);
+        var hasConnection = other.submit("DELETE FROM jobs WHERE id = 1");
+        site.awaitBlocked(1);
+        var hasSlot = other.submit(Site.QUICK);
+        site.awaitCounts(1, 0);
+
+        locker.execute(UPDATE);
+        connection.commit();
+        await(hasConnection);
+        await(hasSlot);
+      }
+      assertThat(one.queue().loans()).isEqualTo(1);
       site.awaitIdle();
     }
   }

@@ -27,13 +27,14 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * A database, a Redis and the members of one fleet. Statements on the table {@code jobs} go to the
- * queue {@code work}.
+ * queue {@code work}, except for deletes.
  */
 final class Site implements AutoCloseable {
   private static final String RULES =
       """
       queues:
-        work: {%s, classifiers: {reads: {read_table: jobs}, writes: {write_table: jobs}}}
+        work: {%1$s, classifiers: {reads: {read_table: jobs}, writes: {write_table: jobs}}}
+        other: {%1$s, classifiers: {deletes: {command_tag: DELETE, priority: 60}}}
       """;
   private static final String KEYS = "jdbc-governor:v1:queue:init_warehouse/work:";
 
