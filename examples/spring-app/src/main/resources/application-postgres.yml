@@ -5,4 +5,7 @@ spring:
     username: ${SHOP_DB_USER:shop}
     password: ${SHOP_DB_PASSWORD:}
     hikari.schema: governor_shop
-  flyway.schemas: governor_shop
+  flyway:
+    schemas: governor_shop
+    # It takes more rows to keep this server busy.
+    placeholders.orders: 24000

@@ -1,9 +1,11 @@
 spring:
   application.name: shop
   datasource:
-    url: jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE
+    # H2 would answer a repeated report from its cache.
+    url: jdbc:h2:mem:shop;DB_CLOSE_ON_EXIT=FALSE;OPTIMIZE_REUSE_RESULTS=0
     username: sa
     hikari.maximum-pool-size: 10
+  flyway.placeholders.orders: 12000
   jpa:
     # Otherwise a request would keep its connection from its first statement to its end.
     open-in-view: false

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -23,6 +24,9 @@ import org.openqa.selenium.logging.LogType;
  * Chrome driver.
  */
 public final class Browser implements AutoCloseable {
+  /** It warns where it has no DevTools bindings for the browser, which nothing here needs. */
+  private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
+
   private final ChromeDriver driver;
 
   private Browser(ChromeDriver driver) {
@@ -31,6 +35,7 @@ public final class Browser implements AutoCloseable {
 
   /** Where Chromium is not installed the calling test is skipped, or fails if {@code CI=true}. */
   public static Browser start() throws IOException {
+    SELENIUM.setLevel(Level.SEVERE);
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(Binaries.find("chromium", "chromium").toFile())

@@ -32,12 +32,12 @@ class ShopTest {
   private final HttpClient http = HttpClient.newHttpClient();
   private ConfigurableApplicationContext shop;
 
+  /** With few rows the reports end soon, also on a slow machine. */
   @Test
   void thePageRunsAFloodWithTheLimitOffAndOn() throws Exception {
     try (Browser browser = Browser.start();
-        ConfigurableApplicationContext running = start()) {
-      // With fewer rows the reports end soon, also on a slow machine.
-      jdbc().update("DELETE FROM orders WHERE customer_id > 100");
+        ConfigurableApplicationContext running =
+            start("--spring.flyway.placeholders.orders=2400")) {
       browser.open(url("/"));
       eventually(() -> assertThat(browser.find("#progress").getText()).contains("stops by itself"));
 
@@ -104,7 +104,7 @@ class ShopTest {
                   .contains(db.name() + ".governor_shop.orders"));
       governor().setQueueProperty("init_warehouse", "reports", "max_concurrency", "1");
       assertThat(jdbc().queryForObject("SELECT count(*) FROM orders", Long.class))
-          .isEqualTo(24_001);
+          .isEqualTo(30_001);
     }
   }
 
@@ -154,6 +154,6 @@ class ShopTest {
   }
 
   private static void eventually(ThrowingRunnable check) {
-    Awaitility.await().pollInSameThread().atMost(Duration.ofSeconds(120)).untilAsserted(check);
+    Awaitility.await().pollInSameThread().atMost(Duration.ofMinutes(2)).untilAsserted(check);
   }
 }

@@ -14,6 +14,7 @@ import dev.jdbcgovernor.internal.queue.Loan;
 import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Meter;
@@ -35,6 +36,7 @@ import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -161,6 +163,22 @@ class GovernorMetricsTest {
   }
 
   @Test
+  void aFleetHasMetersThatShowTheLossOfRedis() throws Exception {
+    try (RedisServer redis = RedisServer.start()) {
+      start(builder -> builder.fleet(redis.uri()));
+      eventually(() -> assertThat(fleetGauge("joined")).isEqualTo(1));
+      assertThat(fleetGauge("members")).isEqualTo(1);
+      double before = (double) governor.getFleet().fallbacks();
+
+      redis.stop();
+
+      eventually(() -> assertThat(fleetGauge("joined")).isZero());
+      assertThat(registry.get("governor.fleet.fallbacks").functionCounter().count())
+          .isGreaterThan(before);
+    }
+  }
+
+  @Test
   void metersComeAndGoWithTheirQueueUpToABound() throws Exception {
     start(Mode.ENFORCE);
 
@@ -241,6 +259,10 @@ class GovernorMetricsTest {
   }
 
   private void start(Mode mode) throws SQLException {
+    start(builder -> builder.mode(mode));
+  }
+
+  private void start(UnaryOperator<GovernedDataSource.Builder> settings) throws SQLException {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl(db.url());
     pool.setUsername(db.user());
@@ -257,7 +279,7 @@ class GovernorMetricsTest {
                         .classifier("updates", c -> c.commandTag("UPDATE")))
             .statistics(statistics -> statistics.analyzePredicateColumnThreshold(0))
             .build();
-    dataSource = GovernedDataSource.builder(pool).rules(rules).mode(mode).build();
+    dataSource = settings.apply(GovernedDataSource.builder(pool).rules(rules)).build();
     governor = dataSource.governor();
 
     metrics = new GovernorMetrics(dataSource.governor());
@@ -292,6 +314,10 @@ class GovernorMetricsTest {
 
   private RequiredSearch writes(String meter) {
     return registry.get(meter).tags("warehouse", "init_warehouse", "queue", "writes");
+  }
+
+  private double fleetGauge(String name) {
+    return registry.get("governor.fleet." + name).gauge().value();
   }
 
   private List<String> queuesWithMeters() {

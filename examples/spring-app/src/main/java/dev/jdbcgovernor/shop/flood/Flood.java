@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.shop.flood;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,10 +36,10 @@ final class Flood implements Runnable {
   @Override
   public void run() {
     try (Clients clients = new Clients(port)) {
-      int limit = limit();
+      String limit = limit();
       clients.warmUp();
       clients.play(begin(Phase.Kind.QUIET), length.dividedBy(2));
-      setLimit(-1);
+      setLimit("-1");
       try {
         clients.play(begin(Phase.Kind.LIMIT_OFF), length);
       } finally {
@@ -63,16 +62,15 @@ final class Flood implements Runnable {
     return phase;
   }
 
-  private int limit() {
+  private String limit() {
     return governor.getQueues().stream()
         .filter(queue -> queue.name().equals(QUEUE))
-        .mapToInt(QueueSnapshot::maxConcurrency)
+        .map(queue -> queue.properties().get("max_concurrency"))
         .findAny()
         .orElseThrow(() -> new IllegalStateException("There is no queue " + QUEUE));
   }
 
-  private void setLimit(int limit) throws SQLException {
-    governor.setQueueProperty(
-        Rules.DEFAULT_WAREHOUSE, QUEUE, "max_concurrency", Integer.toString(limit));
+  private void setLimit(String limit) throws SQLException {
+    governor.setQueueProperty(Rules.DEFAULT_WAREHOUSE, QUEUE, "max_concurrency", limit);
   }
 }

@@ -1,10 +1,11 @@
 const HISTORY_SECONDS = 300;
 const MIN_SPAN_SECONDS = 30;
+const WHOLE_STEPS = Array.from({length: 10}, (unused, power) => [1, 2, 5].map(step => step * 10 ** power)).flat();
 
 /** A chart of some of a queue's sampled values. All charts share one cursor. */
 class Chart {
-  /** Each line is {key, tone}: which value of a sample it draws, and in which colour. */
-  constructor(lines, format) {
+  /** Each line is {key, tone}: which value of a sample it draws, and in which colour. Sparse ones get dots. */
+  constructor(lines, format, {sparse = false} = {}) {
     this.lines = lines;
     this.reading = element('div', 'reading');
     this.node = element('div', 'chart');
@@ -14,22 +15,23 @@ class Chart {
     this.plot = new uPlot({
       width: 300,
       height: 112,
-      padding: [8, 8, 0, 0],
+      padding: [8, 22, 0, 0],
       legend: {show: false},
       cursor: {y: false, drag: {x: false}, sync: {key: 'queues'}},
       scales: {
         x: {range: (plot, first, last) => [Math.min(first, last - MIN_SPAN_SECONDS), last]},
-        y: {range: (plot, least, most) => [0, most > 0 ? most * 1.15 : 1]},
+        y: {range: (plot, least, most) => [0, Math.max(most, 1) * 1.15]},
       },
       axes: [
         {...axis, size: 22, space: 85, grid: {show: false}, values: (plot, at) => at.map(s => clock(s * 1000))},
-        {...axis, size: 46, space: 24, grid: {stroke: colour('line'), width: 1}, values: (plot, at) => at.map(v => format(v))},
+        {...axis, size: 46, space: 24, incrs: sparse ? undefined : WHOLE_STEPS, grid: {stroke: colour('line'), width: 1}, values: (plot, at) => at.map(v => format(v))},
       ],
       series: [{}, ...lines.map(({tone}) => ({
         stroke: colour(tone),
         width: 1.5,
-        points: {show: false},
-        ...(tone === 'limit' ? {dash: [4, 4]} : {fill: colour(tone, '1f')}),
+        points: {show: sparse, size: 3, fill: colour(tone)},
+        dash: tone === 'limit' ? [2, 3] : undefined,
+        fill: tone === 'limit' || sparse ? undefined : colour(tone, '1f'),
       }))],
       hooks: {setCursor: [plot => this.showReading(plot, format)]},
     }, [[], ...lines.map(() => [])], this.node);

@@ -48,8 +48,8 @@ function facts({number, counters, fleet, blocks}, index, governors) {
   return element('p', '',
       governors.length > 1 ? fact('Governor', number) : '',
       fleet.state === 'NONE' ? '' : Object.assign(fleet.state === 'JOINED'
-          ? fact('Fleet', `${members}, counts are those of ${fleet.member}`, 'good')
-          : fact('Fleet', `Redis is out of reach: ${fleet.member} keeps to its share among ${members}`, 'bad'),
+          ? fact('Fleet', `${members}, and this page shows ${fleet.member}`, 'good')
+          : fact('Fleet', `Redis is out of reach, so ${fleet.member} keeps to its share of each limit`, 'bad'),
           {title: fleet.members.join('\n')}),
       fact('Statements', count(statements)),
       fact('Cache hits', statements === 0 ? 'none' : `${count(Math.floor(1000 * cacheHits / statements) / 10)}%`),

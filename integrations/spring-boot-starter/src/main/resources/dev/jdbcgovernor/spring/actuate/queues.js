@@ -33,7 +33,7 @@ class Queue {
     return Math.max(this.now.running, this.now.limit < 0 ? this.now.executing : 0);
   }
 
-  /** Decides which are shown where there are too many: trouble first, then traffic. */
+  /** Trouble first, then traffic. It looks back as far as the charts do, so rows seldom move. */
   urgency() {
     const any = test => this.samples.some(test);
     return any(s => s.waiting > 0 || s.refused > 0) ? 2 : any(s => s.running > 0 || s.executed > 0) ? 1 : 0;
@@ -54,7 +54,7 @@ class Queue {
       this.charts = [
         new Chart([{key: 'waiting', tone: 'wait'}, {key: 'running', tone: 'work'}, {key: 'limit', tone: 'limit'}], short),
         new Chart([{key: 'refused', tone: 'bad'}, {key: 'executed', tone: 'work'}], short),
-        new Chart([{key: 'wait', tone: 'wait'}, {key: 'execution', tone: 'work'}], duration),
+        new Chart([{key: 'wait', tone: 'wait'}, {key: 'execution', tone: 'work'}], duration, {sparse: true}),
       ];
       this.node = element('div', 'queue', this.summary, ...this.charts.map(chart => chart.node));
     }
@@ -115,18 +115,17 @@ class Queues {
   render() {
     const all = [...this.all.values()];
     const matching = all.filter(({now}) => matchesFilter(now.name, now.warehouse));
-    const chosen = new Set([...matching].sort((a, b) => b.urgency() - a.urgency()).slice(0, MAX_SHOWN_QUEUES));
+    const isDefault = ({now}) => now.name.toLowerCase() === 'default_queue';
+    const chosen = matching.sort((a, b) => b.urgency() - a.urgency() || isDefault(a) - isDefault(b))
+        .slice(0, MAX_SHOWN_QUEUES);
     const differ = property => new Set(all.map(property)).size > 1;
     const several = {governors: differ(({governor}) => governor), warehouses: differ(({now}) => now.warehouse)};
-    all.filter(queue => !chosen.has(queue)).forEach(queue => queue.hide());
+    all.filter(queue => !chosen.includes(queue)).forEach(queue => queue.hide());
 
     const rows = document.querySelector('#queues .rows');
-    const isDefault = ({now}) => now.name.toLowerCase() === 'default_queue';
-    matching.filter(queue => chosen.has(queue))
-        .sort((a, b) => isDefault(a) - isDefault(b))
-        .map(queue => queue.show(several))
+    chosen.map(queue => queue.show(several))
         .forEach((row, index) => rows.children[index] === row || rows.insertBefore(row, rows.children[index] ?? null));
-    const left = matching.length - chosen.size;
+    const left = matching.length - chosen.length;
     document.querySelector('#queues > .note').textContent =
         all.length === 0 ? 'No pool is governed.'
         : matching.length === 0 ? 'No queue matches the filter.'
