@@ -186,9 +186,11 @@ class LocksTest {
       try (Connection connection = one.pool().getConnection();
           Statement statement = connection.createStatement()) {
         ResultSet rows = openCursor(statement);
+        // At once while the cursor's thread waits; otherwise after its 10 s without a call.
         other.run(Site.QUICK);
-        other.run(Site.QUICK);
-        assertThat(other.queue().loans()).isEqualTo(2);
+        await(other.submit(Site.QUICK));
+        await(other.submit(Site.QUICK));
+        assertThat(other.queue().loans()).isEqualTo(3);
         assertThat(rows.next()).isTrue();
       }
       site.awaitIdle();
