@@ -25,6 +25,12 @@
       <artifactId>jdbc-governor-driver</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-redis</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -110,6 +116,11 @@
                     <exclude>META-INF/NOTICE</exclude>
                     <exclude>LICENSE.txt</exclude>
                     <exclude>COPYRIGHT.txt</exclude>
+                    <!-- For other tools, and about the libraries under their old names. -->
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/services/reactor.blockhound.*</exclude>
+                    <exclude>META-INF/*.kotlin_module</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -147,6 +158,26 @@
                   <pattern>picocli</pattern>
                   <shadedPattern>${shaded}.picocli</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.lettuce</pattern>
+                  <shadedPattern>${shaded}.lettuce</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>${shaded}.netty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>reactor.</pattern>
+                  <shadedPattern>${shaded}.reactor.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>${shaded}.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>redis.clients.authentication</pattern>
+                  <shadedPattern>${shaded}.redisauth</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
@@ -176,6 +207,10 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/licenses/slf4j</resource>
                   <file>${project.basedir}/src/shade/slf4j</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/lettuce</resource>
+                  <file>${project.basedir}/src/shade/lettuce</file>
                 </transformer>
               </transformers>
             </configuration>

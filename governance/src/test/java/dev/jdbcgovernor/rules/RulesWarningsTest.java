@@ -32,6 +32,10 @@ class RulesWarningsTest {
           read_table: orders              | write_table: orders                     | false
           storage_mode: [hot, cold]       | storage_mode: cold                      | false
           storage_mode: cold              | storage_mode: cold, user_name: a        | true
+          tag: "route=/export*"           | tag: Route=/exports                     | true
+          tag: "route=*"                  | tag: tenant=acme                        | false
+          has_where: false                | has_where: no, write_table: orders      | true
+          has_where: false                | has_where: true                         | false
           engine_type: [HQE, SQE]         | engine_type: SQE                        | true
           """)
   void aClassifierIsShadowedOnlyIfAllItsStatementsAreTaken(
@@ -104,6 +108,25 @@ class RulesWarningsTest {
             w -> assertThat(w).contains(":12: classifier \"cold\"", "storage_mode cold"),
             w -> assertThat(w).contains(":13: classifier \"lake\"", "HiveQE or PQE"),
             w -> assertThat(w).contains(":14: classifier \"ends\"", "never queues"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          max_concurrency: auto                                      | no max_queue_size
+          max_rate_per_second: 0.5                                   | no max_queue_size
+          fair_by: digest, max_concurrency_per_key: 1                | no max_queue_size
+          fair_by: digest                                            | fair_by but no limit
+          max_limit: 8                                               | only with max_concurrency
+          classifiers: {c: {has_where: false, command_tag: TRUNCATE}} | about UPDATE and DELETE
+          """)
+  void aPolicyThatCannotWorkAsMeantIsNamed(String queue, String warning) throws RulesException {
+    assertThat(warnings("queues: {q: {" + queue + "}}"))
+        .singleElement()
+        .asString()
+        .contains(warning);
   }
 
   private static List<String> warnings(String text) throws RulesException {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.analyze;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Attempts;
@@ -19,10 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The statistics of one database, over all its users. */
 public final class Ledger {
-  private static final int MAX_TABLES = 20_000;
+  static final int MAX_TABLES = 20_000;
   private static final int MAX_LOG_ENTRIES = 1000;
   private static final long RECENT = TimeUnit.SECONDS.toNanos(60);
 
@@ -43,8 +45,23 @@ public final class Ledger {
   private final Deque<AnalyzeRun> log = new ArrayDeque<>();
   private volatile long lastBulkChange = System.nanoTime() - RECENT;
 
+  final FleetLedger shared;
+  private volatile boolean inFleet;
+
+  /**
+   * @param identity equal in all JVMs that reach the database, or null if no other can
+   */
+  public Ledger(@Nullable String identity) {
+    shared = new FleetLedger(this, identity);
+  }
+
+  /** The name by which the members of a fleet know the database. */
+  public String nameInFleet() {
+    return shared.database();
+  }
+
   public TableState table(QualifiedName name) {
-    return tables.get(name, key -> new TableState(key, System::nanoTime));
+    return tables.get(name, key -> new TableState(key, System::nanoTime, shared));
   }
 
   public Collection<TableState> tables() {
@@ -65,6 +82,27 @@ public final class Ledger {
 
   void reportRunsTo(Ledgers counter) {
     counters.put(counter, true);
+  }
+
+  void joinFleet() {
+    inFleet = true;
+  }
+
+  boolean isInFleet() {
+    return inFleet;
+  }
+
+  /** That of any rules source that reaches the database; null unless one is joined at present. */
+  @Nullable Fleet fleet() {
+    if (inFleet) {
+      for (Ledgers source : counters.asMap().keySet()) {
+        Fleet fleet = source.fleet();
+        if (fleet != null && fleet.isJoined()) {
+          return fleet;
+        }
+      }
+    }
+    return null;
   }
 
   /** Every run is counted, also a repeated failure that stays out of the log. */

@@ -10,7 +10,6 @@ import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TableState.Asker;
 import dev.jdbcgovernor.internal.util.SqlFunction;
-import dev.jdbcgovernor.internal.vendor.Analyzer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -86,7 +85,7 @@ final class QueryWait {
         if (due == null || (analyzed && usage.explains && !due.worthWaiting())) {
           continue;
         }
-        Pending<Optional<AnalyzeRun>> run = start(table, usage, deadline - limit);
+        Pending<Optional<AnalyzeRun>> run = start(table, usage, limit, deadline - limit);
         if (usage.explains || !run.hasOutlasted(limit)) {
           awaited.put(run.result(), unfinished(table, usage, due));
         }
@@ -107,24 +106,20 @@ final class QueryWait {
             && (usage.explains || due.worthWaiting())
             && runner.mayRun(table.name(), due, usage.context, false)
             && !ledger.isBeingLoaded(table.name(), due, usage.rules)
+            && !ledger.shared.hasSlowRun(table.name())
         ? due
         : null;
   }
 
-  private Pending<Optional<AnalyzeRun>> start(TableState table, Usage usage, long waitingSince) {
+  private Pending<Optional<AnalyzeRun>> start(
+      TableState table, Usage usage, long limit, long waitingSince) {
     Pending<Optional<AnalyzeRun>> mine = new Pending<>(new CompletableFuture<>(), waitingSince);
     Pending<Optional<AnalyzeRun>> other = ledger.running.putIfAbsent(table, mine);
     if (other != null) {
       return other;
     }
     SqlFunction<Connection, Optional<AnalyzeRun>> work =
-        own -> {
-          runner.refresh(own, List.of(table), true);
-          Due due = dueFor(usage, table);
-          return due == null
-              ? Optional.empty()
-              : Optional.of(runner.run(Analyzer.Site.ours(own), table, due, usage, true, 0));
-        };
+        own -> runner.runIfDue(own, table, () -> dueFor(usage, table), usage, limit);
     CompletableFuture<?> unused =
         side.get()
             .submit(Lane.MAINTENANCE, work)

@@ -17,14 +17,20 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads tables' state from the database, runs an ANALYZE, and reports it. */
 final class Runner {
+  private static final Duration CLAIM_INTERVAL = Duration.ofMillis(25);
+
   private final Analyzer analyzer;
   private final Ledger ledger;
 
@@ -61,6 +67,47 @@ final class Runner {
     Attempts attempts = ledger.attempts(context.role(), table);
     return attempts.areAllowed()
         && ledger.budget.allows(attempts.expectedDuration(due), background);
+  }
+
+  /**
+   * Runs what is still due once the table has been read afresh, since autovacuum or another member
+   * may just have done it. Of a fleet's members, one at a time gets that far.
+   *
+   * @param waitNanos how long a query may wait for it, or 0 if none does
+   */
+  Optional<AnalyzeRun> runIfDue(
+      Connection own, TableState table, Supplier<@Nullable Due> dueNow, Usage cause, long waitNanos)
+      throws SQLException {
+    if (!claim(table, waitNanos)) {
+      return Optional.empty();
+    }
+    AnalyzeRun run = null;
+    try {
+      refresh(own, List.of(table), true);
+      Due due = dueNow.get();
+      run = due == null ? null : run(Analyzer.Site.ours(own), table, due, cause, waitNanos > 0, 0);
+      return Optional.ofNullable(run);
+    } finally {
+      ledger.shared.release(table, run);
+    }
+  }
+
+  /** Waits for another member's run as for one of ours: not once it has outlasted a wait. */
+  private boolean claim(TableState table, long waitNanos) {
+    long start = System.nanoTime();
+    while (true) {
+      Optional<Duration> held = ledger.shared.claim(table);
+      if (held.isEmpty()) {
+        return true;
+      }
+      if (Math.max(held.get().toNanos(), System.nanoTime() - start) >= waitNanos) {
+        if (waitNanos > 0) {
+          ledger.shared.noteSlowRun(table.name());
+        }
+        return false;
+      }
+      LockSupport.parkNanos(CLAIM_INTERVAL.toNanos());
+    }
   }
 
   AnalyzeRun run(

@@ -147,6 +147,7 @@ public final class Statistics {
   /** Resolves every statement seen so far, and drops what is recorded of tables that are gone. */
   public void catchUp(Collection<TableState> toCheck, Duration limit) throws SQLException {
     side.get().await(Lane.LOOKUPS, limit, recorder::resolveAll);
+    ledger.shared.exchange();
     // A batch at a time, so that other look-ups get their turn.
     List<TableState> all = List.copyOf(toCheck);
     for (int from = 0; from < all.size(); from += 100) {

@@ -94,6 +94,7 @@ final class Upkeep {
                 Lane.MAINTENANCE, () -> runWhatIsDue(closing, Asker.CLOSING), Duration.ZERO);
           }
         });
+    ledger.shared.flush();
     nextRound();
   }
 
@@ -106,6 +107,7 @@ final class Upkeep {
     boolean waiting = false;
     try {
       recorder.resolveInBackground();
+      ledger.shared.exchangeSoon();
       poll(channel);
       waiting = runWhatIsDue(channel, Asker.BACKGROUND);
     } finally {
@@ -181,12 +183,12 @@ final class Upkeep {
 
   private Optional<AnalyzeRun> run(Connection own, TableState table, Usage usage, Asker asker)
       throws SQLException {
-    // Autovacuum may just have done it.
-    runner.refresh(own, List.of(table), true);
-    Due due = table.due(usage.rules, asker);
-    return due != null && mayRun(table, due, usage, asker)
-        ? Optional.of(runner.run(Analyzer.Site.ours(own), table, due, usage, false, 0))
-        : Optional.empty();
+    Supplier<@Nullable Due> dueNow =
+        () -> {
+          Due due = table.due(usage.rules, asker);
+          return due != null && mayRun(table, due, usage, asker) ? due : null;
+        };
+    return runner.runIfDue(own, table, dueNow, usage, 0);
   }
 
   private boolean mayRun(TableState table, Due due, Usage usage, Asker asker) {

@@ -145,7 +145,7 @@ public final class Writer {
     }
     for (TableState table : tables) {
       if (kind == Kind.DROPS) {
-        table.forget();
+        table.dropped();
       } else if (kind == Kind.TRUNCATES) {
         table.truncated(usage.rules, pendingAt);
       } else if (kind == Kind.REFRESHES) {

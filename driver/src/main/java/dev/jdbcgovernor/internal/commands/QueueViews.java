@@ -9,6 +9,8 @@ import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.members.Question;
+import dev.jdbcgovernor.internal.operate.Questions;
 import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.Key;
 import dev.jdbcgovernor.internal.rules.Keys;
@@ -33,7 +35,7 @@ final class QueueViews {
   private record Classifier(String warehouse, String queue, ClassifierRules rules) {}
 
   static final SystemView QUEUES =
-      SystemView.of(asker -> governor(asker).getQueues())
+      SystemView.ofMembers(Questions.QUEUES, asker -> "", asker -> queue -> true)
           .column("warehouse_name", TEXT, QueueSnapshot::warehouse)
           .column("query_queue_name", TEXT, QueueSnapshot::name)
           .column("max_concurrency", INTEGER, QueueSnapshot::maxConcurrency)
@@ -69,14 +71,14 @@ final class QueueViews {
   static final SystemView CLASSIFIERS = classifiers();
 
   static final SystemView ACTIVITY =
-      statements(Governor::getActivity)
+      statements(Questions.ACTIVITY)
           .column("state", TEXT, statement -> "active")
           .column("running_info", TEXT, QueueViews::runningInfo)
           .column("tags", TEXT, QueueViews::tags)
           .build();
 
   static final SystemView QUERY_LOG =
-      statements(Governor::getQueryLog)
+      statements(Questions.QUERY_LOG)
           .column(
               "query_end",
               TIMESTAMP,
@@ -86,7 +88,7 @@ final class QueueViews {
           .build();
 
   static final SystemView DIGESTS =
-      SystemView.of(asker -> visible(asker, governor(asker).getDigests(), DigestSnapshot::user))
+      ofUsers(Questions.DIGESTS, DigestSnapshot::user)
           .column("digest", TEXT, DigestSnapshot::digest)
           .column("usename", TEXT, DigestSnapshot::user)
           .column("query", TEXT, DigestSnapshot::query)
@@ -134,9 +136,8 @@ final class QueueViews {
   }
 
   private static SystemView.Builder<StatementSnapshot> statements(
-      Function<Governor, List<StatementSnapshot>> source) {
-    return SystemView.of(
-            asker -> visible(asker, source.apply(governor(asker)), StatementSnapshot::user))
+      Question<String, StatementSnapshot> question) {
+    return ofUsers(question, StatementSnapshot::user)
         .column("query_id", INTEGER, StatementSnapshot::queryId)
         .column("status", TEXT, StatementSnapshot::status)
         .column("warehouse_name", TEXT, StatementSnapshot::warehouse)
@@ -199,11 +200,15 @@ final class QueueViews {
         + (statement.whyLocal() == null ? "" : ", because " + statement.whyLocal());
   }
 
-  private static <T> List<T> visible(Session asker, List<T> rows, Function<T, String> userOf) {
-    String user = asker.planner().context().user();
-    return rows.stream()
-        .filter(row -> asker.endpoint().isAdmin() || userOf.apply(row).equals(user))
-        .toList();
+  private static <T> SystemView.Builder<T> ofUsers(
+      Question<String, T> question, Function<T, String> userOf) {
+    return SystemView.ofMembers(
+        question,
+        asker -> "",
+        asker -> {
+          String user = asker.planner().context().user();
+          return row -> asker.endpoint().isAdmin() || userOf.apply(row).equals(user);
+        });
   }
 
   private static Governor governor(Session asker) {

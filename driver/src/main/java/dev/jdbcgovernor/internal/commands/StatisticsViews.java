@@ -6,8 +6,10 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TIMESTAMP;
 
 import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.operate.Questions;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.runtime.Account;
+import dev.jdbcgovernor.internal.runtime.Endpoint;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns;
@@ -57,7 +59,10 @@ final class StatisticsViews {
           .build();
 
   static final SystemView ANALYZE_LOG =
-      SystemView.of(StatisticsViews::runs)
+      SystemView.ofMembers(
+              Questions.ANALYZE_LOG,
+              asker -> asker.endpoint().account().ledger().nameInFleet(),
+              StatisticsViews::visibleRuns)
           .column("started_at", TIMESTAMP, AnalyzeRun::start)
           .column("table_name", TEXT, run -> run.table().toString())
           .column("column_names", TEXT, run -> String.join(",", run.due().columns()))
@@ -81,7 +86,7 @@ final class StatisticsViews {
       return List.of();
     }
     statistics.catchUp(List.of(), LIMIT);
-    Predicate<QualifiedName> visible = visibleTo(account);
+    Predicate<QualifiedName> visible = visibleTo(asker);
     List<TableState> tables =
         account.ledger().tables().stream()
             .filter(table -> visible.test(table.name()) && !table.predicateColumns().isEmpty())
@@ -103,19 +108,22 @@ final class StatisticsViews {
     return rows;
   }
 
-  private static List<AnalyzeRun> runs(Session asker) {
-    Account account = asker.endpoint().account();
-    Predicate<QualifiedName> visible = visibleTo(account);
+  private static Predicate<AnalyzeRun> visibleRuns(Session asker) {
+    Predicate<QualifiedName> visible = visibleTo(asker);
     String user = asker.planner().context().user();
-    return account.ledger().log().stream()
-        .filter(run -> run.user().equals(user) || visible.test(run.table()))
-        .toList();
+    return run -> run.user().equals(user) || visible.test(run.table());
   }
 
-  /** Where the catalog hides tables from some users, each sees those that it has named itself. */
-  private static Predicate<QualifiedName> visibleTo(Account account) {
-    Statistics statistics = account.statistics();
-    if (statistics == null || account.vendor().showsAllTableNames()) {
+  /**
+   * Where the catalog hides tables from some users, each sees those that it has named itself. A
+   * fleet's operator has named none, and may see every statement anyway.
+   */
+  private static Predicate<QualifiedName> visibleTo(Session asker) {
+    Endpoint endpoint = asker.endpoint();
+    Statistics statistics = endpoint.account().statistics();
+    if (statistics == null
+        || endpoint.vendor().showsAllTableNames()
+        || (endpoint.isAdmin() && endpoint.governance().operations().members().isFleet())) {
       return table -> true;
     }
     return statistics.tables().stream().map(TableState::name).collect(Collectors.toSet())::contains;

@@ -16,9 +16,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,7 @@ final class ViewQuery {
   private final SessionContext asker;
   private final ViewEngine engine;
   private final QueryTokens tokens;
-  private final Map<SystemView, List<List<@Nullable Object>>> snapshots = new HashMap<>();
+  private final Map<SystemView, SystemView.Rows> snapshots = new HashMap<>();
   private int parameters;
 
   private ViewQuery(Call call) {
@@ -68,9 +70,10 @@ final class ViewQuery {
     call.onCancel().accept(() -> result.cancel(false));
     Table rows = Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
     List<String> notes = PlanNotes.of(call.session().planner().plan(call.facts()), List.of());
-    return PlanNotes.fitIntoPlan(call.facts(), asker)
-        ? Answer.of(PlanNotes.appendedTo(rows, notes), List.of())
-        : Answer.of(rows, notes);
+    boolean inPlan = PlanNotes.fitIntoPlan(call.facts(), asker);
+    Set<String> warnings = new LinkedHashSet<>(inPlan ? List.of() : notes);
+    snapshots.values().forEach(snapshot -> warnings.addAll(snapshot.warnings()));
+    return Answer.of(inPlan ? PlanNotes.appendedTo(rows, notes) : rows, List.copyOf(warnings));
   }
 
   private Table evaluate(Connection own) throws SQLException {
@@ -206,7 +209,7 @@ final class ViewQuery {
   }
 
   private ViewEngine.Bound bound(Connection own, SystemView view) throws SQLException {
-    return engine.select(own, view.columns(), requireNonNull(snapshots.get(view)), asker);
+    return engine.select(own, view.columns(), requireNonNull(snapshots.get(view)).values(), asker);
   }
 
   private void forget(Connection own, SqlTemplate table) throws SQLException {

@@ -92,7 +92,7 @@ public record Settings(
     overlay(values, fromUrl, "the URL");
 
     if ("".equals(values.get(RULES))) {
-      throw invalid(RULES + " is empty; give a path or classpath:..., or leave it out");
+      throw invalid(RULES + " is empty; give a path, classpath:... or fleet, or leave it out");
     }
 
     String mode = choice(values, MODE, "enforce", List.of("enforce", "observe", "off"));
@@ -150,11 +150,15 @@ public record Settings(
 
   private static @Nullable FleetAddress fleet(Map<String, String> values) throws SQLException {
     String uri = values.get(FLEET);
-    String prefix = values.getOrDefault(FLEET_PREFIX, FleetAddress.DEFAULT_PREFIX);
+    String prefix = fleetPrefix(values.getOrDefault(FLEET_PREFIX, FleetAddress.DEFAULT_PREFIX));
+    return uri == null ? null : new FleetAddress(uri, prefix);
+  }
+
+  public static String fleetPrefix(String prefix) throws SQLException {
     if (!prefix.matches("[A-Za-z0-9._:-]{1,100}")) {
       throw invalid(FLEET_PREFIX + " must be 1 to 100 letters, digits and . _ : -");
     }
-    return uri == null ? null : new FleetAddress(uri, prefix);
+    return prefix;
   }
 
   private static boolean flag(Map<String, String> values, String key) throws SQLException {

@@ -1,52 +1,49 @@
 package dev.jdbcgovernor.internal.operate;
 
-import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.config.Settings;
-import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.rules.Vocabulary;
-import dev.jdbcgovernor.internal.runtime.Governance;
-import dev.jdbcgovernor.internal.session.QueueScope;
-import dev.jdbcgovernor.internal.session.Run;
-import dev.jdbcgovernor.internal.session.Runs;
+import dev.jdbcgovernor.internal.operate.Dismissal.Extent;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
 import dev.jdbcgovernor.internal.store.RulesEdit;
-import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 
 /**
  * Commands that are carried out together: all are checked, and then the rules change in one step.
  */
 final class CommandGroup {
-  private static final String ELSEWHERE = " Other JVMs are reached through JMX.";
-
-  private final Governance governance;
-  private final List<QueueSnapshot> queues;
+  private final Reach reach;
   private final List<RulesEdit> edits = new ArrayList<>();
   private final List<Command.Clear> clears = new ArrayList<>();
   private final List<String> digestsToCancel = new ArrayList<>();
-  private final List<Run> toCancel = new ArrayList<>();
-  private final List<QueueScope> scopesToCancel = new ArrayList<>();
-  private final List<String> warnings = new ArrayList<>();
+  private final List<Long> toCancel = new ArrayList<>();
+  private final KnownQueues known;
 
-  private CommandGroup(Governance governance) {
-    this.governance = governance;
-    this.queues = governance.operations().getQueues();
+  /** The members on which the statements to cancel were found. */
+  private final Set<String> owners = new HashSet<>();
+
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  private CommandGroup(Reach reach) {
+    this.reach = reach;
+    this.known = new KnownQueues(reach);
   }
 
   /** Returns the warnings. */
-  static List<String> run(Governance governance, List<Command> commands) throws SQLException {
-    CommandGroup group = new CommandGroup(governance);
+  static List<String> run(Reach reach, List<Command> commands) throws SQLException {
+    CommandGroup group = new CommandGroup(reach);
     for (Command command : commands) {
       group.add(command);
     }
+    group.findStatements();
     return group.carryOut();
   }
 
@@ -60,45 +57,54 @@ final class CommandGroup {
         digestsToCancel.add(block.digest());
       }
     } else if (command instanceof Command.Clear clear) {
-      check(clear);
+      known.requireQueue(clear.warehouse(), clear.queue());
       clears.add(clear);
     } else if (command instanceof Command.Cancel cancel) {
-      Optional<QueueScope> scope =
-          QueueScope.in(governance.warehouses()).stream()
-              .filter(each -> each.id() == cancel.queryId())
-              .findAny();
-      if (scope.isPresent()) {
-        scopesToCancel.add(scope.get());
-      } else {
-        toCancel.add(find(cancel.queryId()));
+      toCancel.add(cancel.queryId());
+    }
+  }
+
+  private void findStatements() throws SQLException {
+    if (toCancel.isEmpty()) {
+      return;
+    }
+    FleetView<Dismissal.Result> found =
+        reach
+            .members()
+            .ask(Questions.DISMISS, new Dismissal(Extent.NONE, toCancel, List.of(), List.of()));
+    for (long id : toCancel) {
+      List<String> members =
+          found.byMember().entrySet().stream()
+              .filter(each -> each.getValue().stream().anyMatch(r -> r.queryIds().contains(id)))
+              .map(each -> each.getKey())
+              .toList();
+      if (members.isEmpty()) {
+        List<String> lines =
+            new ArrayList<>(List.of("No statement " + id + " waits or runs" + here()));
+        lines.addAll(found.warnings());
+        throw new SQLNonTransientException(String.join(" ", lines), "42704");
       }
+      owners.addAll(members);
     }
   }
 
   private List<String> carryOut() throws SQLException {
-    // Before the new rules are enforced, which might admit the waiters that are to go.
-    Runnable dismissWaiters =
-        () -> {
-          clears.forEach(this::clear);
-          scopesToCancel.forEach(this::cancel);
-          stop(toCancel.stream().filter(Run::isWaiting).toList());
-        };
     if (edits.isEmpty()) {
-      dismissWaiters.run();
-    } else {
-      store(dismissWaiters);
+      dismiss(new Dismissal(Extent.ALL, toCancel, clears, List.of()));
+      return List.copyOf(warnings);
     }
-    digestsToCancel.forEach(this::findRunning);
-    stop(toCancel);
-    return List.copyOf(warnings);
+    // Before the new rules are enforced, which might admit the waiters that are to go.
+    Set<String> all =
+        new LinkedHashSet<>(
+            store(() -> dismiss(new Dismissal(Extent.WAITING, toCancel, clears, List.of()))));
+    dismiss(new Dismissal(Extent.ALL, toCancel, List.of(), digestsToCancel));
+    all.addAll(warnings);
+    return List.copyOf(all);
   }
 
-  private void store(Runnable onceAccepted) throws SQLException {
+  private List<String> store(Runnable onceAccepted) throws SQLException {
     try {
-      String notStored = governance.edit(edits, onceAccepted);
-      if (notStored != null) {
-        warnings.add(0, "This change reaches this JVM only, and will not last: " + notStored);
-      }
+      return reach.edit(edits, onceAccepted);
     } catch (InvalidEditException e) {
       String state =
           switch (e.kind()) {
@@ -111,64 +117,43 @@ final class CommandGroup {
     }
   }
 
-  /** Those that wait for the second endpoint are the queue's too. */
-  private void clear(Command.Clear clear) {
-    boolean any = false;
-    for (Run run : Runs.of(governance)) {
-      Ticket place = run.placeInLine();
-      if (place != null
-          && run.warehouse().equalsIgnoreCase(clear.warehouse())
-          && run.plan().queueRules().name().equalsIgnoreCase(clear.queue())) {
-        any |= place.clear();
+  private void dismiss(Dismissal order) {
+    if (order.isEmpty()) {
+      return;
+    }
+    FleetView<Dismissal.Result> answers = reach.members().ask(Questions.DISMISS, order);
+    List<Dismissal.Result> results = answers.rows();
+    for (Command.Clear clear : order.clears()) {
+      if (results.stream().noneMatch(result -> result.clears().contains(clear))) {
+        warnings.add("Nothing was waiting in queue \"" + clear.queue() + "\"" + here());
       }
     }
-    for (QueueScope scope : QueueScope.in(governance.warehouses())) {
-      if (scope.warehouse().equalsIgnoreCase(clear.warehouse())
-          && scope.ticket().queue().name().equalsIgnoreCase(clear.queue())) {
-        any |= scope.ticket().clear();
+    for (String digest : order.digests()) {
+      if (results.stream().noneMatch(result -> result.digests().contains(digest))) {
+        warnings.add("No statement of that digest was running" + here());
       }
     }
-    if (!any) {
-      warnings.add(
-          "Nothing was waiting in queue \"" + clear.queue() + "\" in this JVM." + ELSEWHERE);
+    results.forEach(result -> warnings.addAll(result.failures()));
+    // A cancel that has reached its statement does not care who else is silent.
+    if (!order.clears().isEmpty()
+        || !order.digests().isEmpty()
+        || !answers.byMember().keySet().containsAll(owners)) {
+      warnings.addAll(answers.warnings());
     }
   }
 
-  private void cancel(QueueScope scope) {
-    if (!scope.ticket().cancel()) {
-      warnings.add(
-          "Scope "
-              + scope.id()
-              + " has its slot, and only its code can end it; cancel its statement instead");
-    }
-  }
-
-  private void findRunning(String digest) {
-    List<Run> running =
-        Runs.of(governance).stream()
-            .filter(run -> !run.isWaiting() && hasDigest(run, digest))
-            .toList();
-    toCancel.addAll(running);
-    if (running.isEmpty()) {
-      warnings.add("No statement of that digest was running in this JVM." + ELSEWHERE);
-    }
-  }
-
-  private void stop(List<Run> runs) {
-    Runs.stop(runs)
-        .forEach(
-            (run, failure) ->
-                warnings.add(
-                    "The driver did not cancel statement "
-                        + run.id()
-                        + " ("
-                        + Log.codeOf(failure)
-                        + ")"));
+  private String here() {
+    return reach.members().isFleet()
+        ? " in the fleet."
+        : " in this JVM. Other JVMs are reached through JMX.";
   }
 
   private void check(Command.Edit edit) throws SQLException {
-    requireKnownWarehouse(edit.warehouse());
-    if (!governance.hasServerless()
+    known.requireWarehouse(edit.warehouse());
+    if (edit.edit() instanceof RulesEdit.CreateQueue created) {
+      known.add(created.warehouse(), created.queue());
+    }
+    if (!reach.allowsServerless()
         && edit.edit() instanceof RulesEdit.SetQueueProperty set
         && makesServerless(set)) {
       throw new SQLNonTransientException(
@@ -176,45 +161,6 @@ final class CommandGroup {
               + Settings.SERVERLESS_URL
               + " is not set",
           "55000");
-    }
-  }
-
-  private void check(Command.Clear clear) throws SQLException {
-    requireKnownWarehouse(clear.warehouse());
-    List<String> names = new ArrayList<>();
-    queues.stream()
-        .filter(queue -> queue.warehouse().equalsIgnoreCase(clear.warehouse()))
-        .forEach(queue -> names.add(queue.name()));
-    for (RulesEdit earlier : edits) {
-      if (earlier instanceof RulesEdit.CreateQueue created
-          && created.warehouse().equalsIgnoreCase(clear.warehouse())) {
-        names.add(created.queue());
-      }
-    }
-    requireKnown("queue", clear.queue(), names);
-  }
-
-  private void requireKnownWarehouse(String name) throws SQLException {
-    requireKnown(
-        "warehouse", name, queues.stream().map(QueueSnapshot::warehouse).distinct().toList());
-  }
-
-  private Run find(long queryId) throws SQLException {
-    for (Run run : Runs.of(governance)) {
-      if (run.id() == queryId) {
-        return run;
-      }
-    }
-    throw new SQLNonTransientException(
-        "No statement " + queryId + " waits or runs in this JVM." + ELSEWHERE, "42704");
-  }
-
-  private static void requireKnown(String kind, String name, List<String> known)
-      throws SQLException {
-    if (known.stream().noneMatch(name::equalsIgnoreCase)) {
-      throw new SQLNonTransientException(
-          Vocabulary.of(kind, known, word -> word).unknown(name, "the rules").getMessage(),
-          "42704");
     }
   }
 
@@ -228,11 +174,5 @@ final class CommandGroup {
     } catch (IllegalArgumentException reportedByTheEdit) {
       return false;
     }
-  }
-
-  private static boolean hasDigest(Run run, String digest) {
-    return run.plans().stream()
-        .flatMap(plan -> Plan.digestsOf(plan.facts()))
-        .anyMatch(digest.strip()::equalsIgnoreCase);
   }
 }

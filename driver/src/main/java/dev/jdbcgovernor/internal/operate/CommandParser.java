@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.operate;
 
+import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.Token;
 import dev.jdbcgovernor.internal.store.RulesEdit;
 import dev.jdbcgovernor.internal.util.SqlFunction;
@@ -55,6 +56,14 @@ public final class CommandParser {
       throw parser.unexpected();
     }
     return command;
+  }
+
+  static List<Command> parseAll(String script, String ownWarehouse) throws SQLException {
+    List<Command> commands = new ArrayList<>();
+    for (ScriptPart part : ScriptPart.of(script, Dialect.POSTGRESQL)) {
+      commands.add(parseAlone(part, ownWarehouse));
+    }
+    return commands;
   }
 
   /** Parses a part that has come without a connection, and so must be a command in itself. */

@@ -1,7 +1,5 @@
 package dev.jdbcgovernor.internal.operate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.SqlScript;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
@@ -25,8 +23,6 @@ import java.util.List;
 
 /** Commands for a rules file that this JVM does not enforce. Errors name the script's lines. */
 public final class FileScript {
-  private static final byte[] NO_RULES = "queues: {}\n".getBytes(UTF_8);
-
   private record Step(int line, RulesEdit edit) {}
 
   private final String location;
@@ -63,8 +59,9 @@ public final class FileScript {
 
   public RulesDocument preview(Path file) throws RulesException {
     RulesContent before =
-        RulesContent.parse(
-            file.toString(), isAbsent(file) ? NO_RULES : RulesDocument.read(file).content());
+        isAbsent(file)
+            ? RulesContent.empty()
+            : RulesContent.parse(file.toString(), RulesDocument.read(file).content());
     // One at a time first, to learn the line of the one that fails.
     RulesStore trial = RulesStore.inMemory(before.rules());
     for (Step step : steps) {

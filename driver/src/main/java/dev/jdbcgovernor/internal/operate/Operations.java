@@ -14,7 +14,7 @@ import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.latency.BigQueries;
-import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.members.Members;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.session.QueueScope;
@@ -38,9 +38,17 @@ import java.util.stream.Stream;
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
   private final Governance governance;
+  private final Members members;
 
   public Operations(Governance governance) {
     this.governance = governance;
+    this.members =
+        new Members(() -> governance.enrolment().fleet(), Questions.answeredBy(this, governance));
+  }
+
+  /** This JVM, and the other members of any fleet that it is in. */
+  public Members members() {
+    return members;
   }
 
   @Override
@@ -137,11 +145,7 @@ public final class Operations implements Governor {
 
   @Override
   public List<String> execute(String script) throws SQLException {
-    List<Command> commands = new ArrayList<>();
-    for (ScriptPart part : ScriptPart.of(script, Dialect.POSTGRESQL)) {
-      commands.add(CommandParser.parseAlone(part, Rules.DEFAULT_WAREHOUSE));
-    }
-    return run(commands);
+    return run(CommandParser.parseAll(script, Rules.DEFAULT_WAREHOUSE));
   }
 
   @Override
@@ -173,7 +177,7 @@ public final class Operations implements Governor {
 
   /** Carries out all the commands or none, and returns the warnings. */
   public List<String> run(List<Command> commands) throws SQLException {
-    return CommandGroup.run(governance, commands);
+    return CommandGroup.run(new OwnReach(governance, members), commands);
   }
 
   private QueueSnapshot snapshot(

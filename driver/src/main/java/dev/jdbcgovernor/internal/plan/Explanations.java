@@ -13,6 +13,7 @@ import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What stands behind {@link dev.jdbcgovernor.Explainer}: the planner that statements meet. */
@@ -36,7 +37,9 @@ public final class Explanations {
     return new Plans(none, null).planner(new Warehouse(own.name(), rules, true), session);
   }
 
-  public static StatementExplanation of(Planner planner, String sql, int line) {
+  public static StatementExplanation of(Planner untagged, String sql, int line) {
+    Map<String, String> tags = untagged.tagsOf(sql);
+    Planner planner = untagged.tagged(tags);
     SqlFacts facts = planner.factsOf(sql);
     Rules rules = planner.warehouse.ruleset().rules();
     Explanation known = planner.explain(facts);
@@ -55,6 +58,6 @@ public final class Explanations {
         facts.statements().stream().allMatch(StatementFacts::parsed),
         known.neverQueues() || OwnSql.of(facts, planner.context().dialect()) == OwnSql.VIEW,
         block != null && block.until().isAfter(Instant.now()) ? block.until() : null,
-        Trials.of(rules, known.warehouse(), known.parts()));
+        Trials.of(rules, known.warehouse(), known.parts(), tags));
   }
 }

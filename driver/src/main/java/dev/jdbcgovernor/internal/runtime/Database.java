@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** What all users of one database have in common. It outlasts their connections. */
 final class Database {
@@ -14,17 +15,20 @@ final class Database {
   /** Moves on whenever the database's tables may have changed. */
   final AtomicLong epoch = new AtomicLong();
 
-  final Ledger ledger = new Ledger();
+  final Ledger ledger;
 
   private final Registry<String, Account> accounts = new Registry<>();
 
-  private Database() {}
+  private Database(@Nullable String identity) {
+    ledger = new Ledger(identity);
+  }
 
   static Account accountOf(Vendor vendor, SessionReport report) {
+    String identity = vendor.isInThisJvm(report) ? null : report.server() + "/" + report.database();
     Database database =
         report.isPrivate()
-            ? new Database()
-            : ALL.get(List.of(report.server(), report.database()), key -> new Database());
+            ? new Database(null)
+            : ALL.get(List.of(report.server(), report.database()), key -> new Database(identity));
     return database.accounts.get(
         report.context().user(), user -> new Account(database, vendor, report));
   }

@@ -12,6 +12,7 @@ import dev.jdbcgovernor.internal.util.Reflection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -129,13 +130,18 @@ public final class Enrolment {
   }
 
   private static Fleet create(FleetAddress address) throws SQLException {
+    try {
+      return provider().create(address, Log::write);
+    } catch (IllegalArgumentException e) {
+      throw Settings.invalid(Settings.FLEET + " " + e.getMessage());
+    }
+  }
+
+  public static FleetProvider provider() throws SQLException {
     for (ClassLoader loader : Reflection.visibleLoaders()) {
-      for (FleetProvider provider : ServiceLoader.load(FleetProvider.class, loader)) {
-        try {
-          return provider.create(address, Log::write);
-        } catch (IllegalArgumentException e) {
-          throw Settings.invalid(Settings.FLEET + " " + e.getMessage());
-        }
+      Optional<FleetProvider> found = ServiceLoader.load(FleetProvider.class, loader).findFirst();
+      if (found.isPresent()) {
+        return found.get();
       }
     }
     throw Settings.invalid(

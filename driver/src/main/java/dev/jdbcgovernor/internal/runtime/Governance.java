@@ -6,8 +6,10 @@ import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.analyze.Ledgers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.operate.Operations;
+import dev.jdbcgovernor.internal.operate.Questions.RulesInForce;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
@@ -170,33 +172,61 @@ public final class Governance {
    * Changes the rules, all or not at all.
    *
    * @param onceAccepted runs when nothing can fail any more, before the change is enforced
-   * @return null if the change was written to the rules file, else why not
    */
-  public @Nullable String edit(List<RulesEdit> edits, Runnable onceAccepted)
+  public RulesStore.Change edit(List<RulesEdit> edits, Runnable onceAccepted)
       throws InvalidEditException {
-    String notStored = requireNonNull(store).apply(edits).notStored();
+    RulesStore.Change change = requireNonNull(store).apply(edits);
     onceAccepted.run();
     enforceStoredRules();
-    return notStored;
+    return change;
   }
 
   String describe() {
     return source.describe();
   }
 
-  boolean hasFile() {
-    return source.isFile();
+  public boolean hasFleetRules() {
+    return source.isFleet();
   }
 
-  void pollFile() {
+  /** Puts the fleet's latest rules in force, if this JVM goes by them. */
+  public RulesInForce fetchFleetRules() {
+    RulesStore known = store;
+    if (!source.isFleet()) {
+      return new RulesInForce(SharedRules.NONE, Settings.RULES + " is not fleet there");
+    }
+    if (known == null) {
+      return new RulesInForce(SharedRules.NONE, "it is still starting");
+    }
+    String problem = "";
+    try {
+      known.reload();
+    } catch (InvalidRulesException e) {
+      problem = String.valueOf(e.getMessage());
+      reject(e);
+    }
+    long version = known.version();
+    enforceStoredRules();
+    return new RulesInForce(version, problem);
+  }
+
+  boolean rulesCanChangeOutside() {
+    return source.isFile() || source.isFleet();
+  }
+
+  void pollRules() {
     try {
       if (requireNonNull(store).poll(System.nanoTime()).isPresent()) {
         enforceStoredRules();
       }
     } catch (InvalidRulesException e) {
-      Log.write(Level.WARNING, LAST_GOOD + e.getMessage());
-      listeners.tell(listener -> listener.rulesRejected(String.valueOf(e.getMessage())));
+      reject(e);
     }
+  }
+
+  private void reject(InvalidRulesException problem) {
+    Log.write(Level.WARNING, LAST_GOOD + problem.getMessage());
+    listeners.tell(listener -> listener.rulesRejected(String.valueOf(problem.getMessage())));
   }
 
   /** Readies a new member of the fleet, which then begins to join. */
@@ -208,6 +238,15 @@ public final class Governance {
     } finally {
       lock.unlock();
     }
+    operations.members().listenTo(fleet);
+    ledgers.shareWith(fleet);
+    fleet.addListener(
+        new Fleet.Listener() {
+          @Override
+          public void joined() {
+            RulesInForce unused = fetchFleetRules();
+          }
+        });
   }
 
   private Lease enter(RulesSource named, String name, Mode mode, boolean hasServerless)
@@ -273,7 +312,7 @@ public final class Governance {
     RulesStore known = store;
     try {
       if (known == null) {
-        store = named.open();
+        store = named.open(enrolment::fleet);
       } else {
         known.reload();
       }
@@ -283,6 +322,13 @@ public final class Governance {
       }
       // Without a pool, an application often has no connection open.
       Log.sometimes(Level.WARNING, this, () -> LAST_GOOD + e.getMessage());
+    }
+    if (awaitsFleetRules()) {
+      Log.sometimes(
+          Level.WARNING,
+          source,
+          () ->
+              "The fleet has no rules yet, or Redis cannot be reached. Until they come, nothing is limited");
     }
     enforceStoredRules();
   }
@@ -319,12 +365,20 @@ public final class Governance {
           .findFirst()
           .orElse(defined.name());
     }
-    if (source.isNone()) {
+    // A fleet's first rules need not name a warehouse that was in use before them.
+    if (source.isNone()
+        || awaitsFleetRules()
+        || (source.isFleet()
+            && warehouses.keySet().stream().anyMatch(key -> key.name().equalsIgnoreCase(name)))) {
       return name.toLowerCase(Locale.ROOT);
     }
     Vocabulary<String> known = Vocabulary.of("warehouse", rules.warehouses().keySet(), n -> n);
     throw Settings.invalid(
         Settings.WAREHOUSE + ": " + known.unknown(name, source.describe()).getMessage());
+  }
+
+  private boolean awaitsFleetRules() {
+    return source.isFleet() && requireNonNull(store).version() == SharedRules.NONE;
   }
 
   private void requireNoServerless(String warehouse) throws SQLException {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
@@ -13,12 +14,15 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where rules come from. Connections that name the same source share its queues. */
 public final class RulesSource {
   private static final String CLASSPATH = "classpath:";
   private static final RulesSource NONE = new RulesSource("", "no rules file", Rules.empty());
+
+  private static final String IN_FLEET = "fleet";
 
   private static final Cache<Rules, Object> IDENTITIES =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
@@ -53,6 +57,9 @@ public final class RulesSource {
     if (location == null) {
       return NONE;
     }
+    if (location.equalsIgnoreCase(IN_FLEET)) {
+      return new RulesSource(IN_FLEET, IN_FLEET, null);
+    }
     if (!location.startsWith(CLASSPATH)) {
       return new RulesSource(pathOf(location), location, null);
     }
@@ -65,7 +72,14 @@ public final class RulesSource {
   }
 
   /** The same rules in another fleet, or in none, are another source. */
-  public RulesSource in(@Nullable FleetAddress address) {
+  public RulesSource in(@Nullable FleetAddress address) throws SQLException {
+    if (isFleet() && address == null) {
+      throw Settings.invalid(
+          Settings.RULES
+              + "=fleet needs "
+              + Settings.FLEET
+              + "; for a file of that name, write ./fleet");
+    }
     return new RulesSource(identity, description, given, address);
   }
 
@@ -81,6 +95,10 @@ public final class RulesSource {
     return identity.equals(NONE.identity);
   }
 
+  boolean isFleet() {
+    return identity.equals(IN_FLEET);
+  }
+
   boolean isFile() {
     return identity instanceof Path;
   }
@@ -90,7 +108,10 @@ public final class RulesSource {
   }
 
   /** Call it on the application's thread, whose class loader has the resource. */
-  RulesStore open() throws InvalidRulesException {
+  RulesStore open(Supplier<@Nullable Peers> peers) throws InvalidRulesException {
+    if (isFleet()) {
+      return RulesStore.inFleet(peers);
+    }
     return given != null
         ? RulesStore.inMemory(given)
         : RulesStore.open(description, loaderOf(description));

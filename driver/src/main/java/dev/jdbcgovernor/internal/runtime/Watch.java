@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The thread of one rules source, from a first connection to the last one's close. It reloads the
- * file and registers with JMX.
+ * rules and registers with JMX.
  */
 final class Watch {
   private static final Duration TICK = Duration.ofMillis(250);
@@ -29,7 +29,7 @@ final class Watch {
 
   static Watch start(Governance governance) {
     Watch watch = new Watch(governance);
-    if (governance.hasFile()) {
+    if (governance.rulesCanChangeOutside()) {
       watch.worker.schedule(watch::reload, TICK);
     }
     // Later, because starting JMX takes longer than the rest of a first connection.
@@ -47,7 +47,7 @@ final class Watch {
 
   private void reload() {
     worker.schedule(this::reload, TICK);
-    governance.pollFile();
+    governance.pollRules();
   }
 
   private void register() {

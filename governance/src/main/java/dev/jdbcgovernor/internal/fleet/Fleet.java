@@ -2,7 +2,6 @@ package dev.jdbcgovernor.internal.fleet;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * This JVM as one member of a fleet. It is either joined, or on its own and trying to join.
@@ -10,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
  * <p>Listeners and subscribers are called on one thread of the fleet's, in order. They may block
  * it, at the cost of later events; they cannot hold up an admission or a lease.
  */
-public interface Fleet extends AutoCloseable {
+public interface Fleet extends Peers {
 
   /** Hears of changes in this member's standing. */
   interface Listener {
@@ -23,16 +22,8 @@ public interface Fleet extends AutoCloseable {
     default void membersChanged(List<String> members) {}
   }
 
-  /** Gets the messages of one topic. */
-  interface Subscriber {
-    void receive(String sender, String message);
-  }
-
   /** Begins to join, and waits until that has succeeded or failed once, or the time is up. */
   void start(Duration patience);
-
-  /** This member's name: unique, and made of letters, digits and {@code ._-}. */
-  String self();
 
   boolean isJoined();
 
@@ -48,23 +39,9 @@ public interface Fleet extends AutoCloseable {
   void share(String warehouse, String queue, SharedQueue.Owner owner);
 
   /**
-   * Listens to a topic, whether its messages are sent to all or to this member.
+   * Returns what the members know of one database.
    *
-   * @param topic a word without spaces
+   * @param database its name among them, of letters and digits
    */
-  void subscribe(String topic, Subscriber subscriber);
-
-  /**
-   * Sends a message to every joined member, this one included, at most once.
-   *
-   * @return how many it went to; fails if this member is not joined or the store does not answer
-   */
-  CompletableFuture<Long> publish(String topic, String message);
-
-  /** As {@link #publish}, to one member. */
-  CompletableFuture<Long> send(String member, String topic, String message);
-
-  /** Leaves the fleet, and ends its threads. */
-  @Override
-  void close();
+  SharedStatistics statistics(String database);
 }

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.fleet;
 
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.function.BiConsumer;
 
@@ -12,4 +13,11 @@ public interface FleetProvider {
    * @throws IllegalArgumentException if the URI cannot be used; the message repeats no part of it
    */
   Fleet create(FleetAddress address, BiConsumer<Level, String> log);
+
+  /**
+   * Connects as an operator, who is no member. No message repeats a password.
+   *
+   * @throws IllegalArgumentException if the URI cannot be used
+   */
+  Peers visit(FleetAddress address, BiConsumer<Level, String> log) throws IOException;
 }

@@ -27,7 +27,7 @@ public final class Classifiers {
           Condition.ENGINE_TYPE,
           Condition.STORAGE_MODE);
 
-  private record Declared(String queue, ClassifierRules rules) {}
+  record Declared(String queue, ClassifierRules rules) {}
 
   private record Compiled(Match match, Predicate<Labelled> conditions) {}
 
@@ -74,6 +74,16 @@ public final class Classifiers {
     return FALLBACK;
   }
 
+  /** Tries one condition by itself. */
+  static boolean holds(
+      Condition condition,
+      Set<String> values,
+      Subject part,
+      Set<String> modes,
+      Set<String> engines) {
+    return compile(condition, values).test(new Labelled(part, modes, engines));
+  }
+
   /** Returns the engines of the statement's tables: none only if it has no table. */
   public Set<EngineType> enginesOf(Subject subject) {
     Set<String> labels = engineTypes.of(subject);
@@ -105,7 +115,7 @@ public final class Classifiers {
     return warehouse;
   }
 
-  private static List<Declared> byPriority(WarehouseRules warehouse) {
+  static List<Declared> byPriority(WarehouseRules warehouse) {
     List<Declared> all = new ArrayList<>();
     for (QueueRules queue : warehouse.queues().values()) {
       queue.classifiers().values().forEach(each -> all.add(new Declared(queue.name(), each)));

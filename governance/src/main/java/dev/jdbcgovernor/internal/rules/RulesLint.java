@@ -14,12 +14,17 @@ import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what is valid in a rules file but hardly meant. */
 public final class RulesLint {
   private static final int MAX_NAMES_LISTED = 5;
+
+  /** SELECT and INSERT are not among them: a WITH before them can update or delete. */
+  private static final Set<String> NEVER_UPDATE_OR_DELETE =
+      Set.of("TRUNCATE TABLE", "DROP TABLE", "ALTER TABLE");
 
   private final String location;
   private final RulesLines lines;
@@ -46,18 +51,32 @@ public final class RulesLint {
   }
 
   private void checkQueue(String warehouse, QueueRules queue) {
-    if (queue.maxConcurrency() != NO_LIMIT && queue.maxQueueSize() == NO_LIMIT) {
+    int line = lines.of(warehouse, queue.name());
+    String name = "queue \"" + queue.name() + "\" ";
+    boolean limited =
+        queue.maxConcurrency() != NO_LIMIT
+            || queue.maxConcurrencyPerKey() != NO_LIMIT
+            || queue.maxRatePerSecond() != NO_LIMIT;
+    if (limited && queue.maxQueueSize() == NO_LIMIT) {
       warn(
-          lines.of(warehouse, queue.name()),
-          "queue \"%s\" is limited but has no max_queue_size, so a flood can leave every thread of the application waiting in it"
-              .formatted(queue.name()));
+          line,
+          name
+              + "is limited but has no max_queue_size, so a flood can leave every thread of the application waiting in it");
+    }
+    if (!limited && queue.fairBy().isPresent()) {
+      warn(line, name + "has fair_by but no limit, so nothing waits and there is nothing to share");
+    }
+    if (!queue.hasAutoConcurrency()
+        && !(Objects.equals(queue.minLimit(), Keys.MIN_AUTO_LIMIT.defaultValue())
+            && Objects.equals(queue.maxLimit(), Keys.MAX_AUTO_LIMIT.defaultValue()))) {
+      warn(line, name + "has min_limit or max_limit, which count only with max_concurrency: auto");
     }
   }
 
   private void checkClassifiers(WarehouseRules warehouse) {
     var shadows = new Shadows();
-    for (Trials.Entrant entrant : Trials.inOrder(warehouse)) {
-      ClassifierRules classifier = entrant.classifier();
+    for (Classifiers.Declared entrant : Classifiers.byPriority(warehouse)) {
+      ClassifierRules classifier = entrant.rules();
       String fault = faultOf(classifier, shadows.add(classifier));
       if (fault != null) {
         warn(
@@ -78,6 +97,12 @@ public final class RulesLint {
     }
     if (!engines.isEmpty() && engines.stream().noneMatch(engineTypes::contains)) {
       return "can never match: no entry of tables has engine_type " + String.join(" or ", engines);
+    }
+    if (classifier.conditions().containsKey(Condition.HAS_WHERE)
+        && !tags.isEmpty()
+        && NEVER_UPDATE_OR_DELETE.containsAll(tags)) {
+      return "can never match: has_where is about UPDATE and DELETE, not "
+          + String.join(", ", tags);
     }
     if (!shadowedBy.isEmpty()) {
       return "can never match: its statements all go to %s first; raise its priority or remove it"

@@ -89,6 +89,10 @@ final class Shadows {
       case USER_NAME, DB_NAME, APPLICATION_NAME -> values.stream().map(NamePattern::of).toList();
       case READ_TABLE, WRITE_TABLE ->
           values.stream().map(value -> TablePattern.parse(value, "a classifier")).toList();
+      case TAG ->
+          values.stream()
+              .map(value -> TagPattern.parse(new WrittenValue("tag", value, "a classifier")))
+              .toList();
       // These values are one demand, not alternatives.
       case STORAGE_MODE -> List.of(values);
       default -> List.copyOf(values);
@@ -98,6 +102,9 @@ final class Shadows {
   private static boolean covers(Object wide, Object narrow) {
     if (wide instanceof NamePattern name) {
       return name.covers((NamePattern) narrow);
+    }
+    if (wide instanceof TagPattern tag && narrow instanceof TagPattern other) {
+      return tag.key().equals(other.key()) && tag.value().covers(other.value());
     }
     return wide instanceof TablePattern table
         ? table.covers((TablePattern) narrow)

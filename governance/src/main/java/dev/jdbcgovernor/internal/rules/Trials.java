@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.internal.rules;
 
 import static java.util.Comparator.comparingInt;
-import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.ClassifierTrial;
@@ -12,34 +11,34 @@ import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Tries each condition of each classifier on a statement, to say why it goes where it does. */
 public final class Trials {
-  record Entrant(String queue, ClassifierRules classifier) {}
+  private final TableLabels storageModes;
+  private final TableLabels engineTypes;
+  private final Map<String, String> tags;
 
-  private final Rules rules;
-
-  private Trials(Rules rules) {
-    this.rules = rules;
+  private Trials(Rules rules, Map<String, String> tags) {
+    this.storageModes = TableLabels.storageModes(rules);
+    this.engineTypes = TableLabels.engineTypes(rules);
+    this.tags = tags;
   }
 
   /** In the order of trial. Of several statements, each shows the one that comes closest. */
-  public static List<ClassifierTrial> of(Rules rules, String warehouse, List<Subject> parts) {
+  public static List<ClassifierTrial> of(
+      Rules rules, String warehouse, List<Subject> parts, Map<String, String> tags) {
     WarehouseRules own = rules.warehouses().get(warehouse);
-    var trials = new Trials(rules);
-    return own == null ? List.of() : inOrder(own).stream().map(e -> trials.run(e, parts)).toList();
+    var trials = new Trials(rules, tags);
+    return own == null
+        ? List.of()
+        : Classifiers.byPriority(own).stream().map(e -> trials.run(e, parts)).toList();
   }
 
-  static List<Entrant> inOrder(WarehouseRules warehouse) {
-    return warehouse.queues().values().stream()
-        .flatMap(q -> q.classifiers().values().stream().map(each -> new Entrant(q.name(), each)))
-        .sorted(comparingInt((Entrant each) -> each.classifier().priority()).reversed())
-        .toList();
-  }
-
-  private ClassifierTrial run(Entrant entrant, List<Subject> parts) {
-    ClassifierRules classifier = entrant.classifier();
+  private ClassifierTrial run(Classifiers.Declared entrant, List<Subject> parts) {
+    ClassifierRules classifier = entrant.rules();
     List<Check> closest =
         parts.stream()
             .map(part -> check(classifier, part))
@@ -70,17 +69,7 @@ public final class Trials {
   }
 
   private boolean holds(Condition condition, Set<String> values, Subject part) {
-    Rules alone =
-        Rules.builder()
-            .queue(
-                "q",
-                q -> q.classifier("c", c -> c.condition(condition, values.toArray(String[]::new))))
-            .build();
-    WarehouseRules only = requireNonNull(alone.warehouses().get(Rules.DEFAULT_WAREHOUSE));
-    return new Classifiers(rules.withWarehouse(only), only.name())
-            .classify(List.of(part))
-            .classifier()
-        != null;
+    return Classifiers.holds(condition, values, part, storageModes.of(part), engineTypes.of(part));
   }
 
   private Collection<?> actual(Condition condition, Subject part) {
@@ -92,9 +81,10 @@ public final class Trials {
       case DIGEST -> part.digests();
       case READ_TABLE -> part.readTables();
       case WRITE_TABLE -> part.writeTables();
-      case ENGINE_TYPE -> TableLabels.engineTypes(rules).of(part);
-      case STORAGE_MODE -> TableLabels.storageModes(rules).of(part);
-      default -> List.of();
+      case ENGINE_TYPE -> engineTypes.of(part);
+      case STORAGE_MODE -> storageModes.of(part);
+      case TAG -> tags.entrySet();
+      case HAS_WHERE -> Stream.ofNullable(part.hasWhere()).toList();
     };
   }
 

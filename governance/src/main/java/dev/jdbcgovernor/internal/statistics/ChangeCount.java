@@ -18,6 +18,9 @@ final class ChangeCount {
   private long own;
   private long ownSinceLastReading;
 
+  /** What a fleet has counted beyond {@code own}. */
+  private long ofMembers;
+
   /** Signed, because a count of rows falls again when a load is rolled back. */
   private long others;
 
@@ -27,7 +30,7 @@ final class ChangeCount {
   private @Nullable Counters last;
 
   long total() {
-    return own + Math.abs(others);
+    return own + ofMembers + Math.abs(others);
   }
 
   /**
@@ -51,6 +54,27 @@ final class ChangeCount {
   /** Someone else analyzed the table. Call it before reading the counters that told of it. */
   void analyzedByOthers(boolean changedSince) {
     own = changedSince ? ownSinceLastReading : 0;
+    ofMembers = changedSince ? ofMembers : 0;
+    others = 0;
+  }
+
+  /** Other members have committed rows, which the counter shows before this or after. */
+  void committedByMembers(long rows, long now) {
+    long shown = Math.min(rows, Math.max(others, 0));
+    others -= shown;
+    age(now);
+    unreported += rows - shown;
+  }
+
+  /** The fleet counts so many changes, ours among them. */
+  void countedByFleet(long changes) {
+    ofMembers = Math.max(0, changes - own);
+  }
+
+  /** Another member analyzed the table. The fleet's count has all that came after. */
+  void analyzedByMember() {
+    own = 0;
+    ownSinceLastReading = 0;
     others = 0;
   }
 
@@ -72,6 +96,7 @@ final class ChangeCount {
   void analyzed(long changesAtStart) {
     own = Math.max(0, total() - changesAtStart);
     ownSinceLastReading = Math.min(ownSinceLastReading, own);
+    ofMembers = 0;
     others = 0;
   }
 

@@ -22,14 +22,22 @@ public final class PredicateColumns {
 
   PredicateColumns() {}
 
-  void record(String column, Set<ColumnUse> kinds, long now) {
+  /** Returns all that is known of the column. Another member's use can be the earlier one. */
+  Use record(String column, Set<ColumnUse> kinds, long at) {
     Set<ColumnUse> all = EnumSet.noneOf(ColumnUse.class);
     all.addAll(kinds);
     Use earlier = uses.get(column);
-    if (earlier != null && now - earlier.lastUse() < FORGET_AFTER) {
+    if (earlier != null && at - earlier.lastUse() < FORGET_AFTER) {
       all.addAll(earlier.kinds());
     }
-    uses.put(column, new Use(column, Collections.unmodifiableSet(all), now));
+    long last = earlier != null && earlier.lastUse() - at > 0 ? earlier.lastUse() : at;
+    Use use = new Use(column, Collections.unmodifiableSet(all), last);
+    uses.put(column, use);
+    return use;
+  }
+
+  void forgetUpTo(long time) {
+    uses.values().removeIf(use -> use.lastUse() - time <= 0);
   }
 
   /** A live view of their names. */

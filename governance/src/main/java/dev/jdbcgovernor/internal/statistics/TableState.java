@@ -27,8 +27,18 @@ public final class TableState {
     CLOSING
   }
 
+  /** Passes news of a table on to a fleet. It is called under the table's lock. */
+  public interface Audience {
+    boolean isListening();
+
+    /** There is something for {@link #takeNews}. */
+    void hasNews(TableState table, boolean urgent);
+  }
+
   private final QualifiedName name;
   private final LongSupplier clock;
+  private final @Nullable Audience fleet;
+  private final Sharing sharing = new Sharing();
   private final PredicateColumns predicates = new PredicateColumns();
   private final ChangeCount changes = new ChangeCount();
   private final Postponement postponement = new Postponement();
@@ -44,10 +54,18 @@ public final class TableState {
   private long lastRunEndedAt;
   private boolean gone;
 
+  /** Another member's run, whose effect shows once the table is described again. */
+  private @Nullable Due membersRun;
+
   /** False once a query has found nothing to wait for, until something happens. */
   private volatile boolean unsettled = true;
 
   public TableState(QualifiedName name, LongSupplier clock) {
+    this(name, clock, null);
+  }
+
+  public TableState(QualifiedName name, LongSupplier clock, @Nullable Audience fleet) {
+    this.fleet = fleet;
     this.name = name;
     this.clock = clock;
     this.changedAt = clock.getAsLong() - TimeUnit.DAYS.toNanos(365);
@@ -74,14 +92,17 @@ public final class TableState {
   public synchronized void used(String column, Set<ColumnUse> kinds) {
     long now = clock.getAsLong();
     gone = false;
-    if (shape == null || shape.columns().stream().anyMatch(c -> c.name().equals(column))) {
-      unsettled |= !predicates.names(now).contains(column);
-      predicates.record(column, kinds, now);
+    PredicateColumns.Use use = record(column, kinds, now);
+    if (use != null && isShared() && sharing.isNews(use)) {
+      announce(false);
     }
   }
 
+  /** At a user's request, and so for the whole fleet. */
   public synchronized void forgetPredicateColumns() {
     predicates.names(clock.getAsLong()).clear();
+    sharing.erase(TableNews.Erased.COLUMNS);
+    announce(true);
   }
 
   /**
@@ -101,12 +122,14 @@ public final class TableState {
     if (bulk) {
       press(Reason.BULK_CHANGE, at);
     }
+    share(rows, rows - covered, bulk, at);
   }
 
   public synchronized void truncated(StatisticsRules rules, long at) {
     changes.addUncounted(liveRows);
     noteChange(at);
     press(liveRows >= rules.analyzeBulkRows() ? Reason.BULK_CHANGE : Reason.TRUNCATE, at);
+    share(0, liveRows, liveRows >= rules.analyzeBulkRows(), at);
     writtenTo = false;
     liveRows = 0;
   }
@@ -118,11 +141,19 @@ public final class TableState {
 
   /** The table is gone, or another has its name. Changes stay: they may be the new one's. */
   public synchronized void forget() {
-    forgetPredicateColumns();
+    predicates.names(clock.getAsLong()).clear();
+    membersRun = null;
     changes.forgetReading();
     coverage = new Coverage();
     shape = null;
     liveRows = 0;
+  }
+
+  /** As {@link #forget}, where it is certain enough to tell the fleet. */
+  public synchronized void dropped() {
+    forget();
+    sharing.erase(TableNews.Erased.TABLE);
+    announce(false);
   }
 
   /** The server had no such table when it was asked. */
@@ -167,6 +198,8 @@ public final class TableState {
     if (analyzed) {
       long analyzedAt = askedAt - counters.analyzedAgo();
       changes.analyzedByOthers(changedAt - analyzedAt > 0);
+      sharing.analyzed(analyzedAt);
+      announce(false);
       if (pressingAt - analyzedAt <= 0) {
         pressing = null;
       }
@@ -176,7 +209,7 @@ public final class TableState {
       coverage.rowsChanged();
       unsettled = true;
     }
-    return analyzed || shape == null;
+    return analyzed || shape == null || membersRun != null;
   }
 
   public synchronized void describe(TableShape current) {
@@ -194,6 +227,11 @@ public final class TableState {
     shape = current;
     liveRows = current.liveRows();
     unsettled = true;
+    if (membersRun != null) {
+      writtenTo = changedAt - membersRun.at() > 0;
+      coverage.analyzed(membersRun, current, writtenTo);
+      membersRun = null;
+    }
   }
 
   /** The ANALYZE that should run now, if any. */
@@ -238,6 +276,82 @@ public final class TableState {
     writtenTo = changedAt - due.at() > 0;
     coverage.analyzed(due, after, writtenTo);
     postponement.reset();
+    sharing.analyzed(due.at());
+    announce(false);
+  }
+
+  /** Returns what the fleet has not been told, which from now on counts as told. */
+  public synchronized TableNews takeNews() {
+    return sharing.take(name, predicateColumns(), clock.getAsLong());
+  }
+
+  /** The fleet may have lost its data. */
+  public synchronized void shareAgain() {
+    sharing.resend();
+    if (!predicateColumns().isEmpty()) {
+      announce(false);
+    }
+  }
+
+  /**
+   * Takes in what the fleet knows, and returns whether that has a new run by another member.
+   *
+   * @param fleetNow the fleet's clock at present
+   */
+  public synchronized boolean merge(SharedTable shared, long fleetNow) {
+    long now = clock.getAsLong();
+    Sharing.Heard heard = sharing.hear(shared, fleetNow, now);
+    changes.committedByMembers(heard.othersRows(), now);
+    Long began = heard.runBeganAt();
+    SharedTable.Run run = shared.run();
+    if (began != null && run != null) {
+      changes.analyzedByMember();
+      pressing = pressingAt - began <= 0 ? null : pressing;
+      membersRun = new Due(Reason.CHANGES, run.columns(), false, run.covered(), 0, 0, false, began);
+    }
+    changes.countedByFleet(shared.changes() + sharing.unsentChanges());
+    if (heard.changedAt() != null) {
+      writtenTo = true;
+      noteChange(heard.changedAt());
+    }
+    if (heard.bulkAt() != null) {
+      coverage.loaded();
+      press(Reason.BULK_CHANGE, heard.bulkAt());
+    }
+    if (heard.erasedAt() != null) {
+      predicates.forgetUpTo(heard.erasedAt());
+    }
+    heard.uses().forEach(use -> record(use.column(), use.kinds(), use.lastUse()));
+    return began != null;
+  }
+
+  /** Returns null for a column that the table does not have. */
+  private PredicateColumns.@Nullable Use record(String column, Set<ColumnUse> kinds, long at) {
+    if (shape != null && shape.columns().stream().noneMatch(c -> c.name().equals(column))) {
+      return null;
+    }
+    unsettled |= !predicates.names(at).contains(column);
+    return predicates.record(column, kinds, at);
+  }
+
+  private boolean isShared() {
+    return fleet != null && fleet.isListening();
+  }
+
+  private void share(long rows, long uncovered, boolean bulk, long at) {
+    if (isShared()) {
+      sharing.changed(rows, uncovered, at);
+      if (bulk) {
+        sharing.bulk(at);
+      }
+      announce(bulk && !sharing.fleetKnowsOfBulk());
+    }
+  }
+
+  private void announce(boolean urgent) {
+    if (fleet != null && fleet.isListening()) {
+      fleet.hasNews(this, urgent);
+    }
   }
 
   private @Nullable Due decide(TableShape table, StatisticsRules rules, Asker asker, long now) {

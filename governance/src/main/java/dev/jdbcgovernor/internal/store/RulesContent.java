@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.rules.RulesFile;
 import dev.jdbcgovernor.internal.store.InvalidEditException.Kind;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 
@@ -16,6 +17,10 @@ public final class RulesContent {
   private RulesContent(byte[] bytes, Rules rules) {
     this.bytes = bytes;
     this.rules = rules;
+  }
+
+  public static RulesContent empty() {
+    return new RulesContent("queues: {}\n".getBytes(StandardCharsets.UTF_8), Rules.empty());
   }
 
   public static RulesContent parse(String location, byte[] bytes) throws InvalidRulesException {

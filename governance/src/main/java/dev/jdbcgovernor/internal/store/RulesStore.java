@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.store;
 
+import dev.jdbcgovernor.internal.fleet.Peers;
+import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.RulesFile;
 import dev.jdbcgovernor.rules.Rules;
@@ -8,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +27,13 @@ public final class RulesStore {
    *
    * @param rules with the edits, and with whatever else was new in the file
    * @param notStored null if the file has the edits, or else why they apply in memory only
+   * @param version as {@link #version} gives it
    */
-  public record Change(Rules rules, @Nullable String notStored) {}
+  public record Change(Rules rules, @Nullable String notStored, long version) {
+    Change(Rules rules, @Nullable String notStored) {
+      this(rules, notStored, SharedRules.NONE);
+    }
+  }
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Storage storage;
@@ -51,6 +59,16 @@ public final class RulesStore {
                 RulesFile.read(location, loader),
                 "the rules file " + location + " is on the class path")
             : new FileStorage(location, LOCK_PATIENCE));
+  }
+
+  /** Fetches a fleet's rules. While Redis has none, or cannot be reached, there are none. */
+  public static RulesStore inFleet(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
+    return new RulesStore(new FleetStorage(fleet));
+  }
+
+  /** Returns the version of a fleet's rules, or {@link SharedRules#NONE} for any others. */
+  public long version() {
+    return storage.version();
   }
 
   /** Returns the rules in force. */

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.store;
 
+import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.store.RulesStore.Change;
 import dev.jdbcgovernor.rules.Rules;
@@ -9,10 +10,14 @@ import java.util.Optional;
 
 /**
  * Where a {@link RulesStore} keeps its rules, under the contracts of that class. Any thread may
- * call {@link #rules}; the store makes the other calls one at a time.
+ * call {@link #rules} and {@link #version}; the store makes the other calls one at a time.
  */
 interface Storage {
   Rules rules();
+
+  default long version() {
+    return SharedRules.NONE;
+  }
 
   Change apply(List<RulesEdit> edits, Instant now) throws InvalidEditException;
 

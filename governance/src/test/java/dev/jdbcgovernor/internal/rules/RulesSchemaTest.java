@@ -11,6 +11,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.EngineType;
+import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,6 +147,9 @@ class RulesSchemaTest {
         "queues: {q: {classifiers: {c: {user_name: }}}}",
         "queues: {q: {classifiers: {c: {digest: abc}}}}",
         "queues: {q: {classifiers: {c: {storage_mode: warm}}}}",
+        "queues: {q: {classifiers: {c: {tag: [a=b, 'route=/x*'], has_where: false}}}}",
+        "queues: {q: {classifiers: {c: {tag: tenant}}}}",
+        "queues: {q: {classifiers: {c: {has_where: maybe}}}}",
         "warehouses: {etl: {loads: {}}}",
         "blocks: {abc: '2030-01-31T18:00:00Z'}",
         "blocks: {9f86d081884c7d659a2feaa0c55ad015: tomorrow}",
@@ -158,7 +162,7 @@ class RulesSchemaTest {
   /** Both sides of every bound in the schema, and every word that a property may take. */
   private static Set<String> probes(Key<?> key) {
     Set<String> values = new TreeSet<>();
-    if (key.equals(Keys.ANALYZE_FUNCTION)) {
+    if (key.equals(Keys.ANALYZE_FUNCTION) || key.equals(Keys.BIG_QUERY_QUEUE)) {
       return Set.of("f", "public.f");
     }
     for (String bound : List.of("minimum", "maximum")) {
@@ -167,11 +171,12 @@ class RulesSchemaTest {
       }
     }
     source.findValues("enum").forEach(words -> words.forEach(word -> values.add(word.asText())));
-    Stream.of(ComputingResource.values(), EngineType.values())
+    Stream.of(ComputingResource.values(), EngineType.values(), QueueMode.values())
         .flatMap(Arrays::stream)
         .forEach(word -> values.add(word.toString()));
     Arrays.stream(StorageMode.values()).map(ConditionValues::spell).forEach(values::add);
-    values.addAll(List.of("0.5", "true", "false", "nonsense"));
+    values.addAll(
+        List.of("0.5", "0.0009", "auto", "tag:tenant", "tag", "true", "false", "nonsense"));
     return values;
   }
 

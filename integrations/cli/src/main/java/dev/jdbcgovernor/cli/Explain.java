@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.cli;
 
 import dev.jdbcgovernor.Explainer;
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorDriver;
 import dev.jdbcgovernor.StatementExplanation;
 import dev.jdbcgovernor.rules.Rules;
@@ -9,7 +10,11 @@ import dev.jdbcgovernor.rules.RulesException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
@@ -54,6 +59,12 @@ final class Explain implements Callable<Integer> {
   private Optional<String> application = Optional.empty();
 
   @Option(
+      names = "--tag",
+      paramLabel = "KEY=VALUE",
+      description = "A tag, as Governor.tag gives one in code. Those in comments count too.")
+  private Map<String, String> tags = new LinkedHashMap<>();
+
+  @Option(
       names = "--url",
       paramLabel = "URL",
       description = "A JDBC URL. Its catalog resolves views, partitions and the search path.")
@@ -87,7 +98,7 @@ final class Explain implements Callable<Integer> {
     SqlInput input = input();
     Rules rules = RulesDocument.read(rulesFile).rules();
     List<StatementExplanation> explanations =
-        url == null ? offline(rules).explainEach(input.text()) : online(url, input.text());
+        url == null ? explain(offline(rules), input.text()) : online(url, input.text());
     if (explanations.isEmpty()) {
       throw new Failure("there is no statement in " + input.location());
     }
@@ -113,6 +124,16 @@ final class Explain implements Callable<Integer> {
       return SqlInput.read(file);
     }
     throw new ParameterException(command.commandLine(), "Give either SQL or --file");
+  }
+
+  private List<StatementExplanation> explain(Explainer explainer, String script) {
+    Deque<Governor.Scope> scopes = new ArrayDeque<>();
+    try {
+      tags.forEach((key, value) -> scopes.push(Governor.tag(key, value)));
+      return explainer.explainEach(script);
+    } finally {
+      scopes.forEach(Governor.Scope::close);
+    }
   }
 
   private Explainer offline(Rules rules) throws Failure {
@@ -148,7 +169,7 @@ final class Explain implements Callable<Integer> {
       if (connection == null) {
         throw new Failure("--url must be a JDBC URL, such as jdbc:postgresql://db/shop");
       }
-      return Explainer.of(connection).explainEach(script);
+      return explain(Explainer.of(connection), script);
     }
   }
 }

@@ -13,8 +13,17 @@ import picocli.CommandLine.ScopeType;
 /** {@code java -jar governor.jar}. */
 @Command(
     name = "governor",
-    description = "Checks, explains and changes the rules of JDBC Governor.",
-    subcommands = {Check.class, Explain.class, Run.class, Schema.class},
+    description = "Checks, explains and changes the rules of JDBC Governor, and steers a fleet.",
+    subcommands = {
+      Check.class,
+      Explain.class,
+      Run.class,
+      Schema.class,
+      Top.class,
+      Exec.class,
+      Push.class,
+      Pull.class
+    },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,

@@ -12,8 +12,10 @@ import dev.jdbcgovernor.rules.RulesProblem;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -60,6 +62,11 @@ final class Output {
     return new RulesProblem(problem.location(), problem.line(), message).toString();
   }
 
+  /** Whether standard output takes control codes, and its user wants them. */
+  static boolean isTerminal() {
+    return CommandLine.Help.Ansi.AUTO.enabled();
+  }
+
   boolean isJson() {
     return json;
   }
@@ -83,6 +90,14 @@ final class Output {
       out().println(Json.MAPPER.writeValueAsString(value));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  void messages(List<String> messages) {
+    if (json) {
+      json(Map.of("messages", messages));
+    } else {
+      messages.forEach(this::line);
     }
   }
 

@@ -97,6 +97,28 @@ class ExplainTest {
   }
 
   @Test
+  void tagsComeFromCommentsAndOptionsAndAWhereCounts() throws IOException {
+    Files.writeString(
+        rules,
+        """
+        queues:
+          guard: {classifiers: {no_where: {priority: 60, has_where: false}}}
+          slow: {classifiers: {exports: {tag: "route=/export*"}}}
+        """);
+    String script = "TABLE a; /*route='%2Fexports'*/\nTABLE b /*route='home'*/; DELETE FROM c";
+
+    JsonNode each = Cli.run("explain", "--json", rules, script).json();
+    JsonNode tagged = Cli.run("explain", "--json", "--tag=route=/export", rules, "TABLE b").json();
+
+    assertThat(each)
+        .extracting(statement -> statement.get("queue").asText())
+        .containsExactly("slow", "default_queue", "guard");
+    assertThat(each.at("/1/classifiers/1/conditions/0/actual/0").asText()).isEqualTo("route=home");
+    assertThat(each.at("/2/classifiers/0/conditions/0/actual/0").asText()).isEqualTo("false");
+    assertThat(tagged.at("/0/queue").asText()).isEqualTo("slow");
+  }
+
+  @Test
   void aBlockIsShownUntilItEnds() throws IOException {
     JsonNode both = Cli.run("explain", "--json", rules, "TABLE a; TABLE b").json();
     Files.writeString(

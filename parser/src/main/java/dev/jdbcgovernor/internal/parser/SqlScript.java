@@ -5,14 +5,19 @@ import dev.jdbcgovernor.internal.parser.lexer.StatementSplitter;
 import dev.jdbcgovernor.internal.parser.lexer.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the statements in a file of SQL. */
 public final class SqlScript {
+  /** Some libraries append their tags after the semicolon. */
+  private static final Pattern LAST_COMMENT = Pattern.compile("\\h*/\\*.*?\\*/(?=\\h*(\\R|\\z))");
+
   /**
    * One statement.
    *
-   * @param sql with the comments before it, and without its semicolon
+   * @param sql with the comments before it and one that ends its line, and without its semicolon
    * @param line that of its first token, from 1
    */
   public record Piece(String sql, int line) {
@@ -33,11 +38,12 @@ public final class SqlScript {
     int next = 0;
     int counted = 0;
     int line = 1;
+    int taken = 0;
     for (Tokens shape = splitter.next(); shape != null; shape = splitter.next()) {
       while (tokens.get(next).is(";")) {
         next++;
       }
-      int start = next == 0 ? 0 : tokens.get(next - 1).end();
+      int start = next == 0 ? 0 : Math.max(taken, tokens.get(next - 1).end());
       line += lineBreaks(script, counted, tokens.get(next).start());
       counted = tokens.get(next).start();
       for (long inner = semicolonsIn(shape); next < tokens.size(); next++) {
@@ -46,7 +52,9 @@ public final class SqlScript {
         }
       }
       int end = next < tokens.size() ? tokens.get(next).start() : script.length();
-      pieces.add(new Piece(script.substring(start, end), line));
+      String comment = next < tokens.size() ? commentAfter(script, tokens, next) : "";
+      taken = end + 1 + comment.length();
+      pieces.add(new Piece(script.substring(start, end) + comment, line));
     }
     return pieces;
   }
@@ -60,6 +68,18 @@ public final class SqlScript {
       }
     }
     return breaks;
+  }
+
+  private static String commentAfter(String script, List<Token> tokens, int semicolon) {
+    int gapEnd =
+        semicolon + 1 < tokens.size() ? tokens.get(semicolon + 1).start() : script.length();
+    Matcher comment =
+        LAST_COMMENT
+            .matcher(script)
+            .region(tokens.get(semicolon).end(), gapEnd)
+            .useTransparentBounds(true)
+            .useAnchoringBounds(false);
+    return comment.lookingAt() ? comment.group() : "";
   }
 
   private static long semicolonsIn(Tokens statement) {

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.redis;
 
 import dev.jdbcgovernor.internal.fleet.Fleet.Listener;
-import dev.jdbcgovernor.internal.fleet.Fleet.Subscriber;
+import dev.jdbcgovernor.internal.fleet.Peers.Subscriber;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;

@@ -16,6 +16,8 @@ package dev.jdbcgovernor.internal.redis;
  *   state          hash: each member's limits, and the rate's tokens
  * all, to:MEMBER   channels for topics
  * claims:MEMBER    channel for the news of its claims
+ * rules            hash: their version and text
+ * statistics:DB:   touched (sorted set of tables), t:TABLE and c:TABLE (hashes: counts, columns)
  * </pre>
  */
 record Keys(String prefix) {

@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
+import dev.jdbcgovernor.internal.fleet.SharedRules;
+import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import io.lettuce.core.RedisConnectionException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -105,6 +107,21 @@ final class RedisFleet implements Fleet {
   }
 
   @Override
+  public CompletableFuture<Roll> roll() {
+    return scripts().roll();
+  }
+
+  @Override
+  public SharedRules rules() {
+    return new RedisRules(scripts());
+  }
+
+  @Override
+  public SharedStatistics statistics(String database) {
+    return new RedisStatistics(scripts(), self, database);
+  }
+
+  @Override
   public void close() {
     membership.leave();
     try {
@@ -133,6 +150,10 @@ final class RedisFleet implements Fleet {
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
+  }
+
+  private Scripts scripts() {
+    return (script, arguments) -> Scripts.described(call(link -> link.run(script, arguments)));
   }
 
   private CompletableFuture<Long> post(String channel, String topic, String message) {

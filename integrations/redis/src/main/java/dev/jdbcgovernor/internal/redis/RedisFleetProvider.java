@@ -3,6 +3,8 @@ package dev.jdbcgovernor.internal.redis;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.FleetProvider;
+import dev.jdbcgovernor.internal.fleet.Peers;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.function.BiConsumer;
 
@@ -12,5 +14,10 @@ public final class RedisFleetProvider implements FleetProvider {
   @Override
   public Fleet create(FleetAddress address, BiConsumer<Level, String> log) {
     return new RedisFleet(address, log);
+  }
+
+  @Override
+  public Peers visit(FleetAddress address, BiConsumer<Level, String> log) throws IOException {
+    return new RedisVisitor(address, log);
   }
 }

@@ -1,0 +1,54 @@
+package dev.jdbcgovernor.internal.operate;
+
+import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.members.Question;
+import dev.jdbcgovernor.internal.members.Respondent;
+import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import java.util.List;
+
+/** All that one member of a fleet can ask the others. A list that needs no argument takes "". */
+public final class Questions {
+  public static final Question<String, QueueSnapshot> QUEUES =
+      new Question<>("queues", String.class, QueueSnapshot.class, false);
+  public static final Question<String, StatementSnapshot> ACTIVITY =
+      new Question<>("activity", String.class, StatementSnapshot.class, false);
+  public static final Question<String, StatementSnapshot> QUERY_LOG =
+      new Question<>("query-log", String.class, StatementSnapshot.class, true);
+  public static final Question<String, DigestSnapshot> DIGESTS =
+      new Question<>("digests", String.class, DigestSnapshot.class, false);
+
+  /** Takes the name that a database has in the fleet. */
+  public static final Question<String, AnalyzeRun> ANALYZE_LOG =
+      new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
+
+  static final Question<Dismissal, Dismissal.Result> DISMISS =
+      new Question<>("dismiss", Dismissal.class, Dismissal.Result.class, false);
+
+  /** Has each member fetch the fleet's rules. */
+  static final Question<String, RulesInForce> RULES =
+      new Question<>("rules", String.class, RulesInForce.class, false);
+
+  /**
+   * One member's rules.
+   *
+   * @param version 0 unless they are the fleet's
+   * @param problem why they may not be the latest, or empty
+   */
+  public record RulesInForce(long version, String problem) {}
+
+  private Questions() {}
+
+  static Respondent answeredBy(Operations operations, Governance governance) {
+    return new Respondent()
+        .serve(QUEUES, none -> operations.getQueues())
+        .serve(ACTIVITY, none -> operations.getActivity())
+        .serve(QUERY_LOG, none -> operations.getQueryLog())
+        .serve(DIGESTS, none -> operations.getDigests())
+        .serve(ANALYZE_LOG, database -> governance.ledgers().logOf(database))
+        .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(governance)))
+        .serve(RULES, none -> List.of(governance.fetchFleetRules()));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.jdbcgovernor.internal.fleet;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** What both a member and a visiting operator can do: talk to members, and reach the rules. */
+public interface Peers extends AutoCloseable {
+
+  /** Gets the messages of one topic. */
+  interface Subscriber {
+    void receive(String sender, String message);
+  }
+
+  /** The members, sorted, at a time on the store's clock. */
+  record Roll(long nowMs, List<String> members) {}
+
+  /** The name that others reply to: unique, and made of letters, digits and {@code ._-}. */
+  String self();
+
+  /** Asks the store. */
+  CompletableFuture<Roll> roll();
+
+  /**
+   * Listens to a topic, whether its messages are sent to all or to this one.
+   *
+   * @param topic a word without spaces
+   */
+  void subscribe(String topic, Subscriber subscriber);
+
+  /**
+   * Sends a message to every joined member, a sender that is one included, at most once.
+   *
+   * @return how many it went to; fails if the store cannot be reached
+   */
+  CompletableFuture<Long> publish(String topic, String message);
+
+  /** As {@link #publish}, to one member or visitor. */
+  CompletableFuture<Long> send(String member, String topic, String message);
+
+  SharedRules rules();
+
+  /** Leaves the fleet, and ends its threads. */
+  @Override
+  void close();
+}

@@ -1,0 +1,140 @@
+package dev.jdbcgovernor.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.jdbcgovernor.internal.fleet.SharedStatistics;
+import dev.jdbcgovernor.internal.parser.ColumnUse;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.SharedTable;
+import dev.jdbcgovernor.internal.statistics.TableNews;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the arguments of {@code statistics.lua}, and reads its replies. */
+record RedisStatistics(Scripts redis, String self, String database) implements SharedStatistics {
+  private static final Script SCRIPT = Script.of("statistics.lua");
+
+  @Override
+  public CompletableFuture<Reply> exchange(long columnsSince, long cursor, List<TableNews> news) {
+    return call("exchange", columnsSince, cursor, argumentsOf(news)).thenApply(this::reply);
+  }
+
+  @Override
+  public CompletableFuture<Reply> claim(TableNews news) {
+    return call("claim", 0, 0, argumentsOf(List.of(news))).thenApply(this::reply);
+  }
+
+  @Override
+  public CompletableFuture<?> release(QualifiedName table, @Nullable Run run) {
+    long took = run == null ? -1 : run.tookMicros();
+    String columns = run == null ? "" : join(run.columns());
+    return call("release", 0, 0, List.of(nameOf(table), took, columns));
+  }
+
+  private CompletableFuture<List<Object>> call(
+      String action, long columnsSince, long cursor, List<Object> rest) {
+    List<Object> all = new ArrayList<>(List.of(action, self, database, columnsSince, cursor));
+    all.addAll(rest);
+    return redis.run(SCRIPT, all.stream().map(Object::toString).toArray(String[]::new));
+  }
+
+  private static List<Object> argumentsOf(List<TableNews> tables) {
+    List<Object> all = new ArrayList<>();
+    for (TableNews news : tables) {
+      Collections.addAll(all, nameOf(news.table()), news.rows(), news.changes());
+      Collections.addAll(all, news.changedAgo(), news.bulkAgo(), news.analyzedAgo());
+      Collections.addAll(all, news.erased(), news.uses().size());
+      for (TableNews.Use use : news.uses()) {
+        Collections.addAll(all, join(List.of(use.kind().name(), use.column())), use.ago());
+      }
+    }
+    return all;
+  }
+
+  private Reply reply(List<Object> reply) {
+    var in = new Fields(reply);
+    return new Reply(
+        in.number(),
+        in.number(),
+        in.number() != 0,
+        in.number(),
+        in.lists().stream().map(this::table).toList());
+  }
+
+  private SharedTable table(Fields in) {
+    List<String> name = split(in.text());
+    return new SharedTable(
+        new QualifiedName(name.get(0), name.get(1), name.get(2)),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        run(in),
+        uses(in.lists()));
+  }
+
+  private SharedTable.@Nullable Run run(Fields in) {
+    String by = in.text();
+    var run =
+        new SharedTable.Run(
+            by.equals(self), in.number(), in.number(), in.number(), split(in.text()), in.number());
+    return by.isEmpty() ? null : run;
+  }
+
+  /** A kind of use that only a later release knows is left out. */
+  private static List<TableNews.Use> uses(List<Fields> all) {
+    List<TableNews.Use> uses = new ArrayList<>();
+    for (Fields in : all) {
+      List<String> use = split(in.text());
+      for (ColumnUse kind : ColumnUse.values()) {
+        if (kind.name().equals(use.get(0))) {
+          uses.add(new TableNews.Use(use.get(1), kind, in.number()));
+        }
+      }
+    }
+    return uses;
+  }
+
+  private static String nameOf(QualifiedName table) {
+    return join(List.of(table.catalog(), table.schema(), table.name()));
+  }
+
+  private static String join(List<String> names) {
+    return names.stream().map(name -> URLEncoder.encode(name, UTF_8)).collect(joining("/"));
+  }
+
+  private static List<String> split(String joined) {
+    return joined.isEmpty()
+        ? List.of()
+        : Arrays.stream(joined.split("/", -1)).map(n -> URLDecoder.decode(n, UTF_8)).toList();
+  }
+
+  /** The items of one list in a reply, read in order. */
+  private record Fields(Iterator<?> items) {
+    Fields(List<?> list) {
+      this(list.iterator());
+    }
+
+    long number() {
+      return (Long) items.next();
+    }
+
+    String text() {
+      return (String) items.next();
+    }
+
+    List<Fields> lists() {
+      return ((List<?>) items.next()).stream().map(item -> new Fields((List<?>) item)).toList();
+    }
+  }
+}

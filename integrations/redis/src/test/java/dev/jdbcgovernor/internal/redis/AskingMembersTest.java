@@ -1,0 +1,58 @@
+package dev.jdbcgovernor.internal.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.FleetView;
+import dev.jdbcgovernor.fleet.Eventually;
+import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import dev.jdbcgovernor.internal.members.Members;
+import dev.jdbcgovernor.internal.members.Question;
+import dev.jdbcgovernor.internal.members.Respondent;
+import dev.jdbcgovernor.testing.RedisServer;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class AskingMembersTest {
+  private static final Question<String, String> LIST =
+      new Question<>("list", String.class, String.class, false);
+  private static final Question<String, String> LOG =
+      new Question<>("log", String.class, String.class, true);
+  private static final Question<String, String> LATER_RELEASES =
+      new Question<>("new", String.class, String.class, false);
+
+  @Test
+  void anAnswerThatIsTooLargeIsCutAndSaysSo() throws Exception {
+    Random random = new Random(1);
+    List<String> rows = Stream.generate(() -> noise(random)).limit(1000).toList();
+    var address = new FleetAddress(RedisServer.shared().uri(), "asking");
+    try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
+        RedisVisitor visitor = new RedisVisitor(address, (level, line) -> {})) {
+      new Members(() -> member, new Respondent().serve(LIST, none -> rows).serve(LOG, none -> rows))
+          .listenTo(member);
+      member.start(Duration.ofSeconds(30));
+      Members members = new Members(() -> visitor, null);
+      members.listenTo(visitor);
+
+      Eventually.holds(
+          () -> {
+            FleetView<String> list = members.ask(LIST, "");
+            assertThat(list.warnings())
+                .containsExactly(member.self() + " has sent only 500 of its 1000 rows");
+            assertThat(list.rows().equals(rows.subList(0, 500))).isTrue();
+            assertThat(members.ask(LOG, "").rows().equals(rows.subList(500, 1000))).isTrue();
+            assertThat(members.ask(LATER_RELEASES, "").silent()).containsExactly(member.self());
+          });
+      assertThat(member.members()).as("a visitor is no member").containsExactly(member.self());
+    }
+  }
+
+  private static String noise(Random random) {
+    byte[] bytes = new byte[2000];
+    random.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}
