@@ -127,6 +127,11 @@ class BlockTest {
     String block = "GOVERNOR BLOCK '" + operator.digestOf(endless) + "' FOR 30m";
     Pending<Long> running = stage.actor().start(endless);
     long id = operator.idOf("EXECUTE");
+    // Until then it may be waiting for an ANALYZE, and a block would still refuse it.
+    Poll.until(
+        "the statement to reach the database",
+        operator.governor()::getQueues,
+        queues -> queues.stream().anyMatch(queue -> queue.executing() == 1));
 
     operator.run(block);
     assertThat(operator.idOf("EXECUTE")).isEqualTo(id);
