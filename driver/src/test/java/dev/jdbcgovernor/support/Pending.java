@@ -8,6 +8,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
 /** A call that another thread is making. */
 public final class Pending<T> {
@@ -45,7 +46,7 @@ public final class Pending<T> {
       }
       throw new AssertionError(e.getCause());
     } catch (InterruptedException | TimeoutException e) {
-      throw new AssertionError("The call hangs", e);
+      throw new AssertionError("The call hangs\n" + allStacks(), e);
     }
   }
 
@@ -62,5 +63,18 @@ public final class Pending<T> {
 
   public boolean isDone() {
     return future.isDone();
+  }
+
+  private static String allStacks() {
+    StringBuilder text = new StringBuilder();
+    Thread.getAllStackTraces()
+        .forEach(
+            (thread, frames) -> {
+              text.append(thread.getName()).append('\n');
+              Stream.of(frames)
+                  .limit(30)
+                  .forEach(frame -> text.append("  ").append(frame).append('\n'));
+            });
+    return text.toString();
   }
 }

@@ -35,10 +35,11 @@ public final class Commands {
 
   /** Where the server has an object of one of our names itself, the statement is the server's. */
   public static boolean claims(Session session, SqlFacts facts, String sql) {
-    OwnSql kind = session.planner().plan(facts).effects().ownSql();
-    if (kind == null) {
-      return false;
-    }
+    OwnSql kind = session.planner().effectsOf(facts).ownSql();
+    return kind != null && claims(kind, session, facts, sql);
+  }
+
+  private static boolean claims(OwnSql kind, Session session, SqlFacts facts, String sql) {
     Account account = session.endpoint().account();
     boolean hasViews = account.vendor().viewEngine() != null;
     return switch (kind) {

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.deferred;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.jdbc.Deferred;
 import dev.jdbcgovernor.internal.jdbc.DirectLink;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
@@ -10,10 +12,11 @@ import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,25 +24,52 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The borrowed connection is published only once every recorded call has been replayed on it. If
  * one fails, the connection goes back and the record stands, so nothing ever runs half-configured.
+ *
+ * <p>One is made for every borrow, so it keeps its state in one number and has no lock. Of a
+ * borrower and a closer that race, whichever comes second gives the connection back.
  */
 public final class DeferredConnection implements Link {
-  private final Lender pool;
-  private final ReentrantLock borrowing = new ReentrantLock();
-  private final List<DeferredStatement<?>> unprepared = new CopyOnWriteArrayList<>();
-  private @Nullable ConnectionRecorder recorder;
-  private volatile @Nullable Session session;
-  private volatile @Nullable Connection real;
-  private volatile boolean closed;
+  private static final int IDLE = 0;
+  private static final int BORROWING = 1;
+  private static final int BORROWED = 2;
+  private static final int CLOSED = 4;
 
-  public DeferredConnection(Lender pool) {
+  /** For a second thread on the same connection, which is rare. */
+  private static final long BORROWER_POLL = TimeUnit.MICROSECONDS.toNanos(200);
+
+  private static final AtomicIntegerFieldUpdater<DeferredConnection> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(DeferredConnection.class, "state");
+  private static final AtomicReferenceFieldUpdater<DeferredConnection, @Nullable Unprepared>
+      UNPREPARED =
+          AtomicReferenceFieldUpdater.newUpdater(
+              DeferredConnection.class, Unprepared.class, "unprepared");
+
+  /** The statements that are yet to be prepared, in no order. */
+  private record Unprepared(DeferredStatement<?> statement, @Nullable Unprepared others) {}
+
+  private final Lender pool;
+  private volatile int state;
+  private volatile @Nullable Unprepared unprepared;
+  private @Nullable ConnectionRecorder recorder;
+
+  /** Null only where the pool has not been reached yet. Then it is set under this object's lock. */
+  private @Nullable Session session;
+
+  /** Published by {@code state}. */
+  private @Nullable Connection borrowed;
+
+  /**
+   * @param session null if making one would borrow a connection
+   */
+  public DeferredConnection(Lender pool, @Nullable Session session) {
     this.pool = pool;
+    this.session = session;
   }
 
   @Override
   public Connection target() {
-    Connection connection = real;
-    if (connection != null) {
-      return connection;
+    if (isBorrowed()) {
+      return requireNonNull(borrowed);
     }
     if (recorder == null) {
       recorder = new ConnectionRecorder(this, pool);
@@ -63,44 +93,40 @@ public final class DeferredConnection implements Link {
 
   @Override
   public Connection connect() throws SQLException {
-    Connection connection = real;
-    if (connection != null) {
-      return connection;
+    while (!isBorrowed()) {
+      requireOpen();
+      if (STATE.compareAndSet(this, IDLE, BORROWING)) {
+        return borrow();
+      }
+      LockSupport.parkNanos(BORROWER_POLL);
     }
-    borrowing.lock();
-    try {
-      connection = real;
-      return connection != null ? connection : borrow(session());
-    } finally {
-      borrowing.unlock();
-    }
+    return requireNonNull(borrowed);
   }
 
   @Override
   public <S extends Statement> @Nullable Deferred<S> defer(
       Class<S> type, SqlFunction<Connection, S> make) throws SQLException {
-    if (real != null) {
+    if (isBorrowed()) {
       return null;
     }
     requireOpen();
     DeferredStatement<S> statement = new DeferredStatement<>(pool, session(), type, make);
     if (type != Statement.class) {
-      unprepared.removeIf(DeferredStatement::isClosed);
-      unprepared.add(statement);
+      Unprepared before;
+      do {
+        before = unprepared;
+      } while (!UNPREPARED.compareAndSet(
+          this, before, new Unprepared(statement, stillOpen(before))));
     }
     return statement;
   }
 
-  /** Does not take the borrowing lock, which another thread may hold for a pool's whole timeout. */
+  /** Does not wait for a borrower, which may take a pool's whole timeout. */
   @Override
   public void end(SqlConsumer<Connection> how) throws SQLException {
-    boolean first;
-    Connection connection;
-    synchronized (this) {
-      first = !closed;
-      closed = true;
-      connection = real;
-    }
+    int before = STATE.getAndUpdate(this, present -> present | CLOSED);
+    boolean first = (before & CLOSED) == 0;
+    Connection connection = (before & BORROWED) != 0 ? borrowed : null;
     Session current = session;
     if (first && current != null) {
       current.close();
@@ -117,56 +143,78 @@ public final class DeferredConnection implements Link {
   }
 
   boolean isClosed() {
-    return closed;
+    return (state & CLOSED) != 0;
   }
 
   boolean isBorrowed() {
-    return real != null;
+    return (state & BORROWED) != 0;
   }
 
   boolean hasUnprepared() {
-    return unprepared.stream().anyMatch(statement -> !statement.isClosed());
+    return stillOpen(unprepared) != null;
   }
 
   void requireOpen() throws SQLException {
-    if (closed) {
-      // As HikariCP says it: a connection state would suggest that the server is gone.
-      throw new SQLException("Connection is closed");
+    if (isClosed()) {
+      throw closed();
     }
   }
 
-  private Connection borrow(Session current) throws SQLException {
-    requireOpen();
-    Connection connection = pool.lend(current);
+  /** As HikariCP says it: a connection state would suggest that the server is gone. */
+  private static SQLException closed() {
+    return new SQLException("Connection is closed");
+  }
+
+  private Connection borrow() throws SQLException {
     try {
-      if (recorder != null) {
-        // Through a governed connection, so that the session learns of each setting.
-        recorder.replayOn(new GovernedConnection(new DirectLink(connection, current, () -> {})));
-      }
-      synchronized (this) {
-        requireOpen();
-        real = connection;
+      Session current = session();
+      Connection connection = pool.lend(current);
+      try {
+        publish(connection, current);
+      } catch (SQLException | RuntimeException | Error e) {
+        pool.takeBack(current);
+        connection.close();
+        throw e;
       }
       prepareAll(connection);
       return connection;
-    } catch (SQLException | RuntimeException e) {
-      pool.takeBack(current);
-      connection.close();
-      throw e;
+    } finally {
+      if (state == BORROWING) {
+        STATE.compareAndSet(this, BORROWING, IDLE);
+      }
+    }
+  }
+
+  private void publish(Connection connection, Session current) throws SQLException {
+    if (recorder != null) {
+      // Through a governed connection, so that the session learns of each setting.
+      recorder.replayOn(new GovernedConnection(new DirectLink(connection, current, () -> {})));
+    }
+    borrowed = connection;
+    if (!STATE.compareAndSet(this, BORROWING, BORROWED)) {
+      throw closed();
     }
   }
 
   /** Some drivers bind names as they prepare, so nothing else may run on the connection first. */
   private void prepareAll(Connection connection) {
-    for (DeferredStatement<?> statement : unprepared) {
+    for (Unprepared each = unprepared; each != null; each = each.others()) {
       try {
-        if (!statement.isClosed()) {
-          statement.makeOn(connection);
+        if (!each.statement().isClosed()) {
+          each.statement().makeOn(connection);
         }
       } catch (SQLException | RuntimeException e) {
         // It fails again, in front of its owner, when it is executed.
       }
     }
-    unprepared.clear();
+    UNPREPARED.lazySet(this, null);
+  }
+
+  private static @Nullable Unprepared stillOpen(@Nullable Unprepared all) {
+    Unprepared open = null;
+    for (Unprepared each = all; each != null; each = each.others()) {
+      open = each.statement().isClosed() ? open : new Unprepared(each.statement(), open);
+    }
+    return open;
   }
 }

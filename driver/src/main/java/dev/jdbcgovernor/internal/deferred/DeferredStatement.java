@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, until some connection is there to take them. */
-final class DeferredStatement<S extends Statement> implements Deferred<S> {
+final class DeferredStatement<S extends Statement> implements Deferred<S>, Reflection.Handler {
   /** Each getter's setter. The answer is what was set, else the pool's default. */
   private static final Map<String, String> SETTERS =
       Map.of(
@@ -32,7 +32,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
   private final SqlFunction<Connection, S> make;
   private final S standIn;
   private final StatementRecord calls = new StatementRecord();
-  private final Map<String, @Nullable Object> settings = new HashMap<>();
+  private Map<String, @Nullable Object> settings = Map.of();
   private @Nullable SqlRunnable force;
 
   // Another thread may close or cancel it.
@@ -43,7 +43,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
     this.pool = pool;
     this.session = session;
     this.make = make;
-    this.standIn = Reflection.proxy(type, this::handle);
+    this.standIn = Reflection.proxy(type, this);
   }
 
   @Override
@@ -80,7 +80,16 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
     return closed;
   }
 
-  private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
+  @Override
+  public @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
+    // Nearly every call binds a parameter.
+    if (StatementRecord.isParameter(method)
+        && real == null
+        && !closed
+        && !session.isClosed()
+        && calls.add(method, arguments)) {
+      return null;
+    }
     String name = method.getName();
     if (name.equals("close")) {
       closed = true;
@@ -119,6 +128,7 @@ final class DeferredStatement<S extends Statement> implements Deferred<S> {
   private boolean record(Method method, @Nullable Object[] arguments) {
     boolean recorded = calls.add(method, arguments);
     if (recorded && SETTERS.containsValue(method.getName())) {
+      settings = new HashMap<>(settings);
       settings.put(method.getName(), arguments[0]);
     }
     return recorded;

@@ -5,13 +5,9 @@ import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,70 +15,139 @@ import org.jspecify.annotations.Nullable;
  * a value again and again takes no more room.
  */
 final class Recording {
+  /** Up to this many, a search for a key is quicker than an index. */
+  private static final int FEW = 16;
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared or shared.
-  private record Call(
-      Method method, @Nullable Object[] arguments, @Nullable Consumer<@Nullable Object> onResult) {}
+  /** Most recordings have a few calls, so they are linked and need no collection. */
+  private static final class Call {
+    final @Nullable Object key;
+    final Method method;
+    final @Nullable Object[] arguments;
+    final @Nullable Consumer<@Nullable Object> onResult;
+    @Nullable Call previous;
+    @Nullable Call next;
 
-  private final List<Call> sealed = new ArrayList<>();
-  private final Map<Object, Call> replaceable = new LinkedHashMap<>();
+    Call(
+        @Nullable Object key,
+        Method method,
+        @Nullable Object[] arguments,
+        @Nullable Consumer<@Nullable Object> onResult) {
+      this.key = key;
+      this.method = method;
+      this.arguments = arguments;
+      this.onResult = onResult;
+    }
+  }
+
+  private @Nullable Call first;
+  private @Nullable Call last;
+  private int size;
+
+  /** The calls since the last seal, once there are many. */
+  private @Nullable Map<Object, Call> replaceable;
 
   void put(Object key, Method method, @Nullable Object[] arguments) {
-    replaceable.remove(key);
-    replaceable.put(key, new Call(method, arguments, null));
+    Call replaced = find(key);
+    if (replaced != null) {
+      join(replaced.previous, replaced.next);
+      size--;
+    }
+    Call call = append(new Call(key, method, arguments, null));
+    if (replaceable != null) {
+      replaceable.put(key, call);
+    }
   }
 
   /** Records a call that acts on everything before it, which can then no longer be replaced. */
   void seal(
       Method method, @Nullable Object[] arguments, @Nullable Consumer<@Nullable Object> onResult) {
-    sealed.addAll(replaceable.values());
-    replaceable.clear();
-    sealed.add(new Call(method, arguments, onResult));
+    replaceable = null;
+    append(new Call(null, method, arguments, onResult));
   }
 
-  /** Drops the sealed calls of a method, and what they alone kept from being replaced. */
-  void unseal(String methodName, BiFunction<Method, @Nullable Object[], Object> keyOf) {
-    List<Call> calls = Stream.concat(sealed.stream(), replaceable.values().stream()).toList();
-    sealed.clear();
-    replaceable.clear();
-    for (Call call : calls) {
-      if (!call.method().getName().equals(methodName)) {
-        put(keyOf.apply(call.method(), call.arguments()), call.method(), call.arguments());
+  /** Drops the sealing calls, and what they alone kept from being replaced. */
+  void unseal() {
+    Call call = first;
+    join(null, null);
+    size = 0;
+    replaceable = null;
+    for (; call != null; call = call.next) {
+      if (call.key != null) {
+        put(call.key, call.method, call.arguments);
       }
     }
   }
 
   int size() {
-    return sealed.size() + replaceable.size();
+    return size;
   }
 
   /** Replays the calls, with each stand-in among their arguments exchanged for a real value. */
   void replayOn(Object target, SqlFunction<StandIn, Object> real) throws SQLException {
-    for (Call call : sealed) {
-      replay(call, target, real);
-    }
-    for (Call call : replaceable.values()) {
-      replay(call, target, real);
-    }
-  }
-
-  private static void replay(Call call, Object target, SqlFunction<StandIn, Object> real)
-      throws SQLException {
-    Object result =
-        Reflection.invoke(target, call.method(), withRealValues(call.arguments(), real));
-    if (call.onResult() != null) {
-      call.onResult().accept(result);
+    for (Call call = first; call != null; call = call.next) {
+      Object result = Reflection.invoke(target, call.method, withRealValues(call.arguments, real));
+      if (call.onResult != null) {
+        call.onResult.accept(result);
+      }
     }
   }
 
   static @Nullable Object[] withRealValues(
       @Nullable Object[] arguments, SqlFunction<StandIn, Object> real) throws SQLException {
-    @Nullable Object[] values = arguments.clone();
+    @Nullable Object[] values = arguments;
     for (int i = 0; i < values.length; i++) {
-      if (values[i] instanceof StandIn standIn) {
+      // Testing a class against an interface that it lacks is slow, and most values are these.
+      if (!(values[i] instanceof Number || values[i] instanceof String)
+          && values[i] instanceof StandIn standIn) {
+        values = values == arguments ? arguments.clone() : values;
         values[i] = real.apply(standIn);
       }
     }
     return values;
+  }
+
+  private @Nullable Call find(Object key) {
+    if (replaceable != null) {
+      return replaceable.get(key);
+    }
+    int searched = 0;
+    for (Call call = last; call != null && call.key != null; call = call.previous) {
+      if (call.key.equals(key)) {
+        return call;
+      }
+      if (++searched == FEW) {
+        return index().get(key);
+      }
+    }
+    return null;
+  }
+
+  private Map<Object, Call> index() {
+    Map<Object, Call> byKey = new HashMap<>();
+    for (Call call = last; call != null && call.key != null; call = call.previous) {
+      byKey.put(call.key, call);
+    }
+    replaceable = byKey;
+    return byKey;
+  }
+
+  private Call append(Call call) {
+    join(last, call);
+    join(call, null);
+    size++;
+    return call;
+  }
+
+  private void join(@Nullable Call before, @Nullable Call after) {
+    if (before == null) {
+      first = after;
+    } else {
+      before.next = after;
+    }
+    if (after == null) {
+      last = before;
+    } else {
+      after.previous = before;
+    }
   }
 }

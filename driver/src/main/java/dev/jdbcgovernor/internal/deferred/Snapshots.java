@@ -29,8 +29,23 @@ final class Snapshots {
 
   private Snapshots() {}
 
-  /** Returns null if a value cannot be kept: a stream, say, may be closed once it is bound. */
+  /**
+   * Takes a call's arguments, which nobody else changes. Returns null if a value cannot be kept: a
+   * stream, say, may be closed once it is bound.
+   */
   static @Nullable Object @Nullable [] of(@Nullable Object[] values) {
+    for (Object value : values) {
+      if (!(value == null
+          || value instanceof Integer
+          || value instanceof Long
+          || value instanceof String)) {
+        return copyAll(values);
+      }
+    }
+    return values;
+  }
+
+  private static @Nullable Object @Nullable [] copyAll(@Nullable Object[] values) {
     @Nullable Object[] copies = values.clone();
     for (int i = 0; i < copies.length; i++) {
       Object value = copies[i];
@@ -59,7 +74,7 @@ final class Snapshots {
       return calendar.clone();
     }
     if (value instanceof Object[] elements) {
-      return of(elements);
+      return copyAll(elements);
     }
     if (type.isArray()) {
       int length = java.lang.reflect.Array.getLength(value);

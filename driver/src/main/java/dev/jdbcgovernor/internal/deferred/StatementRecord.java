@@ -18,7 +18,7 @@ public final class StatementRecord {
   private final Recording recording = new Recording();
 
   /** The keys of parameters and settings whose last call could not be kept. */
-  private final Set<Object> missing = new HashSet<>();
+  private Set<Object> missing = Set.of();
 
   private boolean batchIsMissingSome;
 
@@ -28,20 +28,24 @@ public final class StatementRecord {
   public boolean add(Method method, @Nullable Object[] arguments) {
     @Nullable Object[] values = isRecordable(method, arguments) ? Snapshots.of(arguments) : null;
     if (values == null) {
+      missing = missing.isEmpty() ? new HashSet<>() : missing;
       missing.add(isParameter(method) && arguments[0] != null ? keyOf(method, arguments) : method);
       return false;
     }
-    missing.remove(keyOf(method, values));
+    Object key = keyOf(method, values);
+    if (!missing.isEmpty()) {
+      missing.remove(key);
+    }
     if (method.getName().equals("clearBatch")) {
       clearBatch();
-    } else if (method.getName().equals("clearParameters")) {
-      missing.removeIf(key -> !(key instanceof Method));
+    } else if (method.getName().equals("clearParameters") && !missing.isEmpty()) {
+      missing.removeIf(kept -> !(kept instanceof Method));
     }
     if (method.getName().equals("addBatch")) {
       batchIsMissingSome |= !missing.isEmpty();
       recording.seal(method, values, null);
     } else {
-      recording.put(keyOf(method, values), method, values);
+      recording.put(key, method, values);
     }
     return true;
   }
@@ -53,17 +57,16 @@ public final class StatementRecord {
 
   public void clearBatch() {
     batchIsMissingSome = false;
-    recording.unseal("addBatch", StatementRecord::keyOf);
+    recording.unseal();
   }
 
   /** Arrays that are not made yet are made on the given connection, or with null on their own. */
   public void replayOn(Statement statement, @Nullable Connection other) throws SQLException {
     recording.replayOn(
         statement,
-        value ->
-            other != null && value instanceof DeferredArray array
-                ? array.makeOn(other)
-                : value.real());
+        other == null
+            ? value -> value.real()
+            : value -> value instanceof DeferredArray array ? array.makeOn(other) : value.real());
   }
 
   /** What a driver would certainly reject is not put off, so that it fails in the right call. */
@@ -83,7 +86,7 @@ public final class StatementRecord {
     };
   }
 
-  private static boolean isParameter(Method method) {
+  static boolean isParameter(Method method) {
     return method.getDeclaringClass() != Statement.class
         && method.getParameterCount() > 1
         && method.getReturnType() == void.class;

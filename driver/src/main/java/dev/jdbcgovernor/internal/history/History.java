@@ -57,24 +57,30 @@ public final class History {
    * Counts an execution. A plan remembers its totals, and comes back to the cache only now and
    * then.
    */
-  public void count(Plan plan, long waited, long took, boolean failed) {
+  public void count(Plan plan, long waited, long took, boolean failed, long now) {
     DigestTotals totals = plan.totals();
-    if (totals == null || !totals.add(waited, took, failed)) {
+    boolean miss = false;
+    if (totals == null || totals.wantsLookUp()) {
       String user = plan.context().user();
       totals =
           digests.get(
               new DigestKey(user, plan.facts().digest()),
-              key -> new DigestTotals(key.digest(), user, plan.facts().normalized()));
-      boolean miss = plan.isCacheMiss();
-      if (miss) {
-        cacheMisses.increment();
-      }
-      totals.addAfterLookUp(waited, took, failed, !miss);
+              key -> new DigestTotals(key.digest(), user, plan.facts().normalized(), now));
+      miss = plan.isCacheMiss();
       plan.rememberTotals(totals);
+    }
+    if (miss) {
+      cacheMisses.increment();
     }
     if (!plan.isParsed()) {
       unparsed.increment();
     }
+    totals.add(plan.queue(), waited, took, failed, !miss, now);
+  }
+
+  /** Adds the executions that have gone untimed since their last sample to their queues' counts. */
+  public void settle() {
+    digests.asMap().values().forEach(DigestTotals::settle);
   }
 
   public long cacheHits() {

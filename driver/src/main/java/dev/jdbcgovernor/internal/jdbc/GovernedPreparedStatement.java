@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** A prepared statement, whose facts are found once. */
 public class GovernedPreparedStatement extends ForwardingPreparedStatement {
   private final SqlFacts facts;
-  private boolean batched;
 
   GovernedPreparedStatement(
       GovernedConnection connection, PreparedStatement prepared, SqlFacts facts)
@@ -45,7 +44,11 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
   @Override
   public void addBatch() throws SQLException {
     prepared.addBatch();
-    batched = true;
+    if (batch == null) {
+      batch = OF_PARAMETERS;
+    } else if (batch != OF_PARAMETERS) {
+      batch.entries.add(facts);
+    }
   }
 
   @Override
@@ -92,14 +95,8 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
   }
 
   @Override
-  void forgetBatch() {
-    super.forgetBatch();
-    batched = false;
-  }
-
-  @Override
   <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
-    return batched ? execution.run(facts, call) : super.runAsBatch(call);
+    return batch == OF_PARAMETERS ? execution.run(facts, call) : super.runAsBatch(call);
   }
 
   /** A deferred statement exchanges stand-ins itself, once there is a connection. */

@@ -65,8 +65,8 @@ public class GovernedResultSet extends ForwardingResultSet {
       rows.close();
     } finally {
       endCursor();
-      if (statement != null) {
-        statement.results.closed(this);
+      if (statement != null && statement.detour != null && statement.rows == this) {
+        statement.detour.rowsClosed();
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.commands.Answer;
 import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.session.Session;
@@ -24,26 +25,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends every way of executing through its {@link Execution}. */
 public class GovernedStatement extends ForwardingStatement {
+  /** Marks a batch whose entries are all the prepared SQL. */
+  static final TextBatch OF_PARAMETERS = new TextBatch();
+
   final GovernedConnection connection;
-  final Session session;
   final Execution execution;
-  final Results results;
   int queryTimeoutSeconds;
   @Nullable Detour detour;
 
   private @Nullable Deferred<? extends Statement> deferred;
-  private @Nullable List<SqlFacts> batch;
-  private @Nullable String taggedEntry;
+  @Nullable TextBatch batch;
 
-  /** What cancels a statement of ours that is running. */
-  private volatile @Nullable SqlRunnable ownCancel;
+  /** The same result gets the same wrapper, as often as it is asked for. */
+  @Nullable GovernedResultSet rows;
+
+  /** Null while there has been nothing but the driver's own rows and counts. */
+  private volatile @Nullable Results results;
+
+  /** The entries of a plain statement's batch, and the last that has tags. */
+  static final class TextBatch {
+    final List<SqlFacts> entries = new ArrayList<>();
+    @Nullable String tagged;
+  }
 
   GovernedStatement(GovernedConnection connection, Statement statement) throws SQLException {
     super(statement);
     this.connection = connection;
-    this.session = connection.link.session();
-    this.execution = new StatementExecution(this, session);
-    this.results = new Results(this);
+    this.execution = new StatementExecution(this, connection.link.session());
   }
 
   @Override
@@ -115,17 +123,21 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void addBatch(String sql) throws SQLException {
     SqlFacts facts = factsOf(sql);
-    if (sql != null && Commands.claims(session, facts, sql)) {
+    if (sql != null && Commands.claims(session(), facts, sql)) {
       throw new SQLException(
           "A statement of the governor's own cannot be part of a batch", "HY000");
     }
     statement.addBatch(sql);
-    if (batch == null) {
-      batch = new ArrayList<>();
+    if (batch == null || batch == OF_PARAMETERS) {
+      boolean mixed = batch != null;
+      batch = new TextBatch();
+      if (mixed) {
+        batch.entries.add(preparedFacts());
+      }
     }
-    batch.add(facts);
-    if (!session.planner().commentTags(sql).isEmpty()) {
-      taggedEntry = sql;
+    batch.entries.add(facts);
+    if (!session().planner().commentTags(sql).isEmpty()) {
+      batch.tagged = sql;
     }
   }
 
@@ -147,43 +159,49 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public @Nullable ResultSet getResultSet() throws SQLException {
-    return results.current();
+    return results == null ? wrap(statement.getResultSet()) : results().current();
   }
 
   @Override
   public int getUpdateCount() throws SQLException {
-    return (int) results.updateCount(statement::getUpdateCount);
+    return results == null
+        ? statement.getUpdateCount()
+        : (int) results().updateCount(statement::getUpdateCount);
   }
 
   @Override
   public long getLargeUpdateCount() throws SQLException {
-    return results.updateCount(statement::getLargeUpdateCount);
+    return results == null
+        ? statement.getLargeUpdateCount()
+        : results().updateCount(statement::getLargeUpdateCount);
   }
 
   @Override
   public boolean getMoreResults() throws SQLException {
-    return results.next(CLOSE_CURRENT_RESULT, () -> statement.getMoreResults());
+    return results().next(CLOSE_CURRENT_RESULT, () -> statement.getMoreResults());
   }
 
   @Override
   public boolean getMoreResults(int current) throws SQLException {
-    return results.next(current, () -> statement.getMoreResults(current));
+    return results().next(current, () -> statement.getMoreResults(current));
   }
 
   @Override
   public @Nullable ResultSet getGeneratedKeys() throws SQLException {
-    return results.generatedKeys();
+    return results().generatedKeys();
   }
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    return results.warnings();
+    return results == null ? statement.getWarnings() : results().warnings();
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     statement.clearWarnings();
-    results.clearWarnings();
+    if (results != null) {
+      results().clearWarnings();
+    }
   }
 
   @Override
@@ -204,24 +222,24 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void setMaxRows(int max) throws SQLException {
     statement.setMaxRows(max);
-    results.maxRows = max;
+    results().maxRows = max;
   }
 
   @Override
   public void setLargeMaxRows(long max) throws SQLException {
     statement.setLargeMaxRows(max);
-    results.maxRows = max;
+    results().maxRows = max;
   }
 
   @Override
   public void closeOnCompletion() throws SQLException {
     statement.closeOnCompletion();
-    results.closesOnCompletion = true;
+    results().closesOnCompletion = true;
   }
 
   @Override
   public void cancel() throws SQLException {
-    SqlRunnable own = ownCancel;
+    SqlRunnable own = results == null ? null : results().cancelOwn;
     if (own != null) {
       own.run();
     } else if (!execution.cancel()) {
@@ -233,7 +251,7 @@ public class GovernedStatement extends ForwardingStatement {
   public void close() throws SQLException {
     execution.stopWaiting();
     try {
-      results.discard();
+      discardResults();
       statement.close();
     } finally {
       // Only now, since a driver may read a cursor to its end in order to close it.
@@ -266,6 +284,36 @@ public class GovernedStatement extends ForwardingStatement {
     return deferred != null;
   }
 
+  final Session session() {
+    return execution.session;
+  }
+
+  final Results results() {
+    Results present = results;
+    if (present == null) {
+      present = new Results(this);
+      results = present;
+    }
+    return present;
+  }
+
+  final @Nullable ResultSet wrap(@Nullable ResultSet inner) {
+    if (inner == null) {
+      return null;
+    }
+    Ticket ticket = execution.cursorTicket();
+    if (rows != null && rows.rows == inner) {
+      // Some drivers use one result set object for every execution.
+      rows.ticket = ticket;
+    } else {
+      rows =
+          results == null
+              ? new GovernedResultSet(connection, this, inner, ticket)
+              : results().govern(inner, ticket);
+    }
+    return rows;
+  }
+
   /** The SQL that it was made for; blank for a plain statement. */
   SqlFacts preparedFacts() {
     return factsOf(null);
@@ -277,14 +325,13 @@ public class GovernedStatement extends ForwardingStatement {
 
   void forgetBatch() {
     batch = null;
-    taggedEntry = null;
   }
 
   <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
     if (batch != null) {
-      execution.setText(taggedEntry);
+      execution.setText(batch.tagged);
     }
-    return execution.runBatch(batch == null ? List.of() : batch, call);
+    return execution.runBatch(batch == null ? List.of() : batch.entries, call);
   }
 
   /** The values that are bound to a statement of ours. */
@@ -306,17 +353,17 @@ public class GovernedStatement extends ForwardingStatement {
   final @Nullable ResultSet query(@Nullable String sql, SqlFacts facts, SqlSupplier<ResultSet> call)
       throws SQLException {
     if (!answers(sql, facts)) {
-      return run(facts, call) == null ? null : results.queried();
+      return run(facts, call) == null ? null : results == null ? rows : results().queried();
     }
-    if (results.queried() == null) {
+    if (results().queried() == null) {
       throw new SQLException("The command was carried out, and returns no rows", "02000");
     }
-    return results.queried();
+    return results().queried();
   }
 
   final boolean hasResults(@Nullable String sql, SqlFacts facts, SqlSupplier<Boolean> call)
       throws SQLException {
-    return answers(sql, facts) ? results.queried() != null : run(facts, call);
+    return answers(sql, facts) ? results().queried() != null : run(facts, call);
   }
 
   final <T> T update(@Nullable String sql, SqlFacts facts, T zero, SqlSupplier<T> call)
@@ -324,7 +371,7 @@ public class GovernedStatement extends ForwardingStatement {
     if (!answers(sql, facts)) {
       return run(facts, call);
     }
-    if (results.queried() != null) {
+    if (results().queried() != null) {
       throw new SQLException("The statement returns rows; use executeQuery or execute", "07003");
     }
     return zero;
@@ -332,48 +379,65 @@ public class GovernedStatement extends ForwardingStatement {
 
   private <T> T run(SqlFacts facts, SqlSupplier<T> call) throws SQLException {
     T result = execution.run(facts, call);
-    results.executed(result);
+    Execution.FollowUp followUp = execution.takeFollowUp();
+    if (followUp != null) {
+      results().followUp(followUp, result);
+    } else if (result instanceof ResultSet returned) {
+      wrap(returned);
+    }
     return result;
   }
 
+  private void discardResults() throws SQLException {
+    Results present = results;
+    if (present != null) {
+      present.discard();
+    }
+  }
+
   private SqlFacts factsOf(@Nullable String sql) {
-    return session.factsOf(sql);
+    return session().factsOf(sql);
   }
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
-    results.discard();
+    discardResults();
     if (sql != null) {
       execution.setText(sql);
     }
-    if (sql == null || !Commands.claims(session, facts, sql) || statement.isClosed()) {
+    if (sql == null || !Commands.claims(session(), facts, sql) || statement.isClosed()) {
       return false;
     }
+    answer(sql, facts);
+    return true;
+  }
+
+  private void answer(String sql, SqlFacts facts) throws SQLException {
     statement.clearWarnings();
-    results.answer(Answer.NOTHING);
+    results().answer(Answer.NOTHING);
     AtomicReference<@Nullable SqlRunnable> cancel = new AtomicReference<>();
-    ownCancel = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
+    results().cancelOwn = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
     try {
-      results.answer(
-          Commands.answer(
-              new Call(
-                  session,
-                  sql,
-                  facts,
-                  this instanceof PreparedStatement,
-                  ownParameters(),
-                  queryTimeoutSeconds,
-                  connection,
-                  connection.link::connect,
-                  cancel::set)));
-      return true;
+      results()
+          .answer(
+              Commands.answer(
+                  new Call(
+                      session(),
+                      sql,
+                      facts,
+                      this instanceof PreparedStatement,
+                      ownParameters(),
+                      queryTimeoutSeconds,
+                      connection,
+                      connection.link::connect,
+                      cancel::set)));
     } finally {
-      ownCancel = null;
+      results().cancelOwn = null;
     }
   }
 
   /** JDBC empties a batch however its execution ends, and callers that retry add to it again. */
   private <T> T runBatch(SqlSupplier<T> call) throws SQLException {
-    results.discard();
+    discardResults();
     boolean[] reachedDriver = {false};
     execution.setBatching(true);
     try {

@@ -44,7 +44,7 @@ final class OwnRows {
   }
 
   boolean isClosed() {
-    return closed || statement.session.isClosed();
+    return closed || statement.session().isClosed();
   }
 
   private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
@@ -55,7 +55,7 @@ final class OwnRows {
     if (name.equals("close")) {
       if (!closed) {
         closed = true;
-        statement.results.ownRowsClosed();
+        statement.results().ownRowsClosed();
       }
       return null;
     }

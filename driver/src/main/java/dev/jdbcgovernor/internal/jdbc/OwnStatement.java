@@ -60,7 +60,7 @@ final class OwnStatement extends GovernedCallableStatement {
   @Override
   public ParameterMetaData getParameterMetaData() {
     int count =
-        ScriptPart.of(sql, session.planner().context().dialect()).stream()
+        ScriptPart.of(sql, session().planner().context().dialect()).stream()
             .mapToInt(ScriptPart::parameterCount)
             .sum();
     return Reflection.proxy(

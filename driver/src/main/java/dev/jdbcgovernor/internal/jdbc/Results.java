@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.commands.PlanNotes;
 import dev.jdbcgovernor.internal.commands.Table;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,13 +17,14 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement's last execution left: the driver's results, or an answer of ours instead. */
+/** What a statement's last execution left besides the driver's rows, or instead of them. */
 final class Results {
   private final GovernedStatement owner;
 
-  // The same result gets the same wrapper, as often as it is asked for.
-  private @Nullable GovernedResultSet rows;
   private @Nullable GovernedResultSet keys;
+
+  /** What cancels a statement of ours that is running. */
+  volatile @Nullable SqlRunnable cancelOwn;
 
   private boolean answered;
   private @Nullable OwnRows ownRows;
@@ -43,7 +45,7 @@ final class Results {
   /** Before the next execution, and before closing. */
   void discard() throws SQLException {
     if (lateCounts != null) {
-      lateCounts.readTheRest(owner.statement, rows);
+      lateCounts.readTheRest(owner.statement, owner.rows);
       lateCounts = null;
     }
     if (answered) {
@@ -55,8 +57,8 @@ final class Results {
   }
 
   void answer(Answer answer) throws SQLException {
-    if (rows != null) {
-      rows.close();
+    if (owner.rows != null) {
+      owner.rows.close();
     }
     answered = true;
     ownResults = answer.results().iterator();
@@ -65,24 +67,23 @@ final class Results {
   }
 
   /** Takes in what the driver's execution returned: rows, whether it has any, or a count. */
-  void executed(@Nullable Object result) throws SQLException {
-    Execution.FollowUp followUp = owner.execution.takeFollowUp();
-    if (followUp != null && followUp.countsFollow()) {
-      lateCounts = LateCounts.of(followUp.plan(), owner.session, result);
+  void followUp(Execution.FollowUp followUp, @Nullable Object result) throws SQLException {
+    if (followUp.countsFollow()) {
+      lateCounts = LateCounts.of(followUp.plan(), owner.session(), result);
     }
     if (result instanceof ResultSet returned) {
-      wrap(returned);
-    } else if (followUp != null && Boolean.TRUE.equals(result)) {
-      wrap(owner.statement.getResultSet());
+      owner.wrap(returned);
+    } else if (Boolean.TRUE.equals(result)) {
+      owner.wrap(owner.statement.getResultSet());
     }
-    List<String> notes =
-        followUp == null ? List.of() : PlanNotes.of(followUp.plan(), followUp.analyzed());
-    if (followUp != null && !notes.isEmpty()) {
+    List<String> notes = PlanNotes.of(followUp.plan(), followUp.analyzed());
+    if (!notes.isEmpty()) {
       boolean hasRows = result instanceof ResultSet || Boolean.TRUE.equals(result);
       if (hasRows
-          && rows != null
-          && PlanNotes.fitIntoPlan(followUp.plan().facts(), owner.session.planner().context())) {
-        ownRows = new OwnRows(owner, PlanNotes.appendedTo(Table.copyOf(rows), notes), maxRows);
+          && owner.rows != null
+          && PlanNotes.fitIntoPlan(followUp.plan().facts(), owner.session().planner().context())) {
+        ownRows =
+            new OwnRows(owner, PlanNotes.appendedTo(Table.copyOf(owner.rows), notes), maxRows);
         answered = true;
       } else {
         warn(notes);
@@ -92,11 +93,11 @@ final class Results {
 
   /** The rows of {@code executeQuery}. */
   @Nullable ResultSet queried() {
-    return answered ? own() : rows;
+    return answered ? own() : owner.rows;
   }
 
   @Nullable ResultSet current() throws SQLException {
-    return answered ? own() : wrap(owner.statement.getResultSet());
+    return answered ? own() : owner.wrap(owner.statement.getResultSet());
   }
 
   long updateCount(SqlSupplier<? extends Number> ofDriver) throws SQLException {
@@ -109,7 +110,7 @@ final class Results {
       return nextOwn(current);
     }
     if (lateCounts != null && current != Statement.KEEP_CURRENT_RESULT) {
-      lateCounts.readRestOf(rows);
+      lateCounts.readRestOf(owner.rows);
     }
     boolean more = owner.execution.nextResult(ofDriver);
     if (lateCounts != null) {
@@ -137,12 +138,6 @@ final class Results {
     ownWarnings = null;
   }
 
-  void closed(GovernedResultSet closed) throws SQLException {
-    if (closed == rows && owner.detour != null) {
-      owner.detour.rowsClosed();
-    }
-  }
-
   void ownRowsClosed() throws SQLException {
     if (closesOnCompletion
         && !ownResults.hasNext()
@@ -150,10 +145,6 @@ final class Results {
         && keptOpen.stream().allMatch(OwnRows::isClosed)) {
       owner.close();
     }
-  }
-
-  boolean isCursorClosed() throws SQLException {
-    return rows != null && rows.isClosed();
   }
 
   /** The driver's warnings follow ours, if it had a part in the execution. */
@@ -191,19 +182,9 @@ final class Results {
     return ownRows != null;
   }
 
-  private @Nullable ResultSet wrap(@Nullable ResultSet inner) {
-    if (inner == null) {
-      return null;
-    }
-    Ticket ticket = owner.execution.cursorTicket();
-    if (rows != null && rows.rows == inner) {
-      // Some drivers use one result set object for every execution.
-      rows.ticket = ticket;
-    } else if (lateCounts == null) {
-      rows = new GovernedResultSet(owner.connection, owner, inner, ticket);
-    } else {
-      rows = lateCounts.counting(owner, inner, ticket);
-    }
-    return rows;
+  GovernedResultSet govern(ResultSet inner, @Nullable Ticket ticket) {
+    return lateCounts == null
+        ? new GovernedResultSet(owner.connection, owner, inner, ticket)
+        : lateCounts.counting(owner, inner, ticket);
   }
 }

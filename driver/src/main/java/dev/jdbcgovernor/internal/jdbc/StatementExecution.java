@@ -27,6 +27,11 @@ final class StatementExecution extends Execution {
   }
 
   @Override
+  protected boolean isReady() {
+    return !owner.isDeferred() && owner.detour == null;
+  }
+
+  @Override
   protected int queryTimeoutSeconds() {
     return owner.queryTimeoutSeconds;
   }
@@ -37,9 +42,9 @@ final class StatementExecution extends Execution {
     Statement statement = owner.statement;
     try {
       if (result instanceof ResultSet rows) {
-        return vendor.streams(statement, () -> rows);
+        return vendor.streams(statement, rows);
       }
-      return Boolean.TRUE.equals(result) && vendor.streams(statement, this::currentRows);
+      return Boolean.TRUE.equals(result) && vendor.streams(statement, null);
     } catch (SQLException e) {
       return false;
     }
@@ -48,7 +53,7 @@ final class StatementExecution extends Execution {
   @Override
   protected boolean isCursorClosed() {
     try {
-      return owner.results.isCursorClosed();
+      return owner.rows != null && owner.rows.isClosed();
     } catch (SQLException e) {
       return true;
     }
@@ -86,14 +91,6 @@ final class StatementExecution extends Execution {
   @Override
   protected boolean isClosedInDriver() throws SQLException {
     return owner.connection.isClosed() || owner.statement.isClosed();
-  }
-
-  private ResultSet currentRows() throws SQLException {
-    ResultSet rows = owner.statement.getResultSet();
-    if (rows == null) {
-      throw new SQLException("The current result is a count");
-    }
-    return rows;
   }
 
   @Override

@@ -31,20 +31,31 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
         Statement.class, make, true, inner -> new GovernedStatement(connection, inner));
   }
 
-  PreparedStatement prepare(String sql, SqlFunction<Connection, PreparedStatement> make)
-      throws SQLException {
+  /** It takes the SQL, so that the usual one captures nothing and is never allocated. */
+  interface Preparer {
+    PreparedStatement prepare(Connection real, String sql) throws SQLException;
+  }
+
+  PreparedStatement prepare(String sql, Preparer make) throws SQLException {
     if (connection.hasSteppedAside()) {
-      return make.apply(connection.delegate());
+      return make.prepare(connection.delegate(), sql);
     }
     Session session = connection.link.session();
     SqlFacts facts = session.factsOf(sql);
-    return Commands.claims(session, facts, sql)
-        ? new OwnStatement(connection, sql, facts)
-        : statement(
-            PreparedStatement.class,
-            make,
-            mayNotRunAtOnce(session, sql, facts),
-            inner -> withText(sql, new GovernedPreparedStatement(connection, inner, facts)));
+    if (Commands.claims(session, facts, sql)) {
+      return new OwnStatement(connection, sql, facts);
+    }
+    if (session.holdsConnection() && session.endpoint().serverless() == null) {
+      return withText(
+          sql,
+          new GovernedPreparedStatement(
+              connection, make.prepare(connection.link.connect(), sql), facts));
+    }
+    return statement(
+        PreparedStatement.class,
+        real -> make.prepare(real, sql),
+        mayNotRunAtOnce(session, sql, facts),
+        inner -> withText(sql, new GovernedPreparedStatement(connection, inner, facts)));
   }
 
   CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> make)

@@ -171,7 +171,7 @@ public final class MovableStatement<S extends Statement> implements Deferred<S>,
       return false;
     }
     Statement there = current.statement();
-    return vendor.streams(there, () -> result instanceof ResultSet r ? r : there.getResultSet());
+    return vendor.streams(there, result instanceof ResultSet rows ? rows : null);
   }
 
   /** Before what would clear them there: a commit, or closing the statement. */

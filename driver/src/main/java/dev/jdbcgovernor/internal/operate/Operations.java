@@ -58,6 +58,7 @@ public final class Operations implements Governor {
 
   @Override
   public List<QueueSnapshot> getQueues() {
+    governance.history().settle();
     Map<String, WarehouseRules> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules onlyDefault =
         requireNonNull(Rules.empty().warehouses().get(Rules.DEFAULT_WAREHOUSE));

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
@@ -41,7 +42,11 @@ public final class Plan {
   private final @Nullable Usage usage;
   private final long analyzeWaitMs;
   private final long logAfter;
-  private final boolean observed;
+
+  /** False where a policy, the log or a counter must hear of every execution. */
+  private final boolean maySample;
+
+  private final boolean serverless;
   private final boolean renewal;
   private final boolean parsed;
 
@@ -77,11 +82,21 @@ public final class Plan {
     this.usage = usage;
     this.renewal = renewal;
     this.parsed = facts.statements().stream().allMatch(StatementFacts::parsed);
-    this.observed = ruleset.queueOf(match).limits().observeOnly();
+    boolean observed = ruleset.queueOf(match).limits().observeOnly();
+    this.serverless =
+        queue != null
+            && !observed
+            && queueRules.computingResource() == ComputingResource.SERVERLESS;
     this.analyzeWaitMs =
         observed ? 0 : queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
     long logAfterMs = queueRules.logMinDurationMs().orElse(rules.logMinDurationMs());
     this.logAfter = logAfterMs < 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(logAfterMs);
+    this.maySample =
+        parsed
+            && logAfter >= 2 * CoarseClock.RESOLUTION
+            && lane.bigQueries() == null
+            && !queueRules.hasAutoConcurrency()
+            && queueRules.executionTimeoutMs() == QueueRules.NO_LIMIT;
   }
 
   static boolean neverQueues(SqlFacts facts) {
@@ -149,6 +164,11 @@ public final class Plan {
     return queue != null && queue.needsTickets() ? queue : null;
   }
 
+  /** Whether anything but a slot may stand between it and the database. */
+  public boolean mayBeDelayed() {
+    return serverless || mayBeBlocked() || (usage != null && usage.mayWait());
+  }
+
   /** Whether its queue may keep it waiting. */
   public boolean mayWait() {
     return queue != null && queue.limits().holdsBack();
@@ -173,9 +193,12 @@ public final class Plan {
   }
 
   public boolean isServerless() {
-    return queue != null
-        && queueRules.computingResource() == ComputingResource.SERVERLESS
-        && !observed;
+    return serverless;
+  }
+
+  /** False while the rules block nothing, which spares most statements {@link #activeBlock}. */
+  public boolean mayBeBlocked() {
+    return planner.warehouse.ruleset().hasBlocks();
   }
 
   /** Null unless it is blocked at this moment, be it by rules that are newer than the plan. */
@@ -223,6 +246,26 @@ public final class Plan {
 
   public boolean isParsed() {
     return parsed;
+  }
+
+  public long laterOfMakingAnd(long time) {
+    return madeAt - time > 0 ? madeAt : time;
+  }
+
+  /** Whether the next execution may go untimed. */
+  public boolean skipsTiming() {
+    DigestTotals known = totals;
+    return maySample && known != null && known.skipsTimingIn(queue);
+  }
+
+  /** Returns false, having counted nothing, if it has no totals yet. */
+  public boolean countUntimed() {
+    DigestTotals known = totals;
+    if (known == null) {
+      return false;
+    }
+    known.addUntimed();
+    return true;
   }
 
   public @Nullable DigestTotals totals() {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.parser.CommentTags;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.FactsCache;
@@ -61,7 +62,27 @@ public final class Planner {
   }
 
   public Plan plan(SqlFacts sql) {
-    return plans.plan(this, sql);
+    return plan(sql, CoarseClock.now());
+  }
+
+  public Plan plan(SqlFacts sql, long now) {
+    return plans.plan(this, sql, now);
+  }
+
+  /** The plans of a batch's distinct entries, with the one that decides its queue first. */
+  public List<Plan> planBatch(List<SqlFacts> batch) {
+    List<Plan> all = new ArrayList<>();
+    for (SqlFacts entry : new LinkedHashSet<>(batch)) {
+      Plan plan = plan(entry);
+      all.add(!all.isEmpty() && plan.outranks(all.get(0)) ? 0 : all.size(), plan);
+    }
+    return all;
+  }
+
+  /** These follow from the text alone, so a plan that is out of date will do. */
+  public Effects effectsOf(SqlFacts sql) {
+    Plan recent = plans.recent(this, sql);
+    return (recent != null ? recent : plan(sql)).effects();
   }
 
   /** The tags in a text's comments, as far as the rules ask about them. */
@@ -72,8 +93,8 @@ public final class Planner {
 
   /** Likewise, with those of the calling thread. */
   public Map<String, String> tagsOf(@Nullable String sql) {
-    Set<String> keys = tagIndex().keys();
-    return keys.isEmpty() ? Map.of() : ThreadTags.over(commentTags(sql), keys);
+    TagIndex index = tagIndex();
+    return index.isEmpty() ? Map.of() : ThreadTags.over(commentTags(sql), index.keys());
   }
 
   /** The planner for statements with these tags. */

@@ -59,30 +59,40 @@ public final class Plans {
         key -> new Planner(this, warehouse, context, tags));
   }
 
-  Plan plan(Planner planner, SqlFacts facts) {
-    int slot = (planner.hashCode() ^ facts.hashCode()) & (RECENT_SLOTS - 1);
-    Plan plan = recent[slot];
-    if (plan != null && plan.facts() == facts && plan.planner == planner && isCurrent(plan)) {
-      return plan;
-    }
+  /** The latest plan, which may be out of date. */
+  @Nullable Plan recent(Planner planner, SqlFacts facts) {
+    Plan plan = recent[slotOf(planner, facts)];
+    return plan != null && plan.facts() == facts && plan.planner == planner ? plan : null;
+  }
+
+  Plan plan(Planner planner, SqlFacts facts, long now) {
+    Plan plan = recent(planner, facts);
+    return plan != null && isCurrent(plan, now) ? plan : lookUp(planner, facts, now);
+  }
+
+  private static int slotOf(Planner planner, SqlFacts facts) {
+    return (planner.hashCode() ^ facts.hashCode()) & (RECENT_SLOTS - 1);
+  }
+
+  private Plan lookUp(Planner planner, SqlFacts facts, long now) {
     PlanKey key = new PlanKey(planner, facts);
-    plan = PLANS.getIfPresent(key);
-    if (plan == null || !isCurrent(plan)) {
+    Plan plan = PLANS.getIfPresent(key);
+    if (plan == null || !isCurrent(plan, now)) {
       // Outside the cache's lock, since it may wait for the catalog.
       plan = planner.build(facts, plan);
       PLANS.put(key, plan);
     }
     if (facts.estimatedBytes() <= MAX_RECENT_BYTES) {
-      recent[slot] = plan;
+      recent[slotOf(planner, facts)] = plan;
     }
     return plan;
   }
 
-  private boolean isCurrent(Plan plan) {
+  private boolean isCurrent(Plan plan, long now) {
     return plan.ruleset == plan.planner.warehouse.ruleset()
         && plan.epoch == catalog.epoch()
         && plan.isInItsLane()
         && (!plan.usesCatalog
-            || (System.nanoTime() - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
+            || (now - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
   }
 }

@@ -81,7 +81,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   }
 
   public Connection getConnection() throws SQLException {
-    DeferredConnection link = new DeferredConnection(this);
+    DeferredConnection link = new DeferredConnection(this, profile == null ? null : newSession());
     if (lease.warehouse().observesOnly()) {
       link.connect();
     }

@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.analyze.Ledgers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.SharedRules;
+import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.operate.Operations;
 import dev.jdbcgovernor.internal.operate.Questions.RulesInForce;
@@ -301,6 +302,7 @@ public final class Governance {
       if (--users == 0) {
         ending.addAll(List.of(requireNonNull(watch).stop(), listeners.stop()));
         ending.addAll(requireNonNull(timeouts).stop());
+        CoarseClock.stop().ifPresent(ending::add);
       }
     } finally {
       lock.unlock();

@@ -2,29 +2,44 @@ package dev.jdbcgovernor.internal.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
+import java.lang.ref.WeakReference;
 import java.sql.Connection;
-import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one real connection. It holds no reference to it, so that a connection which the
  * application abandons is still collected.
  */
-public final class Backend {
+public final class Backend extends Perch {
   private static final Cache<Object, Backend> ALL =
-      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .weakKeys()
+          .removalListener(
+              (@Nullable Object key, @Nullable Backend gone, RemovalCause cause) -> changed())
+          .build();
 
+  /** Every waiter searches them all, which the cache is too slow for. */
+  private record Census(long version, List<Backend> backends) {}
+
+  private static final AtomicLong VERSION = new AtomicLong();
+  private static volatile Census census = new Census(0, List.of());
+
+  /** Spares a borrow the cache. Races are harmless: an entry is checked before it is used. */
+  private static final @Nullable Backend[] RECENT = new Backend[256];
+
+  private final WeakReference<Object> identity;
   final SessionReport report;
   final Transaction transaction;
-
-  /** The statement that it is running. */
-  volatile @Nullable Run run;
 
   /** The last thread that used it. Only that thread's own reading must be exact. */
   @Nullable Thread thread;
@@ -38,7 +53,8 @@ public final class Backend {
   /** Where its thread waits, while it has something that others may need. */
   volatile @Nullable QueryQueue waitingIn;
 
-  private Backend(Vendor vendor, SessionReport report) {
+  private Backend(Object identity, Vendor vendor, SessionReport report) {
+    this.identity = new WeakReference<>(identity);
     this.report = report;
     this.transaction = new Transaction(vendor, report.context());
   }
@@ -49,10 +65,18 @@ public final class Backend {
    * @param identity the driver's own connection object
    */
   public static Backend of(Object identity, Vendor vendor, Connection connection) {
-    Backend backend = ALL.getIfPresent(identity);
+    int place = System.identityHashCode(identity) & (RECENT.length - 1);
+    Backend backend = RECENT[place];
+    if (backend != null && backend.identity.refersTo(identity)) {
+      return backend;
+    }
+    backend = ALL.getIfPresent(identity);
     if (backend == null) {
-      backend = new Backend(vendor, Vendors.readSession(vendor, connection));
+      backend = new Backend(identity, vendor, Vendors.readSession(vendor, connection));
       ALL.put(identity, backend);
+      changed();
+    } else {
+      RECENT[place] = backend;
     }
     return backend;
   }
@@ -64,7 +88,10 @@ public final class Backend {
   }
 
   public static void forget(Object identity) {
-    ALL.invalidate(identity);
+    Backend gone = ALL.asMap().remove(identity);
+    if (gone != null) {
+      gone.identity.clear();
+    }
   }
 
   /** A connection that the thread certainly holds. Above the prefix, only a transaction tells. */
@@ -77,8 +104,18 @@ public final class Backend {
     return null;
   }
 
-  static Collection<Backend> all() {
-    return ALL.asMap().values();
+  static List<Backend> all() {
+    Census last = census;
+    long version = VERSION.get();
+    if (last.version() != version) {
+      last = new Census(version, List.copyOf(ALL.asMap().values()));
+      census = last;
+    }
+    return last.backends();
+  }
+
+  private static void changed() {
+    VERSION.incrementAndGet();
   }
 
   public SessionReport report() {

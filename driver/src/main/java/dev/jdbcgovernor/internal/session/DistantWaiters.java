@@ -56,7 +56,7 @@ public final class DistantWaiters {
 
   static boolean anyOutside(Ticket holder, Backend backend, BlockedBy blockers) {
     Run run = Inquiry.runOf(holder);
-    Fleet fleet = run.session.endpoint().governance().enrolment().fleet();
+    Fleet fleet = run.session().endpoint().governance().enrolment().fleet();
     if (fleet == null) {
       return false;
     }

@@ -3,20 +3,21 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class Execution {
   private static final AtomicReferenceFieldUpdater<Execution, @Nullable Resting> RESTING =
       AtomicReferenceFieldUpdater.newUpdater(Execution.class, Resting.class, "resting");
+  private static final VarHandle CURRENT =
+      Reflection.field(MethodHandles.lookup(), "current", Run.class);
+  private static final VarHandle ABANDONED =
+      Reflection.field(MethodHandles.lookup(), "abandoned", boolean.class);
 
   /**
    * @param cursor false for a slot that was taken before the execution
@@ -40,19 +45,13 @@ public abstract class Execution {
   /** An execution whose results need more attention than usual. */
   public record FollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {}
 
-  protected final Session session;
+  public final Session session;
   private @Nullable FollowUp followUp;
 
   /** The SQL as written, for its comments; of a batch, the last entry that has tags. */
   private @Nullable String text;
 
-  /** What {@link #planner} last found. */
-  Map<String, String> tags = Map.of();
-
   boolean batching;
-
-  /** Results of a string of statements that are yet to be reached, up to its last query. */
-  private int resultsLeft;
 
   private volatile @Nullable Run current;
   private volatile @Nullable Resting resting;
@@ -64,6 +63,11 @@ public abstract class Execution {
 
   /** Borrows the real connection and makes the real statement, where that was put off. */
   protected abstract void connect() throws SQLException;
+
+  /** Whether the real statement is made, and runs nowhere but on its own connection. */
+  protected boolean isReady() {
+    return false;
+  }
 
   /** Zero for none. */
   protected abstract int queryTimeoutSeconds();
@@ -102,29 +106,20 @@ public abstract class Execution {
     batching = on;
   }
 
-  /** The planner for this statement's tags, as they are on the calling thread now. */
-  final Planner planner() {
-    Planner planner = session.planner();
-    tags = planner.tagsOf(text);
-    return planner.tagged(tags);
+  /** As they are on the calling thread now. */
+  final Map<String, String> tags(Planner planner) {
+    return planner.tagsOf(text);
   }
 
   public final <T extends @Nullable Object> T run(SqlFacts sql, SqlSupplier<T> call)
       throws SQLException {
-    return run(planner().plan(sql), List.of(), null, call);
+    return run(begin(sql, null), null, call);
   }
 
   /** A batch takes one slot: that of the first classifier that any entry matches. */
   public final <T extends @Nullable Object> T runBatch(List<SqlFacts> batch, SqlSupplier<T> call)
       throws SQLException {
-    Planner planner = planner();
-    List<Plan> plans = new ArrayList<>();
-    for (SqlFacts entry :
-        batch.isEmpty() ? Set.of(planner.factsOf(null)) : new LinkedHashSet<>(batch)) {
-      Plan plan = planner.plan(entry);
-      plans.add(!plans.isEmpty() && plan.outranks(plans.get(0)) ? 0 : plans.size(), plan);
-    }
-    return run(plans.get(0), plans.subList(1, plans.size()), batch, call);
+    return run(begin(batch.isEmpty() ? session.factsOf(null) : batch.get(0), batch), batch, call);
   }
 
   /** Takes the slot now, for a call that needs the real statement before it is executed. */
@@ -133,8 +128,7 @@ public abstract class Execution {
       connect();
       return;
     }
-    Run run = new Run(this, planner().plan(sql), List.of());
-    current = run;
+    Run run = begin(sql, null);
     try {
       while (!run.admit()) {
         run.requireUnblocked();
@@ -161,7 +155,9 @@ public abstract class Execution {
   /** Frees the slot of a cursor that has ended. */
   public final void cursorEnded(Ticket ticket, @Nullable SQLException failure) {
     Resting held = resting;
-    if (held != null && held.ticket() == ticket && (resultsLeft <= 0 || failure != null)) {
+    if (held != null
+        && held.ticket() == ticket
+        && (held.run().known().resultsLeft <= 0 || failure != null)) {
       end(held, failure);
     }
   }
@@ -175,8 +171,7 @@ public abstract class Execution {
     held.ticket().work();
     try {
       boolean more = call.get();
-      resultsLeft--;
-      finish(held.run(), streams(resultsLeft > 0 || more));
+      finish(held.run(), streams(--held.run().details().resultsLeft > 0 || more));
       return more;
     } catch (SQLException e) {
       held.run().end(e);
@@ -195,8 +190,14 @@ public abstract class Execution {
 
   /** The statement is about to be closed. */
   public final void stopWaiting() {
-    abandoned = true;
-    cancel();
+    Run run = current;
+    if (run == null || run.hasEnded()) {
+      // Nothing waits, so the usual close needs no fence.
+      ABANDONED.setOpaque(this, true);
+    } else {
+      abandoned = true;
+      cancel();
+    }
   }
 
   /** The statement or its connection is closed. */
@@ -226,16 +227,15 @@ public abstract class Execution {
   }
 
   private <T extends @Nullable Object> T run(
-      Plan plan, List<Plan> otherEntries, @Nullable List<SqlFacts> batch, SqlSupplier<T> call)
-      throws SQLException {
+      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
     if (isAbandoned()) {
+      run.end(null);
       // The driver words the error, unless it has ignored an abort and would run the statement.
       if (!isClosedInDriver()) {
         throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
       }
       return call.get();
     }
-    Run run = begin(plan, otherEntries);
     try {
       Detour.Result<T> detoured;
       do {
@@ -257,19 +257,43 @@ public abstract class Execution {
     }
   }
 
-  /** Takes up a slot that was taken early. That of an earlier execution's cursor is freed. */
-  private Run begin(Plan plan, List<Plan> otherEntries) {
+  private Run begin(SqlFacts sql, @Nullable List<SqlFacts> batch) {
+    long tick = CoarseClock.lastTick();
+    boolean exact = tick == CoarseClock.STOPPED;
+    long now = exact ? System.nanoTime() : tick;
+    Planner untagged = session.planner();
+    Map<String, String> tags = tags(untagged);
+    Planner planner = untagged.tagged(tags);
+    Plan plan = planner.plan(sql, now);
+    List<Plan> others = List.of();
+    if (batch != null && batch.size() > 1) {
+      List<Plan> plans = planner.planBatch(batch);
+      plan = plans.get(0);
+      others = plans.subList(1, plans.size());
+    }
+    Run run = resting == null ? null : takeUpRestingSlot(plan);
+    if (run == null) {
+      run = new Run(this, plan, now, exact);
+      run.hurry();
+      if (run.isInDriver()) {
+        CURRENT.set(this, run);
+      } else {
+        current = run;
+      }
+    }
+    run.setEntriesAndTags(others, tags);
+    return run;
+  }
+
+  /** Goes on with a slot that was taken early. That of an earlier execution's cursor is freed. */
+  private @Nullable Run takeUpRestingSlot(Plan plan) {
     Resting held = resting;
     if (held != null && !held.cursor() && wake(held)) {
-      held.run().resume(plan, otherEntries);
+      held.run().resume(plan);
       return held.run();
     }
-    if (held != null) {
-      end(held, null);
-    }
-    Run run = new Run(this, plan, otherEntries);
-    current = run;
-    return run;
+    endResting();
+    return null;
   }
 
   private <T extends @Nullable Object> Detour.@Nullable Result<T> offer(
@@ -297,8 +321,11 @@ public abstract class Execution {
     Usage writing = plan.effects().changesRows() ? usage : null;
     run.handOver();
     T result = execute(run, writing, call);
-    resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
-    finish(run, run.ticket() != null && streams(resultsLeft > 0 ? true : result));
+    int resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
+    if (resultsLeft > 0) {
+      run.details().resultsLeft = resultsLeft;
+    }
+    finish(run, run.hasSlot() && streams(resultsLeft > 0 ? true : result));
 
     if (batch != null) {
       session.ranBatch(batch, entry -> rowsChanged(result, entry));

@@ -105,8 +105,8 @@ public final class ExecutionTimeouts {
       return left;
     }
     Long last = lastAttempts.get(run);
-    if (!run.overran) {
-      run.overran = true;
+    if (!run.details().overran) {
+      run.details().overran = true;
       queue.timings().addOverrun();
       if (limits.observeOnly()) {
         Refusals.logObserved(queue, run.plan().facts().normalized());

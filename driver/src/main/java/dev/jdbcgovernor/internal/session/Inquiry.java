@@ -45,7 +45,7 @@ final class Inquiry {
   static Map<Ticket, Answer> about(List<Ticket> holders, Shortcut shortcut) {
     Map<Account, List<Ticket>> byAccount = new HashMap<>();
     for (Ticket holder : holders) {
-      Account account = runOf(holder).session.endpoint().account();
+      Account account = runOf(holder).session().endpoint().account();
       byAccount.computeIfAbsent(account, key -> new ArrayList<>()).add(holder);
     }
     Map<Ticket, Answer> answers = new HashMap<>();
@@ -60,7 +60,7 @@ final class Inquiry {
     List<Suspect> suspects = new ArrayList<>();
     for (Ticket ticket : tickets) {
       Run run = runOf(ticket);
-      Backend backend = run.session.backend();
+      Backend backend = run.session().backend();
       if (backend != null) {
         running.add(ticket);
         backends.add(backend);

@@ -56,7 +56,7 @@ public final class PleadedHoldings implements Holdings {
   @Override
   public boolean conflictsWith(Ticket holder) {
     Run run = Inquiry.runOf(holder);
-    Backend backend = run.session.backend();
+    Backend backend = run.session().backend();
     return backend != null
         && lockersBeside(backend)
             .anyMatch(

@@ -1,10 +1,14 @@
 package dev.jdbcgovernor.internal.session;
 
+import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -15,40 +19,33 @@ import org.jspecify.annotations.Nullable;
  * is announced before the stage is read, and the application's thread looks for one after it has
  * left the driver: either the request is not sent, or the thread waits until it has been.
  */
-abstract class Progress {
-  private enum Stage {
-    /** No driver has it yet, so only we can cancel it. */
-    ARRIVED,
-    CANCELLED,
-    IN_DRIVER,
-    ENDED
-  }
+abstract class Progress extends Timeline {
+  /** No driver has it yet, so only we can cancel it. It is zero, which spares a volatile write. */
+  private static final byte ARRIVED = 0;
+
+  private static final byte CANCELLED = 1;
+  private static final byte IN_DRIVER = 2;
 
   private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(10);
-  private static final AtomicReferenceFieldUpdater<Progress, Stage> STAGE =
-      AtomicReferenceFieldUpdater.newUpdater(Progress.class, Stage.class, "stage");
-  private static final AtomicReferenceFieldUpdater<Progress, @Nullable Thread> CANCELLER =
-      AtomicReferenceFieldUpdater.newUpdater(Progress.class, Thread.class, "canceller");
+  private static final VarHandle STAGE =
+      Reflection.field(MethodHandles.lookup(), "stage", byte.class);
 
-  /** Its place in line, while it waits. */
-  volatile @Nullable Ticket waiting;
+  private volatile byte stage;
 
-  /** Why the governor has cancelled it, if it has. */
-  volatile @Nullable Stop stopped;
-
-  private volatile Stage stage = Stage.ARRIVED;
-  private volatile @Nullable Thread canceller;
+  Progress(Plan plan, long now, boolean exact) {
+    super(plan, now, exact);
+  }
 
   public final boolean isWaiting() {
-    return waiting != null;
+    return placeInLine() != null;
   }
 
   public final @Nullable Ticket placeInLine() {
-    return waiting;
+    return known().waiting;
   }
 
   public final void requireNotStopped() throws SQLException {
-    Stop reason = stopped;
+    Stop reason = known().stopped;
     if (reason != null) {
       throw reason.toSqlException();
     }
@@ -56,57 +53,55 @@ abstract class Progress {
 
   /** Returns what the application is to see of a driver's error. */
   public final SQLException explain(SQLException failure) {
-    Stop reason = stopped;
+    Stop reason = known().stopped;
     return reason == null ? failure : reason.explain(failure);
   }
 
   /** Takes it back from a driver that did not run it. */
   public final void takeBack() {
-    STAGE.compareAndSet(this, Stage.IN_DRIVER, stopped != null ? Stage.CANCELLED : Stage.ARRIVED);
+    STAGE.compareAndSet(this, IN_DRIVER, known().stopped != null ? CANCELLED : ARRIVED);
     awaitCancel();
   }
 
   /** For the thread that has just left the driver. */
   public final void awaitCancel() {
-    if (canceller == null) {
+    AtomicBoolean beingCancelled = known().beingCancelled;
+    if (!beingCancelled.get()) {
       return;
     }
     long start = System.nanoTime();
-    while (canceller != null && System.nanoTime() - start < CANCEL_PATIENCE.toNanos()) {
+    while (beingCancelled.get() && System.nanoTime() - start < CANCEL_PATIENCE.toNanos()) {
       LockSupport.parkNanos(100_000);
     }
   }
 
   final boolean isCancelled() {
-    return stage == Stage.CANCELLED;
+    return stage == CANCELLED;
   }
 
   final boolean isInDriver() {
-    return stage == Stage.IN_DRIVER;
+    return stage == IN_DRIVER && !hasEnded();
   }
 
-  final boolean hasEnded() {
-    return stage == Stage.ENDED;
-  }
+  /** It must turn true by a volatile write, which {@link #awaitCancel} follows. */
+  abstract boolean hasEnded();
 
   /** Returns false if it has been cancelled. */
   final boolean enterDriver() {
-    return isInDriver() || STAGE.compareAndSet(this, Stage.ARRIVED, Stage.IN_DRIVER);
+    return stage == IN_DRIVER || STAGE.compareAndSet(this, ARRIVED, IN_DRIVER);
   }
 
-  /** Returns false if it had ended before. */
-  final boolean markEnded() {
-    boolean first = STAGE.getAndSet(this, Stage.ENDED) != Stage.ENDED;
-    awaitCancel();
-    return first;
+  /** For one that has nothing to wait for, before any other thread can see it. */
+  final void enterDriverUnseen() {
+    STAGE.set(this, IN_DRIVER);
   }
 
   /** Returns whether no driver had it yet. */
   final boolean cancelIfNotInDriver() {
-    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.CANCELLED) && !isCancelled()) {
+    if (hasEnded() || (!STAGE.compareAndSet(this, ARRIVED, CANCELLED) && !isCancelled())) {
       return false;
     }
-    Ticket inLine = waiting;
+    Ticket inLine = placeInLine();
     if (inLine != null) {
       inLine.cancel();
     }
@@ -115,13 +110,14 @@ abstract class Progress {
 
   /** Keeps the connection from going on while the driver is asked to cancel. */
   final void cancelIfInDriver(SqlRunnable request) throws SQLException {
-    if (CANCELLER.compareAndSet(this, null, Thread.currentThread())) {
+    AtomicBoolean beingCancelled = details().beingCancelled;
+    if (beingCancelled.compareAndSet(false, true)) {
       try {
         if (isInDriver()) {
           request.run();
         }
       } finally {
-        canceller = null;
+        beingCancelled.set(false);
       }
     }
   }

@@ -176,6 +176,11 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
   }
 
   @Override
+  protected void listHolders() {
+    Runs.listHolders();
+  }
+
+  @Override
   public Holdings beginWait(QueryQueue queue) {
     return new ThreadHoldings(null, queue);
   }

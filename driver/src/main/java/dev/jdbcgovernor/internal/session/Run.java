@@ -3,10 +3,13 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.history.History;
+import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.queue.Claim;
 import dev.jdbcgovernor.internal.queue.Limits;
+import dev.jdbcgovernor.internal.queue.Pass;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.internal.queue.Request;
@@ -15,71 +18,43 @@ import dev.jdbcgovernor.internal.queue.Wait;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Reflection;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution, from its arrival to its end: it waits for its slot, keeps the time, and can be
- * seen and cancelled from outside. Ending it frees whatever it holds, and may be repeated.
+ * One execution, from its arrival to its end: it gets its slot, and can be seen and cancelled from
+ * outside. Ending it frees whatever it holds, and may be repeated.
+ *
+ * <p>Others find it through its ticket or on its {@link Perch}. With a mere {@link Pass} it always
+ * has a perch, so that a waiter can exchange the pass for a ticket.
  */
 public final class Run extends Progress implements Request {
-  private static final AtomicReferenceFieldUpdater<Run, @Nullable Ticket> TICKET =
-      AtomicReferenceFieldUpdater.newUpdater(Run.class, Ticket.class, "ticket");
+  private static final VarHandle CLAIM =
+      Reflection.field(MethodHandles.lookup(), "claim", Object.class);
+  private static final Object ENDED = new Object();
 
-  final Session session;
   private final Execution execution;
   private final Thread thread = Thread.currentThread();
-  private final long start = System.nanoTime();
-
-  // Other threads read these only to show them, or to choose whom to ask about.
-  private Plan plan;
-  private List<Plan> otherEntries;
-  private Map<String, String> tags;
-  private long waited;
-  private long analyzing;
-  private long admittedAt = start;
+  private @Nullable Perch perch;
   private boolean reachedDriver;
-  private boolean serverless;
-  private @Nullable String whyLocal;
-  private @Nullable String refusal;
-  private @Nullable Backend backend;
-  private long id;
 
-  /** Has been counted as running past the execution timeout. */
-  boolean overran;
+  /** A {@link Claim}, null or {@link #ENDED}, so that one step ends it and takes its slot. */
+  private volatile @Nullable Object claim;
 
-  private volatile @Nullable Ticket ticket;
-
-  Run(Execution execution, Plan plan, List<Plan> otherEntries) {
+  Run(Execution execution, Plan plan, long now, boolean exact) {
+    super(plan, now, exact);
     this.execution = execution;
-    this.session = execution.session;
-    this.plan = plan;
-    this.otherEntries = otherEntries;
-    this.tags = execution.tags;
   }
 
   /** The execution that works, or last worked, on a ticket; null for a scope that has had none. */
   static @Nullable Run behind(Ticket ticket) {
     return ticket.atWork().request() instanceof Run run ? run : null;
-  }
-
-  /** For a batch, the entry that decides its queue. */
-  public Plan plan() {
-    return plan;
-  }
-
-  /** The plans of all that it runs. */
-  public List<Plan> plans() {
-    return otherEntries.isEmpty()
-        ? List.of(plan)
-        : Stream.concat(Stream.of(plan), otherEntries.stream()).toList();
   }
 
   @Override
@@ -93,79 +68,21 @@ public final class Run extends Progress implements Request {
       case USER_NAME -> plan.context().user();
       case APPLICATION_NAME -> plan.context().applicationName();
       case DIGEST -> plan.facts().digest();
-      case TAG -> tags.getOrDefault(fairBy.tag(), "");
+      case TAG -> known().tags.getOrDefault(fairBy.tag(), "");
     };
   }
 
   public String warehouse() {
-    return session.endpoint().warehouse().name();
+    return session().endpoint().warehouse().name();
   }
 
   public boolean belongsTo(Governance governance) {
-    return session.endpoint().governance() == governance;
-  }
-
-  public synchronized long id() {
-    id = id != 0 ? id : History.nextQueryId();
-    return id;
+    return session().endpoint().governance() == governance;
   }
 
   /** Null once it has ended. */
   public @Nullable Trace trace() {
-    long now = System.nanoTime();
-    boolean inLine = isWaiting();
-    return hasEnded()
-        ? null
-        : traceOf(
-            inLine ? Trace.Status.QUEUE : Trace.Status.EXECUTE,
-            inLine ? now - start : waited,
-            now - start,
-            null);
-  }
-
-  /** Its time in the database. Waits for a slot, the pool or an ANALYZE do not count. */
-  long executedFor(long now) {
-    return now - admittedAt - analyzing;
-  }
-
-  List<AnalyzeRun> analyzeFirst(Usage usage) {
-    long began = System.nanoTime();
-    List<AnalyzeRun> analyzed = session.analyzeFor(usage, plan.analyzeWaitMs());
-    analyzing += System.nanoTime() - began;
-    return analyzed;
-  }
-
-  /** Cancels it wherever it is. An open cursor fails at its next row. */
-  void stop(Stop reason) throws SQLException {
-    stopped = reason;
-    if (!cancelIfNotInDriver()) {
-      cancelIfInDriver(
-          () -> {
-            // Between a cursor's fetches, the connection may be running something else.
-            Ticket held = ticket;
-            if (held == null || !held.isResting() || execution.keepsConnection()) {
-              execution.cancelInDriver();
-            }
-          });
-    }
-    execution.stopIfResting(this, reason);
-  }
-
-  /** Counts it against a queue that had no limit when it began. */
-  void adopt() {
-    QueryQueue queue = plan.gate();
-    if (queue != null && ticket == null && !serverless && isInDriver()) {
-      Ticket late = new Ticket(queue, session, this);
-      queue.adopt(late, thread);
-      if (!TICKET.compareAndSet(this, null, late) || hasEnded()) {
-        late.release();
-      }
-    }
-  }
-
-  public void placed(@Nullable String reasonToRunLocally) {
-    serverless = reasonToRunLocally == null;
-    whyLocal = reasonToRunLocally;
+    return hasEnded() ? null : traceWhileUnderWay();
   }
 
   /**
@@ -174,39 +91,39 @@ public final class Run extends Progress implements Request {
    * @param timeoutMs in place of the queue's own
    * @return false if the rules have changed, and it must be classified again
    */
-  public boolean await(Ticket claim, OptionalLong timeoutMs) throws SQLException {
+  public boolean await(Ticket place, OptionalLong timeoutMs) throws SQLException {
     int seconds = execution.queryTimeoutSeconds();
-    long began = System.nanoTime();
-    waiting = claim;
-    session.track(execution);
+    long began = restartExactly();
+    Details details = details();
+    details.waiting = place;
+    session().track(execution);
+    QueryQueue.Entry entry = null;
     try {
-      QueryQueue.Entry entry = claim.queue().enter(claim);
-      // A fleet's answer takes time, which is not the database's.
-      admittedAt = System.nanoTime();
+      entry = place.queue().enter(place);
       if (entry == QueryQueue.Entry.OBSERVED) {
-        Refusals.logObserved(claim.queue(), plan.facts().normalized());
+        Refusals.logObserved(place.queue(), plan.facts().normalized());
       } else if (entry == QueryQueue.Entry.WAITING) {
         if (isCancelled() || execution.isAbandoned()) {
-          claim.cancel();
+          place.cancel();
         }
-        try {
-          Wait.forSlot(claim, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
-        } finally {
-          admittedAt = System.nanoTime();
-          waited += admittedAt - began;
-          requireNonNull(plan.queue()).timings().addWait(admittedAt - began);
-        }
+        Wait.forSlot(place, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
       }
       return true;
     } catch (Refusal refused) {
       if (refused.reason() == Refusal.Reason.RECLASSIFIED) {
         return false;
       }
-      session.refusedForPool |= refused.reason() == Refusal.Reason.POOL_TIED_UP;
+      session().refusedForPool |= refused.reason() == Refusal.Reason.POOL_TIED_UP;
       throw refuse(Refusals.toSqlException(refused));
     } finally {
-      waiting = null;
-      session.untrack(execution);
+      // Also without a wait: a fleet's answer takes time, which is not the database's.
+      long waited = restartExactly() - began;
+      if (entry == QueryQueue.Entry.WAITING) {
+        details.waited += waited;
+        requireNonNull(plan.queue()).timings().addWait(waited);
+      }
+      details.waiting = null;
+      session().untrack(execution);
     }
   }
 
@@ -218,36 +135,127 @@ public final class Run extends Progress implements Request {
       throw refuse(Refusals.cancelledEarly());
     }
     reachedDriver = true;
-    Ticket held = ticket;
-    if (held != null) {
-      held.work();
-    } else if (plan.gate() != null && !isPoolsOwn()) {
+    Object held = claim;
+    if (held instanceof Ticket ticket) {
+      ticket.work();
+    } else if (held == null && plan.gate() != null && !isPoolsOwn()) {
       adopt();
     }
   }
 
+  /** Always false, for callers that then begin again. */
+  public boolean replan() {
+    releaseClaim();
+    unpublish();
+    planAgain();
+    return false;
+  }
+
+  Session session() {
+    return execution.session;
+  }
+
+  List<AnalyzeRun> analyzeFirst(Usage usage) {
+    long began = CoarseClock.now();
+    List<AnalyzeRun> analyzed = session().analyzeFor(usage, plan.analyzeWaitMs());
+    long took = CoarseClock.now() - began;
+    if (!analyzed.isEmpty() || took >= CoarseClock.RESOLUTION) {
+      details().analyzing += took;
+    }
+    return analyzed;
+  }
+
+  /** Cancels it wherever it is. An open cursor fails at its next row. */
+  void stop(Stop reason) throws SQLException {
+    details().stopped = reason;
+    if (!cancelIfNotInDriver()) {
+      cancelIfInDriver(
+          () -> {
+            // Between a cursor's fetches, the connection may be running something else.
+            boolean resting = claim instanceof Ticket held && held.isResting();
+            if (!resting || execution.keepsConnection()) {
+              execution.cancelInDriver();
+            }
+          });
+    }
+    execution.stopIfResting(this, reason);
+  }
+
+  /** Makes it known to its queue, which may have had no limit when it began. */
+  void adopt() {
+    list();
+    QueryQueue queue = plan.gate();
+    if (queue != null && claim == null && !known().serverless && isInDriver()) {
+      Ticket late = new Ticket(queue, session(), this);
+      queue.adopt(late, thread);
+      if (!CLAIM.compareAndSet(this, (Object) null, (Object) late)) {
+        late.release();
+      }
+    }
+  }
+
+  /** Exchanges its pass, if it has one, for a ticket. Any thread may. */
+  void list() {
+    if (claim instanceof Pass pass) {
+      Ticket ticket = new Ticket(pass.queue(), session(), this);
+      pass.queue()
+          .list(ticket, thread, () -> CLAIM.compareAndSet(this, (Object) pass, (Object) ticket));
+    }
+  }
+
+  boolean hasSlot() {
+    return claim instanceof Pass || claim instanceof Ticket;
+  }
+
+  @Override
+  boolean hasEnded() {
+    return claim == ENDED;
+  }
+
   @Nullable Ticket ticket() {
-    return ticket;
+    list();
+    return claim instanceof Ticket ticket ? ticket : null;
   }
 
   void requireUnblocked() throws SQLException {
-    requireUnblocked(plan);
-    for (int i = 0; i < otherEntries.size(); i++) {
-      requireUnblocked(otherEntries.get(i));
+    if (plan.mayBeBlocked()) {
+      for (Plan entry : plans()) {
+        Plan.Block block = entry.activeBlock();
+        if (block != null && !isPoolsOwn()) {
+          throw refuse(Refusals.blocked(block));
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes a free slot for a new execution that has nothing else to wait for, as most have not.
+   * Nothing remains for {@link #admit} then, and nobody need be able to cancel it before the
+   * driver.
+   */
+  void hurry() {
+    Backend backend = session().backend();
+    QueryQueue queue = gate();
+    if (backend != null
+        && !plan.mayBeDelayed()
+        && QueueScope.innermost() == null
+        && execution.isReady()) {
+      Pass pass = queue == null ? null : queue.tryPass();
+      if (queue == null || pass != null) {
+        enterDriverUnseen();
+        perchWith(pass, backend);
+      }
     }
   }
 
   /** Goes on with a slot that was taken early, if it is still the right one. */
-  void resume(Plan current, List<Plan> entries) {
+  void resume(Plan current) {
     plan = current;
-    otherEntries = entries;
-    tags = execution.tags;
-    admittedAt = System.nanoTime();
-    Ticket early = ticket;
-    if (early != null && fits(early)) {
+    restartClock();
+    if (claim instanceof Ticket early && fits(early)) {
       early.work();
     } else {
-      releaseTicket();
+      releaseClaim();
     }
   }
 
@@ -257,102 +265,97 @@ public final class Run extends Progress implements Request {
    * @return false if it must begin again, with a new plan
    */
   boolean admit() throws SQLException {
-    boolean hadConnection = session.holdsConnection();
-    if (ticket == null && !enter()) {
+    if (isInDriver()) {
+      return true;
+    }
+    Backend backend = session().backend();
+    if (claim == null && !enter(backend)) {
       return replan();
     }
     execution.connect();
-    if (!hadConnection) {
-      admittedAt = System.nanoTime();
-      // A pooled connection may bring a search path that an earlier borrower left on it.
-      planAgain();
-      Ticket held = ticket;
-      if (held == null ? gate() != null : !fits(held)) {
-        return replan();
-      }
-      Ticket again = held == null ? null : held.queue().connected(held);
-      if (again != null) {
-        ticket = again;
-        return await(again, OptionalLong.empty()) || replan();
-      }
-    }
-    return true;
+    return backend != null || checkAfterBorrowing();
   }
 
-  /** Always false, for callers that then begin again. */
-  public boolean replan() {
-    releaseTicket();
-    planAgain();
-    return false;
-  }
-
-  private void planAgain() {
-    plan = execution.planner().plan(plan.facts());
-    tags = execution.tags;
-  }
-
-  /** Shows it as the statement that its connection is running. */
+  /** Shows it as the statement that its connection is running, unless another thread's is. */
   void publish() {
-    backend = session.backend();
-    if (backend != null) {
-      backend.run = this;
-    }
-  }
-
-  void end(@Nullable Throwable failure) {
-    if (!markEnded()) {
+    Backend backend = session().backend();
+    if (backend == null || perch == backend) {
       return;
     }
-    long took = -1;
-    try {
-      if (reachedDriver) {
-        took = measure(failure != null);
-      }
-    } finally {
-      releaseTicket();
-      unpublish();
+    boolean taken = backend.take(this);
+    if (!taken) {
+      list();
     }
-    if (!reachedDriver && failure == null) {
-      return;
-    }
-    long duration = waited + analyzing + Math.max(took, 0);
-    History history = session.endpoint().governance().history();
-    history.count(plan, waited, took, failure != null);
-    if (failure != null) {
-      String cause = refusal != null ? refusal : Log.codeOf(failure);
-      Stop reason = stopped;
-      history.log(
-          traceOf(
-              Trace.Status.FAILED,
-              waited,
-              duration,
-              reason != null ? cause + " (" + reason.note() + ")" : cause));
-    } else if (waited > 0 || duration >= plan.logAfter() || whyLocal != null) {
-      history.log(traceOf(Trace.Status.SUCCESS, waited, duration, null));
-    }
-  }
-
-  private long measure(boolean failed) {
-    long now = System.nanoTime();
-    long took = executedFor(now);
-    QueryQueue queue = plan.queue();
-    if (queue != null) {
-      queue.timings().addExecution(took);
-      // A batch's time says how many entries it had, and a moved statement's how the replica is.
-      if (!execution.batching
-          && !execution.keepsConnection()
-          && (!serverless || plan.isDemoted())) {
-        Lessons.draw(plan, took, failed, now);
-      }
-    }
-    return took;
+    unpublish();
+    perch = taken ? backend : null;
   }
 
   /** A cursor is seen through its ticket, and its connection may go on to other statements. */
   void unpublish() {
-    if (backend != null && backend.run == this) {
-      backend.run = null;
+    Perch taken = perch;
+    if (taken != null) {
+      perch = null;
+      taken.vacate();
     }
+  }
+
+  void end(@Nullable Throwable failure) {
+    Object held = CLAIM.getAndSet(this, ENDED);
+    if (held == ENDED) {
+      return;
+    }
+    awaitCancel();
+    if (reachedDriver && failure == null && countIfUnremarkable()) {
+      release(held);
+      unpublish();
+    } else {
+      endOnRecord(held, failure);
+    }
+  }
+
+  private void endOnRecord(@Nullable Object held, @Nullable Throwable failure) {
+    long now = System.nanoTime();
+    long took = reachedDriver ? executedFor(now) : -1;
+    try {
+      // A batch's time says how many entries it had, and a moved statement's how the replica is.
+      if (reachedDriver
+          && !execution.batching
+          && !execution.keepsConnection()
+          && (!known().serverless || plan.isDemoted())) {
+        Lessons.draw(plan, took, failure != null, now);
+      }
+    } finally {
+      release(held);
+      unpublish();
+    }
+    if (reachedDriver || failure != null) {
+      record(session().endpoint().governance().history(), took, now, failure);
+    }
+  }
+
+  private boolean checkAfterBorrowing() throws SQLException {
+    restartClock();
+    // A pooled connection may bring a search path that an earlier borrower left on it.
+    planAgain();
+    Object held = claim;
+    if (held instanceof Pass pass
+        ? !fits(pass)
+        : held instanceof Ticket ticket ? !fits(ticket) : gate() != null) {
+      return replan();
+    }
+    Ticket again = held instanceof Ticket ticket ? ticket.queue().connected(ticket) : null;
+    if (again == null) {
+      return true;
+    }
+    claim = again;
+    return await(again, OptionalLong.empty()) || replan();
+  }
+
+  private void planAgain() {
+    Planner planner = session().planner();
+    Map<String, String> tags = execution.tags(planner);
+    plan = planner.tagged(tags).plan(plan.facts());
+    setEntriesAndTags(known().otherEntries, tags);
   }
 
   /** A COPY outlasts the call that starts it, and only through a ticket can it be seen. */
@@ -360,63 +363,82 @@ public final class Run extends Progress implements Request {
     return execution.keepsConnection() ? plan.queue() : plan.gate();
   }
 
-  private boolean fits(Ticket held) {
-    return held.isRiding() ? ridesOnScope(gate()) : held.queue() == gate();
+  private boolean fits(Claim held) {
+    return held instanceof Ticket ticket && ticket.isRiding()
+        ? ridesOnScope(gate())
+        : held.queue() == gate();
   }
 
   private static boolean ridesOnScope(@Nullable QueryQueue queue) {
     return queue == null || QueueScope.holds(queue);
   }
 
-  private boolean enter() throws SQLException {
+  private boolean enter(@Nullable Backend backend) throws SQLException {
     QueryQueue queue = gate();
     Ticket scope = QueueScope.innermost();
+    if (scope == null && (queue == null || pass(queue, backend))) {
+      return true;
+    }
     if (scope != null && ridesOnScope(queue)) {
-      ticket = scope.rider(session, this);
+      claim = scope.rider(session(), this);
       return true;
     }
-    if (queue == null) {
-      return true;
+    return enterWithTicket(new Ticket(requireNonNull(queue), session(), this).within(scope));
+  }
+
+  private boolean pass(QueryQueue queue, @Nullable Backend backend) {
+    Pass pass = queue.tryPass();
+    if (pass != null) {
+      perchWith(pass, backend != null ? backend : Perch.withoutConnection());
     }
-    Ticket claim = new Ticket(queue, session, this).within(scope);
+    return pass != null;
+  }
+
+  private void perchWith(@Nullable Pass pass, Perch wanted) {
+    // Taking the perch publishes it.
+    CLAIM.set(this, (Object) pass);
+    if (wanted.take(this)) {
+      perch = wanted;
+    } else {
+      list();
+    }
+  }
+
+  private boolean enterWithTicket(Ticket ticket) throws SQLException {
     // A pool kills a connection whose test query is refused.
-    boolean admitted = queue.tryEnter(claim);
+    boolean admitted =
+        (execution.isPlainStatement() || !ticket.queue().seemsBusy())
+            && ticket.queue().tryEnter(ticket);
     if (!admitted && isPoolsOwn()) {
       return true;
     }
-    ticket = claim;
-    return admitted || await(claim, OptionalLong.empty());
+    claim = ticket;
+    if (!admitted && ticket.queue().hasUnlistedHolders()) {
+      // One of them may be this thread's own, further up the stack.
+      Runs.listHolders();
+    }
+    return admitted || await(ticket, OptionalLong.empty());
   }
 
-  private void releaseTicket() {
-    Ticket held = ticket;
-    if (held != null) {
-      ticket = null;
-      held.release();
+  private void releaseClaim() {
+    release(CLAIM.getAndSet(this, (Object) null));
+  }
+
+  private static void release(@Nullable Object held) {
+    if (held instanceof Pass pass) {
+      pass.release();
+    } else if (held instanceof Ticket ticket) {
+      ticket.release();
     }
   }
 
   /** Finding out walks the stack, which a prepared statement is spared. */
   private boolean isPoolsOwn() {
-    return execution.isPlainStatement() && session.isPoolsOwnStatement();
-  }
-
-  private void requireUnblocked(Plan entry) throws SQLException {
-    Plan.Block block = entry.activeBlock();
-    if (block != null && !isPoolsOwn()) {
-      throw refuse(Refusals.blocked(block));
-    }
+    return execution.isPlainStatement() && session().isPoolsOwnStatement();
   }
 
   private SQLException refuse(SQLException ours) {
-    refusal = "SQLState " + ours.getSQLState() + ": " + ours.getMessage();
+    details().refusal = "SQLState " + ours.getSQLState() + ": " + ours.getMessage();
     return ours;
-  }
-
-  private Trace traceOf(Trace.Status status, long inLine, long duration, @Nullable String message) {
-    long startEpochMs =
-        System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-    return new Trace(
-        id(), status, plan, startEpochMs, inLine, duration, serverless, whyLocal, message, tags);
   }
 }

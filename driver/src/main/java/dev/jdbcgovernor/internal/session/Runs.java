@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** The executions that are under way. They register nowhere, which keeps them cheap. */
 public final class Runs {
@@ -25,9 +26,11 @@ public final class Runs {
 
   private Runs() {}
 
-  /** Those in a queue are found through their tickets, and the rest through their connections. */
+  /** Those in a queue are found through their tickets, and the rest on their perches. */
   public static Set<Run> of(Governance governance) {
     Set<Run> runs = new LinkedHashSet<>();
+    // Before and after, since one can move either way meanwhile.
+    forEachPerched(runs::add);
     for (QueryQueue queue : governance.queues()) {
       queue.tickets().stream()
           .map(Run::behind)
@@ -35,12 +38,7 @@ public final class Runs {
           .filter(run -> !run.hasEnded())
           .forEach(runs::add);
     }
-    for (Backend backend : Backend.all()) {
-      Run run = backend.run;
-      if (run != null) {
-        runs.add(run);
-      }
-    }
+    forEachPerched(runs::add);
     runs.removeIf(run -> !run.belongsTo(governance));
     return runs;
   }
@@ -55,6 +53,22 @@ public final class Runs {
       }
     }
     return counts;
+  }
+
+  /** Exchanges every pass for a ticket, so that waiters can see who has the slots. */
+  static void listHolders() {
+    forEachPerched(Run::list);
+  }
+
+  private static void forEachPerched(Consumer<Run> action) {
+    for (List<? extends Perch> perches : List.of(Perch.WITHOUT_CONNECTION, Backend.all())) {
+      for (Perch perch : perches) {
+        Run run = perch.run();
+        if (run != null) {
+          action.accept(run);
+        }
+      }
+    }
   }
 
   /** Brings them into line with new rules. */

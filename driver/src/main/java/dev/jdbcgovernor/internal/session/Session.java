@@ -239,6 +239,11 @@ public final class Session extends Client {
   }
 
   @Override
+  protected void listHolders() {
+    Runs.listHolders();
+  }
+
+  @Override
   public Holdings beginWait(QueryQueue queue) {
     return new ThreadHoldings(this, queue);
   }
@@ -319,8 +324,9 @@ public final class Session extends Client {
     if (state == null) {
       return;
     }
-    state.thread = Thread.currentThread();
-
+    if (state.thread != Thread.currentThread()) {
+      state.thread = Thread.currentThread();
+    }
     if (plan.effects().onlyReads()) {
       state.transaction.read(plan.effects().queries());
     } else if (state.transaction.ran(plan, rows, endpoint.account())) {

@@ -49,7 +49,7 @@ final class ThreadHoldings implements Holdings {
   }
 
   private static Session sessionOf(Ticket holder) {
-    return Inquiry.runOf(holder).session;
+    return Inquiry.runOf(holder).session();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.util;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -11,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,9 @@ public final class Reflection {
           return getters;
         }
       };
+
+  /** By interface, of which there are a few. Finding the class costs more than the proxy. */
+  private static final Map<Class<?>, Constructor<?>> PROXIES = new ConcurrentHashMap<>();
 
   private Reflection() {}
 
@@ -53,9 +60,21 @@ public final class Reflection {
             default -> type.getSimpleName() + "@" + System.identityHashCode(proxy);
           };
         };
-    return type.cast(
+    try {
+      return type.cast(
+          PROXIES.computeIfAbsent(type, Reflection::proxyConstructor).newInstance(invocations));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Could not make a proxy of " + type, e);
+    }
+  }
+
+  private static Constructor<?> proxyConstructor(Class<?> type) {
+    Object first =
         Proxy.newProxyInstance(
-            Reflection.class.getClassLoader(), new Class<?>[] {type}, invocations));
+            Reflection.class.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> null);
+    return first.getClass().getConstructors()[0];
   }
 
   /** Calls a JDBC method, and throws what it throws. */
@@ -81,9 +100,16 @@ public final class Reflection {
 
   /** The result of a public method without parameters, or null if it cannot be had. */
   public static @Nullable Object property(@Nullable Object target, String getter) {
-    Method method = target == null ? null : GETTERS.get(target.getClass()).get(getter);
+    return target == null ? null : call(getter(target.getClass(), getter), target);
+  }
+
+  static @Nullable Method getter(Class<?> type, String name) {
+    return GETTERS.get(type).get(name);
+  }
+
+  static @Nullable Object call(@Nullable Method method, Object target) {
     try {
-      return method == null ? null : method.invoke(target);
+      return method == null ? null : method.invoke(target, NO_ARGUMENTS);
     } catch (ReflectiveOperationException e) {
       return null;
     }
@@ -113,5 +139,14 @@ public final class Reflection {
         .filter(Objects::nonNull)
         .distinct()
         .toList();
+  }
+
+  /** For a field of the class that made the look-up. */
+  public static VarHandle field(MethodHandles.Lookup own, String name, Class<?> type) {
+    try {
+      return own.findVarHandle(own.lookupClass(), name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
   }
 }

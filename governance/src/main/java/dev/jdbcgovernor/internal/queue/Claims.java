@@ -158,7 +158,7 @@ final class Claims {
       benched.add(former);
     }
     if (!claim.answered) {
-      Roster.wake(former);
+      roster.wake(former);
     }
   }
 
@@ -219,7 +219,7 @@ final class Claims {
     byNumber.remove(claim.number);
     inLine--;
     if (!claim.answered && claim.ticket.state == State.WAITING) {
-      Roster.wake(claim.ticket);
+      roster.wake(claim.ticket);
     }
   }
 

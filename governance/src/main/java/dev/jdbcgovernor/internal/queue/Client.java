@@ -30,6 +30,9 @@ public abstract class Client {
   /** Whether the thread that last used this connection now waits in a queue. */
   public abstract boolean threadIsWaiting();
 
+  /** Has every holder of a {@link Pass}, in any queue, exchange it for a ticket. */
+  protected void listHolders() {}
+
   /** Finds what the calling thread holds, as it begins to wait. */
   public abstract Holdings beginWait(QueryQueue queue);
 

@@ -158,7 +158,7 @@ final class FleetSeat implements SharedQueue.Owner {
         (claims, claim) -> {
           claim.answered = true;
           roster.offerOwnSlot(claim.ticket);
-          Roster.wake(claim.ticket);
+          roster.wake(claim.ticket);
         });
   }
 
@@ -257,7 +257,7 @@ final class FleetSeat implements SharedQueue.Owner {
       Ticket newcomer = asking.get(i);
       if (newcomer.state == State.WAITING) {
         queue.turnAwayIfFull(newcomer);
-        Roster.wake(newcomer);
+        roster.wake(newcomer);
       }
     }
   }

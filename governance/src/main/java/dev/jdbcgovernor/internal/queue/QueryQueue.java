@@ -9,7 +9,7 @@ import dev.jdbcgovernor.internal.rules.FairBy;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -25,8 +25,8 @@ public final class QueryQueue {
   private final String name;
   private final LongSupplier nanoClock;
 
-  // Not synchronized, which pins virtual threads before Java 24.
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Turnstile lock;
+  private final Pass pass = new Pass(this);
   private final Roster roster;
   private final DoubleFunction<Pace> paces;
   private final Timings timings = new Timings();
@@ -50,6 +50,7 @@ public final class QueryQueue {
     this.paces = paces;
     this.nanoClock = nanoClock;
     this.roster = new Roster(new Slots(name, Limits.NONE), nanoClock);
+    this.lock = new Turnstile(roster);
     this.lastStallCheck = new AtomicLong(nanoClock.getAsLong());
     setLimits(limits);
   }
@@ -77,6 +78,50 @@ public final class QueryQueue {
     /** Admitted past the limit, because the queue only observes. */
     OBSERVED,
     WAITING
+  }
+
+  /** Takes a slot without the lock. Null says only that a ticket must be tried. */
+  public @Nullable Pass tryPass() {
+    return lock.tryPass() ? pass : null;
+  }
+
+  /** Whether somebody waits. Read without the lock, so only a hint. */
+  public boolean seemsBusy() {
+    return roster.line.size() > 0;
+  }
+
+  /** Exact only while somebody waits. */
+  public boolean hasUnlistedHolders() {
+    return roster.passes > 0;
+  }
+
+  /**
+   * Gives the holder of a pass a ticket for the same slot.
+   *
+   * @param exchange takes the pass from its holder, and says whether that one still had it
+   */
+  public void list(Ticket ticket, Thread thread, BooleanSupplier exchange) {
+    lock.lock();
+    try {
+      if (exchange.getAsBoolean()) {
+        ticket.thread = thread;
+        // Only now: a holder that connects after this look finds its ticket, and says so.
+        ticket.connecting = !ticket.client.holdsConnection();
+        roster.list(ticket);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void leave() {
+    if (!lock.tryLeave()) {
+      locked(
+          () -> {
+            roster.countPasses(-1);
+            roster.admitWhileSlotsAreFree();
+          });
+    }
   }
 
   /** Gives the ticket a slot if one is free, and otherwise leaves it as it was. */
@@ -196,12 +241,14 @@ public final class QueryQueue {
       seat.close();
     }
     seat = next;
+    lock.mayOpen = false;
   }
 
   void enforce() {
     Limits before = own;
     own = seat == null ? limits : seat.ownPartOf(limits);
     changePolicies(before, own);
+    lock.mayOpen = seat == null && !retired && own.fairBy() == null && roster.pace == null;
     if (seat != null) {
       seat.align();
     }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Nobody waits while a slot is free, unless its key's cap or the rate holds it back. A freed
  *       slot passes straight to the next waiter, so newcomers cannot overtake.
  *   <li>While only the rate holds waiters back, one of them is the {@code pacer}.
- *   <li>Each slot in use belongs to exactly one chain of holders (see {@link Ticket}).
+ *   <li>Each slot in use belongs to one {@link Pass}, or to exactly one chain of holders (see
+ *       {@link Ticket}).
  * </ul>
  *
  * <p>While it has {@code claims}, only the fleet knows whether a slot is free.
@@ -42,6 +43,11 @@ final class Roster {
    * lock.
    */
   volatile @Nullable Ticket pacer;
+
+  /** Slots in use whose holders have no ticket. Read without the lock. */
+  volatile int passes;
+
+  @Nullable Thread toWake;
 
   /** Holders that would be waiting, in a queue that only observes. */
   int pastLimit;
@@ -71,6 +77,27 @@ final class Roster {
     }
     hold(ticket);
     return true;
+  }
+
+  /**
+   * Takes in the passes that were taken, or with a negative number given back, without the lock.
+   */
+  void countPasses(int more) {
+    for (int i = 0; i < more; i++) {
+      slots.takeRegardless();
+    }
+    for (int i = 0; i > more; i--) {
+      slots.giveBack();
+    }
+    if (more != 0) {
+      passes += more;
+    }
+  }
+
+  /** Makes a holder of a pass one of the holders. */
+  void list(Ticket ticket) {
+    passes--;
+    hold(ticket);
   }
 
   /** Gives a ticket a slot whatever the limits are. */
@@ -319,9 +346,13 @@ final class Roster {
     wake(waiter);
   }
 
-  static void wake(Ticket waiter) {
+  /**
+   * The lock's holder does it once it has let go, or the thread would wake only to wait for that.
+   */
+  void wake(Ticket waiter) {
     if (waiter.thread != Thread.currentThread()) {
-      LockSupport.unpark(waiter.thread);
+      LockSupport.unpark(toWake);
+      toWake = waiter.thread;
     }
   }
 

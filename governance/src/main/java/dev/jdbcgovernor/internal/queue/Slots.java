@@ -54,6 +54,11 @@ final class Slots {
     return limit - bulkhead.getMetrics().getAvailableConcurrentCalls() + excess;
   }
 
+  /** Negative if more than that are in use. */
+  int freeUpTo(int ceiling) {
+    return Math.min(limit, ceiling) - inUse();
+  }
+
   int limit() {
     return limit == Integer.MAX_VALUE ? Limits.NONE : limit;
   }

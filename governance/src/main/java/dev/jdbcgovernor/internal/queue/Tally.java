@@ -29,6 +29,10 @@ final class Tally {
     }
   }
 
+  int peak() {
+    return peak;
+  }
+
   void noteRunning(int running) {
     peak = Math.max(peak, running);
   }

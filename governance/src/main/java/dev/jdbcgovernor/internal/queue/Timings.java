@@ -17,8 +17,8 @@ public final class Timings {
     waited.add(nanos);
   }
 
-  public void addExecution(long nanos) {
-    executions.increment();
+  public void addExecutions(long count, long nanos) {
+    executions.add(count);
     executed.add(nanos);
   }
 

@@ -23,6 +23,8 @@ public final class Wait {
   private static final long FIRST_NAP_EMPTY_HANDED = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long MAX_NAP_EMPTY_HANDED = TimeUnit.SECONDS.toNanos(1);
 
+  private static final long MOVING = TimeUnit.MILLISECONDS.toNanos(1);
+
   private final Ticket ticket;
   private final QueryQueue queue;
   private final Holdings holdings;
@@ -34,6 +36,12 @@ public final class Wait {
   private long nap;
   private long askPause = FIRST_ASK_PAUSE;
   private long nextAsk;
+
+  /**
+   * In a line that has just formed or moved, one that blocks nobody is likely to be admitted before
+   * a nap ends.
+   */
+  private boolean dozesFirst;
 
   Wait(Ticket ticket, Holdings holdings, OptionalLong timeoutMs, long queryTimeoutMs) {
     this.timeoutMs = timeoutMs;
@@ -59,6 +67,7 @@ public final class Wait {
       throws Refusal {
     try (Holdings holdings = ticket.client.beginWait(ticket.queue)) {
       Wait wait = new Wait(ticket, holdings, timeoutMs, queryTimeoutMs);
+      wait.dozesFirst = !wait.mayBlockHolder && ticket.queue.stalledFor(wait.start) < MOVING;
       while (ticket.state == State.WAITING) {
         long pause = wait.look();
         if (ticket.state == State.WAITING) {
@@ -77,7 +86,17 @@ public final class Wait {
   /** Does what is due, and returns the nanoseconds until the next look. */
   long look() {
     long untilPermit = queue.keepPace(ticket);
-    borrowIfOwed();
+    // Its pool's share counts those of other queues too, once waits are long enough to matter.
+    if (queue.hasUnlistedHolders()
+        || (nap > 2 * FIRST_NAP_HOLDING
+            && ticket.client.pool() != null
+            && ticket.client.holdsConnection())) {
+      ticket.client.listHolders();
+    }
+    if (!dozesFirst) {
+      borrowIfOwed();
+    }
+    dozesFirst = false;
     protectPool();
     if (Thread.currentThread().isInterrupted()) {
       queue.refuse(ticket, Refusal.Reason.INTERRUPTED, 0);

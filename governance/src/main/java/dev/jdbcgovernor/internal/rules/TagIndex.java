@@ -39,7 +39,12 @@ public final class TagIndex {
     values.forEach(value -> add(TagPattern.parse(new WrittenValue("tag", value, "a classifier"))));
   }
 
-  /** The keys that matter, in lower case. Where there are none, no statement's tags are read. */
+  /** Then no statement's tags are read. */
+  public boolean isEmpty() {
+    return keys.isEmpty();
+  }
+
+  /** The keys that matter, in lower case. */
   public Set<String> keys() {
     return keys;
   }

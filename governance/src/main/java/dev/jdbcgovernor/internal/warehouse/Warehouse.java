@@ -39,6 +39,7 @@ public final class Warehouse {
     private final Rules rules;
     private final WarehouseRules own;
     private final Classifiers classifiers;
+    private final boolean hasBlocks;
     private final Map<String, QueryQueue> queues;
     private final Map<String, BigQueries> bigQueries;
 
@@ -49,6 +50,7 @@ public final class Warehouse {
         Map<String, QueryQueue> queues,
         Map<String, BigQueries> bigQueries) {
       this.bigQueries = bigQueries;
+      this.hasBlocks = !rules.blocks().isEmpty();
       this.rules = rules;
       this.own = own;
       this.classifiers = classifiers;
@@ -57,6 +59,10 @@ public final class Warehouse {
 
     public Rules rules() {
       return rules;
+    }
+
+    public boolean hasBlocks() {
+      return hasBlocks;
     }
 
     public Classifiers classifiers() {

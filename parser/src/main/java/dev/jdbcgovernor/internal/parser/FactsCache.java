@@ -27,6 +27,7 @@ public final class FactsCache {
   private static final int MAX_ATTEMPTS = 3;
   private static final int RECENT_TEXTS = 1 << 12;
 
+  private final Shortcuts shortcuts;
   private final Dialect dialect;
   private final Cache<String, SqlFacts> byText = newCache();
   private final Cache<String, SqlFacts> byShape = newCache();
@@ -40,15 +41,23 @@ public final class FactsCache {
 
   public FactsCache(Dialect dialect) {
     this.dialect = dialect;
+    this.shortcuts = new Shortcuts(dialect);
   }
 
   /** The facts of any text, valid SQL or not. Never throws. */
   public SqlFacts of(String sql) {
-    if (sql.length() > MAX_KEY_LENGTH) {
-      return ofShape(sql);
+    SqlFacts facts = shortcuts.ofText(sql);
+    return facts != null ? facts : lookUp(sql);
+  }
+
+  private SqlFacts lookUp(String sql) {
+    SqlFacts facts = sql.length() > MAX_KEY_LENGTH ? null : byText.getIfPresent(sql);
+    if (facts != null) {
+      shortcuts.keepText(sql, facts);
+      return facts;
     }
-    SqlFacts facts = byText.getIfPresent(sql);
-    return facts != null ? facts : ofShape(sql);
+    facts = shortcuts.ofTemplate(sql);
+    return facts != null ? keep(sql, facts) : ofShape(sql);
   }
 
   private SqlFacts ofShape(String sql) {
@@ -61,7 +70,13 @@ public final class FactsCache {
         return facts;
       }
       facts = Objects.requireNonNullElse(byShape.asMap().putIfAbsent(shape, facts), facts);
+    } else {
+      shortcuts.offerTemplate(sql, facts);
     }
+    return keep(sql, facts);
+  }
+
+  private SqlFacts keep(String sql, SqlFacts facts) {
     if (sql.length() <= MAX_KEY_LENGTH && seenBefore(sql)) {
       byText.put(sql, facts);
     }

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.Dialect.Family;
 import dev.jdbcgovernor.internal.parser.lexer.Keyword.Role;
 import dev.jdbcgovernor.internal.parser.lexer.Lexer.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces a text to its shape: its tokens without what cannot change its facts. This runs for every
@@ -52,6 +53,7 @@ public final class Shape {
   private final StringBuilder out;
   private final ListFolder lists;
 
+  private Template.@Nullable Builder template;
   private Last last = Last.OTHER;
   private Keyword lastKeyword = Keyword.NONE;
   private int lastStart;
@@ -76,6 +78,20 @@ public final class Shape {
 
   public static String of(String sql, Dialect dialect) {
     return new Shape(sql, dialect).read();
+  }
+
+  public static Template templateOf(String sql, Dialect dialect) {
+    Shape shape = new Shape(sql, dialect);
+    Template.Builder template = new Template.Builder(sql);
+    shape.template = template;
+    shape.read();
+    return template.build();
+  }
+
+  private void dropped() {
+    if (template != null) {
+      template.dropped(lexer.start(), lexer.end());
+    }
   }
 
   private String read() {
@@ -157,6 +173,9 @@ public final class Shape {
   }
 
   private void string() {
+    if (!inFollowedSetting && !atSettingName) {
+      dropped();
+    }
     if (last == Last.STRING) {
       return; // 'a' 'b' is one string.
     }
@@ -177,9 +196,11 @@ public final class Shape {
 
   private void number() {
     boolean startsItem = last == Last.COMMA || last == Last.OPENING || lastKeyword == Keyword.BY;
-    if (startsItem
-        && depth < Long.SIZE
-        && (ordinalDepths & (1L << depth)) != 0
+    boolean mayBeOrdinal = startsItem && depth < Long.SIZE && (ordinalDepths & (1L << depth)) != 0;
+    if (!mayBeOrdinal && !inFollowedSetting) {
+      dropped();
+    }
+    if (mayBeOrdinal
         && lexer.end() - lexer.start() <= MAX_ORDINAL_DIGITS
         && Chars.endOfDigits(sql, lexer.start()) == lexer.end()) {
       copy(Last.ORDINAL);

@@ -1,0 +1,35 @@
+package dev.jdbcgovernor.internal.session;
+
+import dev.jdbcgovernor.internal.util.Reflection;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A place where other threads can find an execution that has no ticket. It has room for one. */
+class Perch {
+  private static final VarHandle RUN = Reflection.field(MethodHandles.lookup(), "run", Run.class);
+
+  /** For executions that are still waiting for a pool. Threads that collide here take tickets. */
+  static final List<Perch> WITHOUT_CONNECTION = Stream.generate(Perch::new).limit(128).toList();
+
+  private volatile @Nullable Run run;
+
+  static Perch withoutConnection() {
+    return WITHOUT_CONNECTION.get(System.identityHashCode(Thread.currentThread()) & 127);
+  }
+
+  final @Nullable Run run() {
+    return run;
+  }
+
+  final boolean take(Run newcomer) {
+    return RUN.compareAndSet(this, (Run) null, newcomer);
+  }
+
+  /** Only for the one that has taken it. */
+  final void vacate() {
+    RUN.setOpaque(this, (Run) null);
+  }
+}
