@@ -8,6 +8,7 @@ import java.util.List;
  * dev.jdbcgovernor:type=Governor}. Whoever can call it counts as an admin.
  *
  * <p>A command returns its warnings, such as that a change could not be written to the rules file.
+ * In a fleet, commands reach every member, while the lists are still this JVM's.
  */
 public interface GovernorMXBean {
 
@@ -94,7 +95,7 @@ public interface GovernorMXBean {
    * Cancels a statement that waits or runs.
    *
    * @param queryId from {@link #getActivity}
-   * @throws SQLException if there is no such statement in this JVM
+   * @throws SQLException if there is no such statement in this JVM or its fleet
    */
   void cancel(long queryId) throws SQLException;
 }

@@ -151,7 +151,7 @@ public record Settings(
   private static @Nullable FleetAddress fleet(Map<String, String> values) throws SQLException {
     String uri = values.get(FLEET);
     String prefix = fleetPrefix(values.getOrDefault(FLEET_PREFIX, FleetAddress.DEFAULT_PREFIX));
-    return uri == null ? null : new FleetAddress(uri, prefix);
+    return uri == null || uri.isEmpty() ? null : new FleetAddress(uri, prefix);
   }
 
   public static String fleetPrefix(String prefix) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.members;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -53,10 +55,7 @@ final class PlainData {
 
   /** Throws a {@link RuntimeException} for data of another shape. */
   static <T> T as(Class<T> type, @Nullable Object data) {
-    if (data == null) {
-      throw new IllegalArgumentException("No " + type.getSimpleName());
-    }
-    return type.cast(convert(type, data));
+    return requireNonNull(type.cast(convert(type, data)));
   }
 
   private static @Nullable Object convert(Type type, @Nullable Object data) {

@@ -37,6 +37,7 @@ public final class ScopeStack<T> {
     }
   }
 
+  @SuppressWarnings("ThreadLocalUsage") // Each stack is itself a static field.
   private final ThreadLocal<@Nullable Frame> frames = new ThreadLocal<>();
 
   /** Spares an application that opens none the look-up. A thread sees its own write. */

@@ -35,6 +35,9 @@ final class FleetStorage implements Storage {
   /** Long enough for members to join a Redis that has just come back empty, and refill it. */
   private static final Duration REFILL_PATIENCE = Duration.ofMillis(1500);
 
+  /** Longer, because first rules would replace those that the members are about to put back. */
+  private static final Duration REFILL_PATIENCE_OF_EDIT = Duration.ofSeconds(3);
+
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   private record State(long version, RulesContent content) {}
@@ -53,7 +56,7 @@ final class FleetStorage implements Storage {
   FleetStorage(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
     this.fleet = fleet;
     try {
-      awaitRefill();
+      awaitRefill(REFILL_PATIENCE);
     } catch (IOException unreachable) {
       // They come once it can be reached.
     }
@@ -82,9 +85,9 @@ final class FleetStorage implements Storage {
     polledAt = nowNanos;
     try {
       long stored = Replies.await(shared().read(Long.MAX_VALUE)).version();
-      boolean seenBefore = sighted > fetched;
+      boolean settled = sighted > fetched || fetched == NONE;
       sighted = stored;
-      if (stored < version() || (stored > fetched && seenBefore)) {
+      if (stored < version() || (stored > fetched && settled)) {
         synchronize();
         requireReadable();
         return Optional.of(rules());
@@ -109,7 +112,7 @@ final class FleetStorage implements Storage {
   public Change apply(List<RulesEdit> edits, Instant now) throws InvalidEditException {
     long start = System.nanoTime();
     try {
-      awaitRefill();
+      awaitRefill(REFILL_PATIENCE_OF_EDIT);
       while (true) {
         requireReadable();
         RulesContent edited = state.content().edited(edits, now);
@@ -139,11 +142,11 @@ final class FleetStorage implements Storage {
   }
 
   /** Without this wait, a newcomer would take a loss of data for a fleet that has no rules yet. */
-  private void awaitRefill() throws IOException {
+  private void awaitRefill(Duration patience) throws IOException {
     long start = System.nanoTime();
     do {
       synchronize();
-    } while (fetched == NONE && System.nanoTime() - start < REFILL_PATIENCE.toNanos() && pause());
+    } while (fetched == NONE && System.nanoTime() - start < patience.toNanos() && pause());
   }
 
   private void synchronize() throws IOException {

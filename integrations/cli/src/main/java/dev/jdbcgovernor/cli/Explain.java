@@ -156,6 +156,8 @@ final class Explain implements Callable<Integer> {
     settings.setProperty("governor.warehouse", warehouse);
     // This mode runs no ANALYZE, and needs no second endpoint.
     settings.setProperty("governor.mode", "observe");
+    // An operator's GOVERNOR_FLEET must not make this a member.
+    settings.setProperty("governor.fleet", "");
     application.ifPresent(name -> settings.setProperty("governor.application_name", name));
     user.ifPresent(name -> settings.setProperty("user", name));
     Optional.ofNullable(password != null ? password : System.getenv("GOVERNOR_DB_PASSWORD"))

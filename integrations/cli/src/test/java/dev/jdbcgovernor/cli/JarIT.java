@@ -64,7 +64,7 @@ class JarIT {
       Cli run =
           Cli.java(
               folder,
-              Map.of("GOVERNOR_DB_PASSWORD", database.password()),
+              Map.of("GOVERNOR_DB_PASSWORD", database.password(), "GOVERNOR_FLEET", "not used"),
               "SELECT * FROM v",
               "-jar",
               JAR,
