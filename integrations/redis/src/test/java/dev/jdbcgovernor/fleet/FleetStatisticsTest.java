@@ -82,6 +82,37 @@ class FleetStatisticsTest {
     awaitColumns();
   }
 
+  @Test
+  void aJoinWaitsForTheRunOfAnotherMember() throws Exception {
+    start(
+        Engine.POSTGRESQL,
+        "analyze_scale_factor: 0.1",
+        """
+        CREATE FUNCTION gate(a int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+          WHILE current_query() LIKE '%ANALYZE%' AND NOT pg_try_advisory_xact_lock_shared(1) LOOP
+            PERFORM pg_sleep(0.01);
+          END LOOP;
+          RETURN a;
+        END $$""",
+        "CREATE TABLE t (a int) WITH (autovacuum_enabled = false)",
+        "CREATE INDEX ON t (gate(a))");
+    MemberJvm loader = members.get(0);
+    MemberJvm observer = members.get(2);
+    observer.run("a", "SELECT pg_advisory_lock(1)");
+    loader.run("a", "INSERT INTO t SELECT generate_series(1, 5000)");
+    String analyzing = "SELECT pid FROM pg_stat_progress_analyze WHERE relid = 't'::regclass";
+    Eventually.holds(() -> assertThat(observer.run("a", analyzing)).hasSize(1));
+
+    var join = members.get(1).submit("a", "SELECT count(*) FROM t x JOIN t y USING (a)");
+    String held = "SELECT 1 FROM hg_stat_activity WHERE query LIKE '%JOIN%' AND duration > 1000";
+    Eventually.holds(() -> assertThat(observer.run("a", held)).hasSize(1));
+    observer.run("a", "SELECT pg_advisory_unlock(1)");
+
+    assertThat(MemberJvm.await(join)).containsExactly(List.of("5000"));
+    assertThat(observer.run("a", "SELECT outcome, member FROM governor.analyze_log"))
+        .containsExactly(List.of("done", loader.name()));
+  }
+
   /** MariaDB keeps no count of changed rows, so only the fleet can add them up. */
   @Test
   void changesThatPassTheThresholdOnlyTogetherCauseOneRun() throws Exception {
