@@ -81,14 +81,14 @@ final class PoolAccess {
 
   /** Relieves a governor below the wrapper, or a statement would take two slots. */
   private Connection takeOver(Connection connection) throws SQLException {
-    Boolean governed = governedBelow;
-    if (governed == null) {
-      governed = isGoverned(connection);
-      governedBelow = governed;
+    Boolean expected = governedBelow;
+    GovernedConnection below = Boolean.FALSE.equals(expected) ? null : governedWithin(connection);
+    if (expected == null) {
+      governedBelow = below != null;
     }
     try {
-      if (governed && isGoverned(connection)) {
-        connection.unwrap(GovernedConnection.class).stepAside();
+      if (below != null) {
+        below.stepAside();
       }
       return connection;
     } catch (SQLException | RuntimeException e) {
@@ -97,11 +97,13 @@ final class PoolAccess {
     }
   }
 
-  private static boolean isGoverned(Connection connection) {
+  private static @Nullable GovernedConnection governedWithin(Connection connection) {
     try {
-      return connection.isWrapperFor(GovernedConnection.class);
+      return connection.isWrapperFor(GovernedConnection.class)
+          ? connection.unwrap(GovernedConnection.class)
+          : null;
     } catch (SQLException | RuntimeException | AbstractMethodError unsupported) {
-      return false;
+      return null;
     }
   }
 

@@ -161,6 +161,7 @@ class WrappingTest {
         "mode: strict => governor.mode must be one of",
         "fleet-prefix: a/b => governor.fleet_prefix must be",
         "fleet: redis://127.0.0.1:1 => jdbc-governor-redis",
+        "rules: fleet => governor.fleet",
         "warehouse: etl => unknown warehouse \"etl\"",
         "datasources.main.enabled: false => no DataSource bean is named \"main\"; there are [dataSource]"
       })
