@@ -32,6 +32,7 @@
     <module>examples/demo</module>
     <module>examples/spring-app</module>
     <module>benchmarks</module>
+    <module>fuzzing</module>
   </modules>
 
   <properties>

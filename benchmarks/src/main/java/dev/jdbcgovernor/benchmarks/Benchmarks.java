@@ -2,6 +2,8 @@ package dev.jdbcgovernor.benchmarks;
 
 import dev.jdbcgovernor.benchmarks.overhead.OverheadRun;
 import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
+import dev.jdbcgovernor.benchmarks.scale.ScaleRun;
+import dev.jdbcgovernor.benchmarks.soak.SoakRun;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -17,6 +19,10 @@ public final class Benchmarks {
                   --rounds=2  --length-percent=100  --chart=<SVG file>  --jvm-args=<for the forks>
                   --only=<prepared, pooled, literals, read, batch, lookups, hand-offs, classifiers or first>
                   --on=<nothing, h2 or postgresql>  --contenders=<such as governor,p6spy>
+      soak        Mixed work under rule changes, cancels, kills and restarts, on PostgreSQL; fails on a leak
+                  --seconds=600  --seed=<random>
+      scale       A million statements, 10,000 tables and 10,000 virtual threads, against a tenth of each
+                  --size-percent=100  --only=<statements, tables or threads>
       flood       Lookups beside a flood of reports, on PostgreSQL
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
@@ -63,6 +69,8 @@ public final class Benchmarks {
     LoadRun run =
         switch (args.get(0)) {
           case "overhead" -> new OverheadRun(options);
+          case "soak" -> new SoakRun(options);
+          case "scale" -> new ScaleRun(options);
           case "flood" -> new FloodRun(options);
           case "hot-row" -> new HotRowRun(options);
           case "fleet" -> new FleetRun(options);

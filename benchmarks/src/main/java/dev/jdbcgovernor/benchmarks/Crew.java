@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 
 /** Threads that each repeat one step until time is up. A step that throws fails the run. */
 public final class Crew {
@@ -19,11 +20,18 @@ public final class Crew {
 
   private final long start = System.nanoTime();
   private final Duration length;
+  private final BooleanSupplier enough;
   private final List<FutureTask<?>> tasks = new ArrayList<>();
 
   /** Starts the clock. */
   public Crew(Duration length) {
+    this(length, () -> true);
+  }
+
+  /** Starts the clock, for threads that go on past their time until {@code enough} holds. */
+  public Crew(Duration length, BooleanSupplier enough) {
     this.length = length;
+    this.enough = enough;
   }
 
   public boolean isOlderThan(Duration age) {
@@ -31,7 +39,7 @@ public final class Crew {
   }
 
   public boolean isOver() {
-    return isOlderThan(length);
+    return isOlderThan(length) && enough.getAsBoolean();
   }
 
   public void add(int threads, Step step) {

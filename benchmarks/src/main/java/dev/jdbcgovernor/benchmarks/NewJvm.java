@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,13 @@ public final class NewJvm {
   public static String run(
       Class<?> main, List<String> jvmOptions, String password, List<String> args)
       throws IOException, InterruptedException {
+    return run(main, jvmOptions, password, args, Duration.ofMinutes(2));
+  }
+
+  /** The same, for a JVM that needs longer. */
+  public static String run(
+      Class<?> main, List<String> jvmOptions, String password, List<String> args, Duration patience)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
@@ -29,8 +37,8 @@ public final class NewJvm {
     builder.environment().put(PASSWORD_VARIABLE, password);
     Process process = builder.start();
     try {
-      if (!process.waitFor(2, TimeUnit.MINUTES)) {
-        throw new IOException(args + ": no end after 2 minutes");
+      if (!process.waitFor(patience.toSeconds(), TimeUnit.SECONDS)) {
+        throw new IOException(args + ": no end after " + patience.toMinutes() + " minutes");
       }
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       if (process.exitValue() != 0) {

@@ -9,17 +9,19 @@ import java.util.List;
 /** A PostgreSQL cluster that trades durability for speed. */
 final class PostgresServer implements Server {
   private final Login admin = Login.withRandomPassword("postgres");
-  private final int port;
+  private final ServerHome home;
+  private final Path program;
 
-  private PostgresServer(int port) {
-    this.port = port;
+  private PostgresServer(ServerHome home, Path program) {
+    this.home = home;
+    this.program = program;
   }
 
   static PostgresServer start() throws IOException {
     // The real path leads to the directory that also holds the server of the same version.
     Path initdb = Binaries.find("initdb", "postgresql").toRealPath();
     ServerHome home = ServerHome.create("postgresql");
-    PostgresServer server = new PostgresServer(home.port());
+    PostgresServer server = new PostgresServer(home, initdb.resolveSibling("postgres"));
     Path data = home.resolve("data");
     home.run(
         initdb,
@@ -30,12 +32,24 @@ final class PostgresServer implements Server {
         "--encoding=UTF8",
         "--no-locale",
         "--no-sync");
-    home.serve(
-        "QUIT",
-        () -> server.admin.execute(server.url("postgres")),
-        initdb.resolveSibling("postgres"),
-        arguments(home));
+    server.serve();
     return server;
+  }
+
+  /**
+   * Ends every session, by a fast shutdown or as a crash would, and comes back on the same port.
+   */
+  void restart(boolean crash) throws IOException {
+    if (!crash) {
+      home.signal("INT");
+      home.awaitEnd();
+    }
+    home.stop();
+    serve();
+  }
+
+  private void serve() throws IOException {
+    home.serve("QUIT", () -> admin.execute(url("postgres")), program, arguments(home));
   }
 
   /** A standby's limits must be at least its primary's, so both take these. */
@@ -55,7 +69,7 @@ final class PostgresServer implements Server {
   }
 
   int port() {
-    return port;
+    return home.port();
   }
 
   Login superuser() {
@@ -64,7 +78,7 @@ final class PostgresServer implements Server {
 
   @Override
   public String url(String database) {
-    return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
+    return "jdbc:postgresql://127.0.0.1:" + port() + "/" + database;
   }
 
   @Override

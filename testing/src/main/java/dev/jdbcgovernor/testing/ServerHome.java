@@ -114,6 +114,15 @@ final class ServerHome {
     processes.clear();
   }
 
+  /** Waits for a server that has been told to stop. */
+  void awaitEnd() throws IOException {
+    for (Process process : processes) {
+      if (!endsWithin(process, SECONDS.toMillis(PATIENCE_SECONDS))) {
+        throw failure("The server did not stop", null);
+      }
+    }
+  }
+
   void signal(String signal) throws IOException {
     for (Process process : processes) {
       if (process.isAlive()) {

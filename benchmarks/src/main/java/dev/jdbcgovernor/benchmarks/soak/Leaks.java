@@ -1,0 +1,83 @@
+package dev.jdbcgovernor.benchmarks.soak;
+
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.StatementSnapshot;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** What must be gone once the work has stopped, and once the pools are closed. */
+final class Leaks {
+  interface Condition<E extends Exception> {
+    boolean holds() throws E;
+  }
+
+  /** A cache that fills and a log that wraps stay under this; 10 bytes a statement would not. */
+  static final double HEAP_TOLERANCE_MEGABYTES = 3;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  /** The JDK's and pgjdbc's, which linger for a time by design. */
+  private static final List<String> LINGERING =
+      List.of("process reaper", "PostgreSQL-JDBC-", "ForkJoinPool.commonPool", "Attach Listener");
+
+  private final Set<Thread> threadsBefore = Set.copyOf(Thread.getAllStackTraces().keySet());
+  private final Journal journal;
+
+  Leaks(Journal journal) {
+    this.journal = journal;
+  }
+
+  static <E extends Exception> boolean soon(Condition<E> condition) throws E, InterruptedException {
+    long start = System.nanoTime();
+    while (!condition.holds()) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        return false;
+      }
+      Thread.sleep(20);
+    }
+    return true;
+  }
+
+  /** Nothing is waited for: a statement that has returned has given everything back. */
+  void checkIdle(Bank bank) throws SQLException, InterruptedException {
+    for (QueueSnapshot queue : bank.governor.getQueues()) {
+      journal.check(
+          queue.running() == 0 && queue.waiting() == 0,
+          "Queue %s is left with %d running and %d waiting"
+              .formatted(queue.name(), queue.running(), queue.waiting()));
+    }
+    List<StatementSnapshot> activity = bank.governor.getActivity();
+    journal.check(activity.isEmpty(), "Still shown as active: " + activity);
+    for (Bank.Door door : bank.doors) {
+      int borrowed = door.hikari().getHikariPoolMXBean().getActiveConnections();
+      journal.check(
+          borrowed == 0, door.route() + ": " + borrowed + " connections were not returned");
+    }
+    journal.check(
+        soon(() -> sessions(bank, "state LIKE 'idle in%'") == 0), "A transaction was left open");
+  }
+
+  void checkClosed(Bank bank) throws SQLException, InterruptedException {
+    journal.check(soon(() -> sessions(bank, "true") == 0), "A session outlived the pools");
+    boolean ended = soon(() -> newThreads().isEmpty());
+    journal.check(ended, "Threads outlived the pools: " + newThreads());
+  }
+
+  private static long sessions(Bank bank, String condition) throws SQLException {
+    return bank.ask(
+        "SELECT count(*) FROM pg_stat_activity WHERE usename = '"
+            + bank.db.user()
+            + "' AND "
+            + condition);
+  }
+
+  private List<String> newThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> !threadsBefore.contains(thread))
+        .map(Thread::getName)
+        .filter(name -> LINGERING.stream().noneMatch(name::startsWith))
+        .toList();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.jdbcgovernor.fuzzing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.jdbcgovernor.internal.parser.CommandTags;
+import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.parser.FactsCache;
+import dev.jdbcgovernor.internal.parser.GovernorCommand;
+import dev.jdbcgovernor.internal.parser.Identifier;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.Relation;
+import dev.jdbcgovernor.internal.parser.Schema;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.parser.Token;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FactsFuzzTest {
+  private static final List<String> COLUMNS = List.of("a", "b");
+  private static final Map<Dialect, FactsCache> CACHES =
+      Inputs.DIALECTS.stream().collect(Collectors.toMap(dialect -> dialect, FactsCache::new));
+
+  /** Has every table that is asked for. */
+  private static final Schema SCHEMA =
+      new Schema() {
+        @Override
+        public Relation find(TableName name) {
+          return new Relation(
+              new QualifiedName("shop", "public", name.name().text()), COLUMNS, null);
+        }
+
+        @Override
+        public boolean sameName(Identifier written, String stored) {
+          return written.text().equalsIgnoreCase(stored);
+        }
+      };
+
+  @FuzzTest
+  @MethodSource("dev.jdbcgovernor.fuzzing.Inputs#statements")
+  void anyText(byte[] input) {
+    String text = Inputs.text(input);
+    // Made from the text, so that the fuzzer cannot learn it and write it as a name.
+    String secret = "secret" + Integer.toHexString(text.hashCode());
+    for (Dialect dialect : Inputs.DIALECTS) {
+      SqlFacts facts = CACHES.get(dialect).of(withStringsSetTo(secret, text, dialect));
+
+      assertThat(facts.digest()).hasSize(32).isHexadecimal();
+      assertThat(facts.normalized()).doesNotContain(secret);
+      for (StatementFacts statement : facts.statements()) {
+        if (!statement.commandTag().equals(GovernorCommand.TAG)) {
+          assertThat(CommandTags.all()).contains(statement.commandTag());
+        }
+        assertThat(statement.predicateColumns(SCHEMA))
+            .allMatch(column -> COLUMNS.contains(column.column()));
+        assertThat(statement.readTables() + " " + statement.writeTables()).doesNotContain(secret);
+      }
+    }
+  }
+
+  private static String withStringsSetTo(String secret, String text, Dialect dialect) {
+    StringBuilder sql = new StringBuilder(text);
+    for (Token token : Token.of(text, dialect)) {
+      if (token.kind() == Token.Kind.STRING && token.text().startsWith("'")) {
+        sql.insert(token.start() + 1 + sql.length() - text.length(), secret);
+      }
+    }
+    return sql.toString();
+  }
+}
