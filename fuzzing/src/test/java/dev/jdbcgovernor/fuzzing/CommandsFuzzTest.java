@@ -21,8 +21,8 @@ class CommandsFuzzTest {
   /** A preview writes nothing, and takes a missing file for one without rules. */
   private static final Path NO_FILE = Path.of("target", "absent.yaml");
 
-  @FuzzTest
   @MethodSource("dev.jdbcgovernor.fuzzing.Inputs#commands")
+  @FuzzTest
   void anyText(byte[] input) {
     String script = Inputs.text(input);
     for (Dialect dialect : Inputs.DIALECTS) {

@@ -40,8 +40,8 @@ class FactsFuzzTest {
         }
       };
 
-  @FuzzTest
   @MethodSource("dev.jdbcgovernor.fuzzing.Inputs#statements")
+  @FuzzTest
   void anyText(byte[] input) {
     String text = Inputs.text(input);
     // Made from the text, so that the fuzzer cannot learn it and write it as a name.

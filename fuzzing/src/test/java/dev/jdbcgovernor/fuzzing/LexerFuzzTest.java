@@ -14,8 +14,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LexerFuzzTest {
   private static final Set<String> KEYS = Set.of("route", "tenant", "job");
 
-  @FuzzTest
   @MethodSource("dev.jdbcgovernor.fuzzing.Inputs#statements")
+  @FuzzTest
   void anyText(byte[] input) {
     String sql = Inputs.text(input);
     for (Dialect dialect : Inputs.DIALECTS) {

@@ -96,10 +96,7 @@ public enum Contender {
   DRUID("Druid") {
     @Override
     DataSource open(Target target, boolean pooled, Path rules) throws SQLException {
-      String driver = DriverManager.getDriver(target.url()).getClass().getName();
-      return target
-          .withUrl("jdbc:wrap-jdbc:driver=" + driver + ":filters=stat:name=shop:" + target.url())
-          .open(pooled);
+      return underDruid("stat", target).open(pooled);
     }
 
     @Override
@@ -108,10 +105,23 @@ public enum Contender {
           .flatMap(source -> source.getDataSourceStat().getSqlStatMap().values().stream())
           .anyMatch(sql -> sql.getExecuteCount() > 0);
     }
+  },
+
+  /** The stat filter with SQL merging, which groups statements by shape as the governor does. */
+  DRUID_MERGING("Druid, merging") {
+    @Override
+    DataSource open(Target target, boolean pooled, Path rules) throws SQLException {
+      return underDruid("mergeStat", target).open(pooled);
+    }
+
+    @Override
+    boolean hasRun(Statement statement) {
+      return DRUID.hasRun(statement);
+    }
   };
 
   static final List<Contender> WRAPPERS =
-      List.of(GOVERNOR, P6SPY, DATASOURCE_PROXY, OPENTELEMETRY, DRUID);
+      List.of(GOVERNOR, P6SPY, DATASOURCE_PROXY, OPENTELEMETRY, DRUID, DRUID_MERGING);
 
   final String label;
 
@@ -123,6 +133,12 @@ public enum Contender {
 
   /** Whether a statement that has just been executed went this way. */
   abstract boolean hasRun(Statement statement);
+
+  private static Target underDruid(String filter, Target target) throws SQLException {
+    String driver = DriverManager.getDriver(target.url()).getClass().getName();
+    return target.withUrl(
+        "jdbc:wrap-jdbc:driver=%s:filters=%s:name=shop:%s".formatted(driver, filter, target.url()));
+  }
 
   private static boolean isFrom(String packagePrefix, Statement statement) {
     return statement.getClass().getName().startsWith(packagePrefix);

@@ -63,6 +63,9 @@ final class Journal extends Handler {
     if (message.contains("request timed out")) {
       return "pool timeout";
     }
+    if (failure.getCause() instanceof InterruptedException) {
+      return "interrupted";
+    }
     if (state.startsWith("08") || state.startsWith("57P")) {
       return "connection lost";
     }

@@ -13,7 +13,7 @@ final class Leaks {
     boolean holds() throws E;
   }
 
-  /** A cache that fills and a log that wraps stay under this; 10 bytes a statement would not. */
+  /** From the second third to the last. The query log, as it fills, stays under this. */
   static final double HEAP_TOLERANCE_MEGABYTES = 3;
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -40,7 +40,7 @@ final class Leaks {
     return true;
   }
 
-  /** Nothing is waited for: a statement that has returned has given everything back. */
+  /** Slots and connections are not waited for: a statement gives them back before it returns. */
   void checkIdle(Bank bank) throws SQLException, InterruptedException {
     for (QueueSnapshot queue : bank.governor.getQueues()) {
       journal.check(
