@@ -68,7 +68,7 @@ public final class Catalog {
     return new Resolver(
         vendor,
         context,
-        names -> find(names, missing -> side.get().ask(own -> read(own, missing), MAX_WAIT)));
+        names -> find(names, missing -> side.get().ask(own -> readOnce(own, missing), MAX_WAIT)));
   }
 
   /** For a thread that has a connection of ours in hand. */
@@ -124,10 +124,7 @@ public final class Catalog {
     long now = System.nanoTime();
     for (QualifiedName name : names) {
       Entry entry = entries.getIfPresent(name);
-      if (entry == null
-          || entry.epoch() != epoch.get()
-          || now - entry.readAt() > DISTRUST_AFTER
-          || !trusts(entry.readAt())) {
+      if (entry == null || isOutdated(entry, now)) {
         missing.add(name);
       } else if (now - entry.readAt() > REFRESH_AFTER) {
         refreshLater(name);
@@ -148,6 +145,30 @@ public final class Catalog {
       logFailure(e);
       return new Resolver.Found(found, false);
     }
+  }
+
+  /**
+   * A flood of one new statement lines up many look-ups of the same names. If each went to the
+   * database, the last would run out of time, and their statements miss their queue.
+   */
+  private Map<QualifiedName, TableInfo> readOnce(Connection own, Set<QualifiedName> names)
+      throws SQLException {
+    Map<QualifiedName, TableInfo> found = new HashMap<>();
+    for (QualifiedName name : names) {
+      Entry entry = entries.getIfPresent(name);
+      if (entry == null || isOutdated(entry, System.nanoTime())) {
+        return read(own, names);
+      } else if (entry.table() != null) {
+        found.put(name, entry.table());
+      }
+    }
+    return found;
+  }
+
+  private boolean isOutdated(Entry entry, long now) {
+    return entry.epoch() != epoch.get()
+        || now - entry.readAt() > DISTRUST_AFTER
+        || !trusts(entry.readAt());
   }
 
   private void refreshLater(QualifiedName name) {
