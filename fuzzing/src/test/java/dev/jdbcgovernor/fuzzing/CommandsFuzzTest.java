@@ -6,7 +6,6 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.jdbcgovernor.CommandScript;
 import dev.jdbcgovernor.internal.operate.CommandParser;
 import dev.jdbcgovernor.internal.operate.ScriptPart;
-import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.rules.RulesException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -25,11 +24,9 @@ class CommandsFuzzTest {
   @FuzzTest
   void anyText(byte[] input) {
     String script = Inputs.text(input);
-    for (Dialect dialect : Inputs.DIALECTS) {
-      ScriptPart.of(script, dialect).stream()
-          .filter(ScriptPart::isCommand)
-          .forEach(CommandsFuzzTest::isReadOrRefused);
-    }
+    ScriptPart.of(script, Inputs.dialect(input)).stream()
+        .filter(ScriptPart::isCommand)
+        .forEach(CommandsFuzzTest::isReadOrRefused);
     try {
       CommandScript.parse("script", script, WAREHOUSE).preview(NO_FILE);
     } catch (RulesException refused) {

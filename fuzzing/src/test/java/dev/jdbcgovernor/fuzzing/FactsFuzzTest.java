@@ -46,19 +46,18 @@ class FactsFuzzTest {
     String text = Inputs.text(input);
     // Made from the text, so that the fuzzer cannot learn it and write it as a name.
     String secret = "secret" + Integer.toHexString(text.hashCode());
-    for (Dialect dialect : Inputs.DIALECTS) {
-      SqlFacts facts = CACHES.get(dialect).of(withStringsSetTo(secret, text, dialect));
+    Dialect dialect = Inputs.dialect(input);
+    SqlFacts facts = CACHES.get(dialect).of(withStringsSetTo(secret, text, dialect));
 
-      assertThat(facts.digest()).hasSize(32).isHexadecimal();
-      assertThat(facts.normalized()).doesNotContain(secret);
-      for (StatementFacts statement : facts.statements()) {
-        if (!statement.commandTag().equals(GovernorCommand.TAG)) {
-          assertThat(CommandTags.all()).contains(statement.commandTag());
-        }
-        assertThat(statement.predicateColumns(SCHEMA))
-            .allMatch(column -> COLUMNS.contains(column.column()));
-        assertThat(statement.readTables() + " " + statement.writeTables()).doesNotContain(secret);
+    assertThat(facts.digest()).hasSize(32).isHexadecimal();
+    assertThat(facts.normalized()).doesNotContain(secret);
+    for (StatementFacts statement : facts.statements()) {
+      if (!statement.commandTag().equals(GovernorCommand.TAG)) {
+        assertThat(CommandTags.all()).contains(statement.commandTag());
       }
+      assertThat(statement.predicateColumns(SCHEMA))
+          .allMatch(column -> COLUMNS.contains(column.column()));
+      assertThat(statement.readTables() + " " + statement.writeTables()).doesNotContain(secret);
     }
   }
 

@@ -6,9 +6,10 @@ import dev.jdbcgovernor.internal.parser.Dialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** An input is UTF-8 text, so that a saved one can be read. Each is tried in every dialect. */
+/** An input is a digit that picks the dialect, then UTF-8 text: a saved one can be read. */
 final class Inputs {
   static final List<Dialect> DIALECTS =
       List.of(
@@ -21,21 +22,28 @@ final class Inputs {
 
   private Inputs() {}
 
+  static Dialect dialect(byte[] input) {
+    return DIALECTS.get(input.length == 0 ? 0 : Math.floorMod(input[0] - '0', DIALECTS.size()));
+  }
+
   static String text(byte[] input) {
-    return new String(input, UTF_8);
+    return input.length == 0 ? "" : new String(input, 1, input.length - 1, UTF_8);
   }
 
   static Stream<byte[]> statements() throws IOException {
-    return lines("/statements.txt");
+    return inEachDialect("/statements.txt");
   }
 
   static Stream<byte[]> commands() throws IOException {
-    return lines("/commands.txt");
+    return inEachDialect("/commands.txt");
   }
 
-  private static Stream<byte[]> lines(String resource) throws IOException {
+  private static Stream<byte[]> inEachDialect(String resource) throws IOException {
     try (InputStream in = Inputs.class.getResourceAsStream(resource)) {
-      return text(in.readAllBytes()).lines().map(line -> line.getBytes(UTF_8));
+      return new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .flatMap(line -> IntStream.range(0, DIALECTS.size()).mapToObj(digit -> digit + line))
+          .map(line -> line.getBytes(UTF_8));
     }
   }
 }

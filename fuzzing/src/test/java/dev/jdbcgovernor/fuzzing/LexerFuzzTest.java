@@ -18,12 +18,11 @@ class LexerFuzzTest {
   @FuzzTest
   void anyText(byte[] input) {
     String sql = Inputs.text(input);
-    for (Dialect dialect : Inputs.DIALECTS) {
-      tokensFollowEachOther(sql, dialect);
-      piecesFollowEachOther(sql, dialect);
-      tagsAreBounded(sql, dialect);
-      assertThat(Shape.of("/* note */\n" + sql, dialect)).isEqualTo(Shape.of(sql, dialect));
-    }
+    Dialect dialect = Inputs.dialect(input);
+    tokensFollowEachOther(sql, dialect);
+    piecesFollowEachOther(sql, dialect);
+    tagsAreBounded(sql, dialect);
+    assertThat(Shape.of("/* note */\n" + sql, dialect)).isEqualTo(Shape.of(sql, dialect));
   }
 
   private static void tokensFollowEachOther(String sql, Dialect dialect) {
