@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.runtime.WarmUp;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.PrintWriter;
@@ -240,6 +241,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
       Governance.announceOff();
       return new Started(null);
     }
+    WarmUp.begin();
     String rulesOfPool = ofPool.get(Settings.RULES);
     if (rulesOfPool != null
         && (rules != null

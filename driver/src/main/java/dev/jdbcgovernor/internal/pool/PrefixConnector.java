@@ -9,6 +9,7 @@ import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.runtime.WarmUp;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
 import dev.jdbcgovernor.internal.session.Session;
@@ -42,6 +43,7 @@ public final class PrefixConnector {
     if (settings.mode() == Mode.OFF || Worker.opensOwnConnections()) {
       return open(driver, parts, properties);
     }
+    WarmUp.begin();
     ServerlessTarget serverless =
         ServerlessTarget.of(settings, parts.inner(), () -> properties, ServerlessTarget.SetUp.NONE);
     Governance.Lease lease =

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 class Perch {
   private static final VarHandle RUN = Reflection.field(MethodHandles.lookup(), "run", Run.class);
 
-  /** For executions that are still waiting for a pool. Threads that collide here take tickets. */
+  /** For executions that begin without a connection. Threads that collide here take tickets. */
   static final List<Perch> WITHOUT_CONNECTION = Stream.generate(Perch::new).limit(128).toList();
 
   private volatile @Nullable Run run;

@@ -276,18 +276,12 @@ public final class Run extends Progress implements Request {
     return backend != null || checkAfterBorrowing();
   }
 
-  /** Shows it as the statement that its connection is running, unless another thread's is. */
+  /** Lets it be seen, unless another thread's statement is running on its connection. */
   void publish() {
-    Backend backend = session().backend();
-    if (backend == null || perch == backend) {
-      return;
+    Backend backend = perch == null ? session().backend() : null;
+    if (backend != null && backend.take(this)) {
+      perch = backend;
     }
-    boolean taken = backend.take(this);
-    if (!taken) {
-      list();
-    }
-    unpublish();
-    perch = taken ? backend : null;
   }
 
   /** A cursor is seen through its ticket, and its connection may go on to other statements. */

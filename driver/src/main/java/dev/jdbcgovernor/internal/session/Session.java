@@ -122,7 +122,9 @@ public final class Session extends Client {
   /** Ends every wait and frees every resting slot. One that is at work frees its own. */
   public void close() {
     closed = true;
-    pendingNow().forEach(Execution::abandon);
+    if (pending != null) {
+      pendingNow().forEach(Execution::abandon);
+    }
   }
 
   /** Returns whether some statement had not reached the driver. */
