@@ -40,20 +40,22 @@ final class FleetRun implements LoadRun {
     MarkdownTable table =
         new MarkdownTable(
             1, "Statements", "PING, µs", "Local queue, µs", "Fleet's queue, µs", "Added / PING");
-    try (RedisClient client = RedisClient.create(redis.uri());
-        FleetMember local = new FleetMember(redis, NEVER_REACHED, "local");
-        FleetMember shared = new FleetMember(redis, NEVER_REACHED, "fleet")) {
-      RedisCommands<String, String> bare = client.connect().sync();
-      List<Crew.Step> steps = List.of(bare::ping, local.newStatement(), shared.newStatement());
-      medians(steps, Duration.ZERO);
-      for (Duration pause : List.of(Duration.ofMillis(1), Duration.ZERO)) {
-        double[] micros = medians(steps, pause);
-        table.row(
-            pause.isZero() ? "back to back" : "1 ms apart",
-            decimal(micros[0], 1),
-            decimal(micros[1], 1),
-            decimal(micros[2], 1),
-            decimal((micros[2] - micros[1]) / micros[0], 2));
+    for (int limit : List.of(10, 1)) {
+      try (RedisClient client = RedisClient.create(redis.uri());
+          FleetMember local = new FleetMember(redis, limit, "local");
+          FleetMember shared = new FleetMember(redis, limit, "fleet")) {
+        RedisCommands<String, String> bare = client.connect().sync();
+        List<Crew.Step> steps = List.of(bare::ping, local.newStatement(), shared.newStatement());
+        medians(steps, Duration.ZERO);
+        for (Duration pause : List.of(Duration.ofMillis(2), Duration.ZERO)) {
+          double[] micros = medians(steps, pause);
+          table.row(
+              (pause.isZero() ? "back to back" : "2 ms apart") + ", limit " + limit,
+              decimal(micros[0], 1),
+              decimal(micros[1], 1),
+              decimal(micros[2], 1),
+              decimal((micros[2] - micros[1]) / micros[0], 2));
+        }
       }
     }
     return table + "\nMedians, on one thread. PING is a blocking call of the same Redis client.\n";

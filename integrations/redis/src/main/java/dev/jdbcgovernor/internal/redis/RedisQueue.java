@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class RedisQueue implements SharedQueue {
   static final Script SCRIPT = Script.of("line.lua", "claims.lua");
 
+  private static final long DROP_DELAY_MICROS = 1000;
+
   private final String name;
   private final String self;
   private final Owner owner;
@@ -30,6 +32,7 @@ final class RedisQueue implements SharedQueue {
   private final List<String> steps = new ArrayList<>();
   private List<String> head = List.of();
   private boolean sendIsDue;
+  private boolean holdsBackDrops;
 
   /** That of the last restart. Steps of an earlier term would be counted twice. */
   private volatile @Nullable Term term;
@@ -140,6 +143,10 @@ final class RedisQueue implements SharedQueue {
     String[] words = news.split(" ", 4);
     switch (words[0]) {
       case "granted" -> owner.granted(Long.parseLong(words[1]));
+      case "granted-with-spare" -> {
+        holdBackDrops(current);
+        owner.granted(Long.parseLong(words[1]));
+      }
       case "queued" -> owner.queued(Long.parseLong(words[1]));
       case "refused" -> owner.refused(Long.parseLong(words[1]));
       case "borrowed" -> owner.borrowed(Long.parseLong(words[1]), words[2]);
@@ -162,21 +169,44 @@ final class RedisQueue implements SharedQueue {
     alarm = current.link().ioThread().schedule(this::look, micros, MICROSECONDS);
   }
 
-  private synchronized void add(String step, long claim, String detail) {
-    Term current = term;
-    if (current == null) {
-      return;
+  /**
+   * While the queue has slots to spare, nobody needs a freed one at once. A quick statement's
+   * release then leaves with the next step, and spares its caller the waking of the I/O thread.
+   */
+  private synchronized void holdBackDrops(Term current) {
+    if (!holdsBackDrops) {
+      Future<?> unused =
+          current.link().ioThread().schedule(this::sendDrops, DROP_DELAY_MICROS, MICROSECONDS);
+      holdsBackDrops = true;
     }
-    steps.add(step);
-    steps.add(Long.toString(claim));
-    steps.add(detail);
-    if (!sendIsDue) {
-      try {
-        current.link().ioThread().execute(this::send);
-        sendIsDue = true;
-      } catch (RejectedExecutionException hasLeft) {
-        steps.clear();
+  }
+
+  private void sendDrops() {
+    synchronized (this) {
+      holdsBackDrops = false;
+    }
+    send();
+  }
+
+  private void add(String step, long claim, String detail) {
+    Term current;
+    synchronized (this) {
+      current = term;
+      if (current == null) {
+        return;
       }
+      steps.add(step);
+      steps.add(Long.toString(claim));
+      steps.add(detail);
+      if (sendIsDue || (holdsBackDrops && step.equals("drop"))) {
+        return;
+      }
+      sendIsDue = true;
+    }
+    try {
+      current.link().ioThread().execute(this::send);
+    } catch (RejectedExecutionException hasLeft) {
+      term = null;
     }
   }
 

@@ -26,9 +26,10 @@ local function ask(claim, number, lane)
     nobody_waits = call('EXISTS', urgent, ordinary) == 0
   end
   unfilled = false
-  if nobody_waits and has_free_slot(limit) and take_token(rate) then
+  local free = nobody_waits and free_slots(limit) or 0
+  if free > 0 and take_token(rate) then
     call('SADD', holders, claim)
-    notify(caller, 'granted ' .. number)
+    notify(caller, (free > 1 and 'granted-with-spare ' or 'granted ') .. number)
   elseif max_waiting >= 0 and waiting() >= max_waiting then
     counts = true
     notify(caller, 'refused ' .. number)
@@ -40,7 +41,7 @@ end
 
 -- Where a slot is free, the waiter is held back by the rate, and a loan would not help it.
 local function plead(claim, plea)
-  if limit == 0 or has_free_slot(limit) then
+  if limit == 0 or free_slots(limit) > 0 then
     return
   end
   local told = {[caller] = true}

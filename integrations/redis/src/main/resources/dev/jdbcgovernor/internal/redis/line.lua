@@ -65,8 +65,8 @@ local function take_token(rate)
   return true
 end
 
-local function has_free_slot(limit)
-  return limit < 0 or call('SCARD', holders) < limit
+local function free_slots(limit)
+  return limit < 0 and math.huge or limit - call('SCARD', holders)
 end
 
 -- Members' rules can differ, as during a roll-out. Each claim is judged by its own member's.
@@ -104,7 +104,7 @@ local function fill()
   while call('EXISTS', urgent, ordinary) > 0 do
     local claim, lane, overtakes = next_in_line()
     local limit, rate = quota_of(claim)
-    if not has_free_slot(limit) then
+    if free_slots(limit) <= 0 then
       return
     end
     local taken, wait_us = take_token(rate)
