@@ -33,6 +33,7 @@
     <module>examples/spring-app</module>
     <module>benchmarks</module>
     <module>fuzzing</module>
+    <module>checks/project</module>
   </modules>
 
   <properties>

@@ -4,6 +4,7 @@ import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
@@ -54,6 +55,15 @@ class StormTest {
 
     int completed = 0;
     for (Pending<Integer> worker : working) {
+      // Closed under a running statement, Connector/J can go back to HikariCP with its locks, also
+      // with no governor between the two.
+      Poll.until(
+          "a worker's end",
+          () -> {
+            evictIdleConnections(stage);
+            return worker.isDone();
+          },
+          done -> done);
       completed += worker.get();
     }
     for (Pending<Boolean> blow : blows) {
@@ -66,9 +76,7 @@ class StormTest {
   }
 
   private static void assertLimitIsExact(Stage stage) throws SQLException {
-    if (stage.way == WRAPPED_POOL) {
-      stage.governed().pool().getHikariPoolMXBean().softEvictConnections();
-    }
+    evictIdleConnections(stage);
     List<Pending<Long>> holders = new ArrayList<>();
     for (int i = 0; i < LIMIT; i++) {
       holders.add(stage.occupy());
@@ -76,6 +84,12 @@ class StormTest {
     assertThat(stage.actor().start(ShopSql.REPORT).failure().getMessage()).contains("running 2/2");
     for (Pending<Long> holder : holders) {
       stage.vacate(holder);
+    }
+  }
+
+  private static void evictIdleConnections(Stage stage) {
+    if (stage.way == WRAPPED_POOL) {
+      stage.governed().pool().getHikariPoolMXBean().softEvictConnections();
     }
   }
 

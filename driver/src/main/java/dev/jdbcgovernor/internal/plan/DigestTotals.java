@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.DigestSnapshot;
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;

@@ -3,12 +3,12 @@ package dev.jdbcgovernor.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.Match;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.ComputingResource;

@@ -2,7 +2,6 @@ package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.catalog.Resolver;
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.parser.CommentTags;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.FactsCache;
@@ -15,6 +14,7 @@ import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Subject;
 import dev.jdbcgovernor.internal.rules.TagIndex;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SharedFacts;
 import dev.jdbcgovernor.internal.vendor.TableInfo;

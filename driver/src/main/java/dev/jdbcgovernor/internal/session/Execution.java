@@ -3,11 +3,11 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;

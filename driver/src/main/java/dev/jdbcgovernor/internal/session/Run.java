@@ -3,7 +3,6 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
@@ -17,6 +16,7 @@ import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.queue.Wait;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.invoke.MethodHandles;

@@ -2,10 +2,10 @@ package dev.jdbcgovernor.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.history.CoarseClock;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.util.Log;
 import java.util.List;
 import java.util.Map;

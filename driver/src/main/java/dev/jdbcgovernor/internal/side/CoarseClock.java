@@ -1,6 +1,5 @@
-package dev.jdbcgovernor.internal.history;
+package dev.jdbcgovernor.internal.side;
 
-import dev.jdbcgovernor.internal.side.Worker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
