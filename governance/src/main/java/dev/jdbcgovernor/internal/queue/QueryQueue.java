@@ -92,7 +92,7 @@ public final class QueryQueue {
 
   /** Exact only while somebody waits. */
   public boolean hasUnlistedHolders() {
-    return roster.passes > 0;
+    return roster.passes.get() > 0;
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -45,7 +46,7 @@ final class Roster {
   volatile @Nullable Ticket pacer;
 
   /** Slots in use whose holders have no ticket. Read without the lock. */
-  volatile int passes;
+  final AtomicInteger passes = new AtomicInteger();
 
   @Nullable Thread toWake;
 
@@ -90,13 +91,13 @@ final class Roster {
       slots.giveBack();
     }
     if (more != 0) {
-      passes += more;
+      passes.addAndGet(more);
     }
   }
 
   /** Makes a holder of a pass one of the holders. */
   void list(Ticket ticket) {
-    passes--;
+    passes.decrementAndGet();
     hold(ticket);
   }
 
