@@ -2,8 +2,8 @@ package dev.jdbcgovernor.analyzing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.support.Eventually;
 import dev.jdbcgovernor.support.Governed;
+import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
@@ -78,7 +78,7 @@ abstract class AnalyzeFixture {
   }
 
   void awaitLog(String... entries) throws Exception {
-    Eventually.holds(() -> assertThat(log()).containsExactlyInAnyOrder(entries));
+    Poll.holds(() -> assertThat(log()).containsExactlyInAnyOrder(entries));
   }
 
   /** The tables in a PostgreSQL plan's section on ANALYZE. */

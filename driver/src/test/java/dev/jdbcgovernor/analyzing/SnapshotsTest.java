@@ -9,7 +9,7 @@ import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorMXBean;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
-import dev.jdbcgovernor.support.Eventually;
+import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import java.sql.SQLException;
@@ -29,7 +29,7 @@ class SnapshotsTest extends AnalyzeFixture {
     long began = System.currentTimeMillis();
 
     run("SELECT count(*) FROM t WHERE a = 1 GROUP BY c, a");
-    Eventually.holds(
+    Poll.holds(
         () ->
             assertThat(governor.getPredicateColumns())
                 .extracting(

@@ -2,8 +2,8 @@ package dev.jdbcgovernor.classifying;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.support.Eventually;
 import dev.jdbcgovernor.support.Governed;
+import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
@@ -110,7 +110,7 @@ class NameResolutionTest {
       db.execute("CREATE VIEW v AS " + ORDERS);
       assertThat(isRefused(connection, "SELECT * FROM v")).isFalse();
       db.execute("CREATE OR REPLACE VIEW v AS SELECT * FROM sales.orders");
-      Eventually.holds(() -> assertThat(isRefused(connection, "SELECT * FROM v")).isTrue());
+      Poll.holds(() -> assertThat(isRefused(connection, "SELECT * FROM v")).isTrue());
     }
   }
 

@@ -6,7 +6,6 @@ import com.sun.tools.attach.VirtualMachine;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.GovernorMXBean;
 import dev.jdbcgovernor.QueueSnapshot;
-import dev.jdbcgovernor.support.Eventually;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.ShopSql;
@@ -69,14 +68,14 @@ class SecondProcessTest {
             .redirectOutput(output.toFile())
             .start();
     try {
-      Eventually.holds(() -> assertThat(output).content().contains("JDBC Governor is in mode"));
+      Poll.holds(() -> assertThat(output).content().contains("JDBC Governor is in mode"));
       try (JMXConnector jmx = attach(application);
           Connection tool = DriverManager.getConnection(url + ";governor.admin=true")) {
         MBeanServerConnection server = jmx.getMBeanServerConnection();
         ObjectName name =
             new ObjectName(
                 "dev.jdbcgovernor:type=Governor,rules=" + ObjectName.quote(rules.toString()));
-        Eventually.holds(() -> assertThat(server.isRegistered(name)).isTrue());
+        Poll.holds(() -> assertThat(server.isRegistered(name)).isTrue());
         GovernorMXBean remote = JMX.newMXBeanProxy(server, name, GovernorMXBean.class);
         long id =
             Poll.until(
@@ -89,9 +88,9 @@ class SecondProcessTest {
         assertThat(Operator.failureOf(() -> Sql.run(tool, "GOVERNOR CANCEL " + id)).getMessage())
             .contains("JMX");
         remote.cancel(id);
-        Eventually.holds(() -> assertThat(output).content().contains("failed 57014"));
+        Poll.holds(() -> assertThat(output).content().contains("failed 57014"));
         Sql.run(tool, "CALL hg_set_query_queue_property('default_queue', 'max_concurrency', 1)");
-        Eventually.holds(() -> assertThat(output).content().contains("got 3"));
+        Poll.holds(() -> assertThat(output).content().contains("got 3"));
 
         assertThat(remote.getQueryLog().get(0).queryId()).isEqualTo(id);
         assertThat(remote.getDigests()).extracting(DigestSnapshot::calls).containsExactly(2L);

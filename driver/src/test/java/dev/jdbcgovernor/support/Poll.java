@@ -9,10 +9,31 @@ import java.util.function.Predicate;
 
 /** Polls for a state that another thread or a server is about to reach. */
 public final class Poll {
-  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(2);
 
   private Poll() {}
+
+  /** Assertions that may fail at first. */
+  public interface Check {
+    void run() throws Exception;
+  }
+
+  /** Repeats them until they pass, or fails as they last did. */
+  public static void holds(Check check) throws Exception {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        check.run();
+        return;
+      } catch (AssertionError notYet) {
+        if (System.nanoTime() - start > LIMIT.toNanos()) {
+          throw notYet;
+        }
+        Thread.sleep(20);
+      }
+    }
+  }
 
   /** Returns the first value that passes, or fails with the last one seen. */
   public static <T> T until(String expected, SqlSupplier<T> look, Predicate<T> passes)

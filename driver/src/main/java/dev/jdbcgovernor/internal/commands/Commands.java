@@ -126,7 +126,9 @@ public final class Commands {
     List<String> warnings = new ArrayList<>();
     for (TableName table : tables) {
       AnalyzeRun run =
-          call.session().analyzeNow(call.facts(), table, call.limit(Duration.ofHours(1)));
+          call.session()
+              .statistics()
+              .analyzeNow(call.facts(), table, call.limit(Duration.ofHours(1)));
       if (run.outcome() == Outcome.DONE) {
         continue;
       }

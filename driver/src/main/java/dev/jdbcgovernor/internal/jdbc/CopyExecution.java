@@ -40,7 +40,7 @@ final class CopyExecution extends Execution {
       return null;
     }
     Plan plan = session.planner().plan(facts);
-    session.writing(plan.effects().changesRows() ? plan.usage() : null);
+    session.statistics().writing(plan.effects().changesRows() ? plan.usage() : null);
     ticket = cursorTicket();
     Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
     if (copy instanceof CopyDual) {
@@ -106,7 +106,7 @@ final class CopyExecution extends Execution {
       throw e;
     } finally {
       if (ended) {
-        session.writing(null);
+        session.statistics().writing(null);
         abandon();
       } else if (ticket != null) {
         ticket.rest();

@@ -45,8 +45,8 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
   public void addBatch() throws SQLException {
     prepared.addBatch();
     if (batch == null) {
-      batch = OF_PARAMETERS;
-    } else if (batch != OF_PARAMETERS) {
+      batch = Batch.OF_PARAMETERS;
+    } else if (batch != Batch.OF_PARAMETERS) {
       batch.entries.add(facts);
     }
   }
@@ -96,7 +96,7 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
 
   @Override
   <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
-    return batch == OF_PARAMETERS ? execution.run(facts, call) : super.runAsBatch(call);
+    return batch == Batch.OF_PARAMETERS ? execution.run(facts, call) : super.runAsBatch(call);
   }
 
   /** A deferred statement exchanges stand-ins itself, once there is a connection. */

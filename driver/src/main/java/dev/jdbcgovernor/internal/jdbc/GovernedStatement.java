@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.commands.Answer;
 import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
@@ -11,42 +10,29 @@ import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Sends every way of executing through its {@link Execution}. */
 public class GovernedStatement extends ForwardingStatement {
-  /** Marks a batch whose entries are all the prepared SQL. */
-  static final TextBatch OF_PARAMETERS = new TextBatch();
-
   final GovernedConnection connection;
   final Execution execution;
   int queryTimeoutSeconds;
   @Nullable Detour detour;
 
   private @Nullable Deferred<? extends Statement> deferred;
-  @Nullable TextBatch batch;
+  @Nullable Batch batch;
 
   /** The same result gets the same wrapper, as often as it is asked for. */
   @Nullable GovernedResultSet rows;
 
   /** Null while there has been nothing but the driver's own rows and counts. */
   private volatile @Nullable Results results;
-
-  /** The entries of a plain statement's batch, and the last that has tags. */
-  static final class TextBatch {
-    final List<SqlFacts> entries = new ArrayList<>();
-    @Nullable String tagged;
-  }
 
   GovernedStatement(GovernedConnection connection, Statement statement) throws SQLException {
     super(statement);
@@ -128,9 +114,9 @@ public class GovernedStatement extends ForwardingStatement {
           "A statement of the governor's own cannot be part of a batch", "HY000");
     }
     statement.addBatch(sql);
-    if (batch == null || batch == OF_PARAMETERS) {
+    if (batch == null || batch == Batch.OF_PARAMETERS) {
       boolean mixed = batch != null;
-      batch = new TextBatch();
+      batch = new Batch();
       if (mixed) {
         batch.entries.add(preparedFacts());
       }
@@ -407,32 +393,8 @@ public class GovernedStatement extends ForwardingStatement {
     if (sql == null || !Commands.claims(session(), facts, sql) || statement.isClosed()) {
       return false;
     }
-    answer(sql, facts);
+    results().answerOwn(sql, facts);
     return true;
-  }
-
-  private void answer(String sql, SqlFacts facts) throws SQLException {
-    statement.clearWarnings();
-    results().answer(Answer.NOTHING);
-    AtomicReference<@Nullable SqlRunnable> cancel = new AtomicReference<>();
-    results().cancelOwn = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
-    try {
-      results()
-          .answer(
-              Commands.answer(
-                  new Call(
-                      session(),
-                      sql,
-                      facts,
-                      this instanceof PreparedStatement,
-                      ownParameters(),
-                      queryTimeoutSeconds,
-                      connection,
-                      connection.link::connect,
-                      cancel::set)));
-    } finally {
-      results().cancelOwn = null;
-    }
   }
 
   /** JDBC empties a batch however its execution ends, and callers that retry add to it again. */

@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.session.SessionStatistics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LateCounts {
   private final List<StatementFacts> parts;
-  private final Session.RowCounter counter;
+  private final SessionStatistics.RowCounter counter;
   private int part;
 
-  private LateCounts(List<StatementFacts> parts, Session.RowCounter counter) {
+  private LateCounts(List<StatementFacts> parts, SessionStatistics.RowCounter counter) {
     this.parts = parts;
     this.counter = counter;
   }
@@ -36,7 +37,7 @@ final class LateCounts {
                     p.control() instanceof Control.Rollback
                         || p.control() instanceof Control.RollbackTo);
     return plan.effects().changesRows() && !undoes && result != null
-        ? new LateCounts(parts, session.rowCounter(plan))
+        ? new LateCounts(parts, session.statistics().rowCounter(plan))
         : null;
   }
 

@@ -1,12 +1,16 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Answer;
+import dev.jdbcgovernor.internal.commands.Call;
+import dev.jdbcgovernor.internal.commands.Commands;
 import dev.jdbcgovernor.internal.commands.PlanNotes;
 import dev.jdbcgovernor.internal.commands.Table;
+import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -15,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement's last execution left besides the driver's rows, or instead of them. */
@@ -56,7 +62,31 @@ final class Results {
     ownWarnings = null;
   }
 
-  void answer(Answer answer) throws SQLException {
+  /** Carries out a statement of ours. */
+  void answerOwn(String sql, SqlFacts facts) throws SQLException {
+    owner.statement.clearWarnings();
+    answer(Answer.NOTHING);
+    AtomicReference<@Nullable SqlRunnable> cancel = new AtomicReference<>();
+    cancelOwn = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
+    try {
+      answer(
+          Commands.answer(
+              new Call(
+                  owner.session(),
+                  sql,
+                  facts,
+                  owner instanceof PreparedStatement,
+                  owner.ownParameters(),
+                  owner.queryTimeoutSeconds,
+                  owner.connection,
+                  owner.connection.link::connect,
+                  cancel::set)));
+    } finally {
+      cancelOwn = null;
+    }
+  }
+
+  private void answer(Answer answer) throws SQLException {
     if (owner.rows != null) {
       owner.rows.close();
     }

@@ -129,12 +129,11 @@ final class PoolAccess {
       int count = properties.size();
       if (!vendor.urlForOwnConnection(url.inner(), properties).equals(url.inner())
           || properties.size() != count) {
-        Driver driver = InnerDrivers.find(url);
-        return () -> {
-          Properties own = driverProperties();
-          return ConnectionSource.inAutoCommit(
-              driver.connect(vendor.urlForOwnConnection(url.inner(), own), own));
-        };
+        return ConnectionSource.through(
+            InnerDrivers.find(url),
+            vendor::urlForOwnConnection,
+            url.inner(),
+            this::driverProperties);
       }
     }
     DataSource unpooled =

@@ -75,7 +75,12 @@ public final class PrefixConnector {
           serverless,
           pool,
           cleanup,
-          vendor -> ownSource(driver, parts, properties, vendor));
+          vendor ->
+              ConnectionSource.through(
+                  driver,
+                  vendor::urlForOwnConnection,
+                  parts.inner(),
+                  () -> Settings.flatten(properties)));
     } catch (SQLException | RuntimeException | Error e) {
       cleanup.run();
       throw e;
@@ -117,13 +122,6 @@ public final class PrefixConnector {
       throw InnerDrivers.missing(url);
     }
     return connection;
-  }
-
-  private static ConnectionSource ownSource(
-      Driver driver, GovernedUrl url, Properties properties, Vendor vendor) {
-    Properties own = Settings.flatten(properties);
-    String ownUrl = vendor.urlForOwnConnection(url.inner(), own);
-    return () -> ConnectionSource.inAutoCommit(driver.connect(ownUrl, Settings.flatten(own)));
   }
 
   /** Only the application's connection can see a private database, and nobody can race it there. */

@@ -341,7 +341,7 @@ public abstract class Execution {
   private <T extends @Nullable Object> T execute(
       Run run, @Nullable Usage writing, SqlSupplier<T> call) throws SQLException {
     if (writing != null) {
-      session.writing(writing);
+      session.statistics().writing(writing);
     }
     try {
       return call.get();
@@ -350,7 +350,7 @@ public abstract class Execution {
       throw e;
     } finally {
       if (writing != null) {
-        session.writing(null);
+        session.statistics().writing(null);
       }
     }
   }

@@ -6,7 +6,6 @@ import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.queue.Claim;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.Pass;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
@@ -44,7 +43,10 @@ public final class Run extends Progress implements Request {
   private @Nullable Perch perch;
   private boolean reachedDriver;
 
-  /** A {@link Claim}, null or {@link #ENDED}, so that one step ends it and takes its slot. */
+  /**
+   * A {@link Pass}, a {@link Ticket}, null or {@link #ENDED}, so that one step ends it and takes
+   * its slot.
+   */
   private volatile @Nullable Object claim;
 
   Run(Execution execution, Plan plan, long now, boolean exact) {
@@ -157,7 +159,7 @@ public final class Run extends Progress implements Request {
 
   List<AnalyzeRun> analyzeFirst(Usage usage) {
     long began = CoarseClock.now();
-    List<AnalyzeRun> analyzed = session().analyzeFor(usage, plan.analyzeWaitMs());
+    List<AnalyzeRun> analyzed = session().statistics().analyzeFor(usage, plan.analyzeWaitMs());
     long took = CoarseClock.now() - began;
     if (!analyzed.isEmpty() || took >= CoarseClock.RESOLUTION) {
       details().analyzing += took;
@@ -332,9 +334,7 @@ public final class Run extends Progress implements Request {
     // A pooled connection may bring a search path that an earlier borrower left on it.
     planAgain();
     Object held = claim;
-    if (held instanceof Pass pass
-        ? !fits(pass)
-        : held instanceof Ticket ticket ? !fits(ticket) : gate() != null) {
+    if (!fits(held)) {
       return replan();
     }
     Ticket again = held instanceof Ticket ticket ? ticket.queue().connected(ticket) : null;
@@ -357,10 +357,11 @@ public final class Run extends Progress implements Request {
     return execution.keepsConnection() ? plan.queue() : plan.gate();
   }
 
-  private boolean fits(Claim held) {
-    return held instanceof Ticket ticket && ticket.isRiding()
-        ? ridesOnScope(gate())
-        : held.queue() == gate();
+  private boolean fits(@Nullable Object held) {
+    if (held instanceof Ticket ticket) {
+      return ticket.isRiding() ? ridesOnScope(gate()) : ticket.queue() == gate();
+    }
+    return gate() == (held instanceof Pass pass ? pass.queue() : null);
   }
 
   private static boolean ridesOnScope(@Nullable QueryQueue queue) {

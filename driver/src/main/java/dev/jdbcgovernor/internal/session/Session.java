@@ -2,31 +2,24 @@ package dev.jdbcgovernor.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.queue.Client;
 import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.runtime.Account;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
-import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,11 +45,6 @@ public final class Session extends Client {
     default boolean isCaller() {
       return false;
     }
-  }
-
-  /** Takes the changed rows that an execution did not return. */
-  public interface RowCounter {
-    void add(StatementFacts part, long rows);
   }
 
   private final Endpoint endpoint;
@@ -256,54 +244,13 @@ public final class Session extends Client {
     return planner().context();
   }
 
-  public RowCounter rowCounter(Plan plan) {
-    Backend state = backend;
-    Usage usage = plan.usage();
-    return state == null || usage == null
-        ? (part, rows) -> {}
-        : state.transaction.rowCounter(usage);
+  public SessionStatistics statistics() {
+    return new SessionStatistics(this);
   }
 
-  /** Notes that a statement is writing, or with null that it has stopped. */
-  public void writing(@Nullable Usage usage) {
-    Backend state = backend;
-    if (state != null && usage != null) {
-      state.transaction.writes.begin(usage);
-    } else if (state != null) {
-      state.transaction.writes.finish();
-    }
-  }
-
-  /** Analyzes a table's recorded columns. The session must have its connection. */
-  public AnalyzeRun analyzeNow(SqlFacts facts, TableName table, Duration limit)
-      throws SQLException {
-    Transaction transaction = requireNonNull(backend).transaction;
-    Analyzer.Site site = transaction.siteOn(requireNonNull(connection));
-    if (site == null) {
-      throw new SQLException("The transaction has failed, and must be rolled back", "25P02");
-    }
-    SessionContext context = planner().context();
-    Account account = endpoint.account();
-    transaction.read(true);
-    return requireNonNull(account.statistics())
-        .analyzeNow(
-            facts,
-            account.resolver(context).resolve(List.of(table)).get(0),
-            context,
-            endpoint.warehouse().ruleset().rules().statistics(),
-            transaction.writes,
-            site.within(limit.toMillis()));
-  }
-
-  List<AnalyzeRun> analyzeFor(Usage usage, long waitMs) {
-    Backend state = backend;
-    return state == null
-        ? List.of()
-        : Statistics.prepareFor(
-            usage,
-            state.transaction.writes,
-            state.transaction.siteOn(requireNonNull(connection)),
-            waitMs);
+  /** It must have one. */
+  Connection connection() {
+    return requireNonNull(connection);
   }
 
   @Nullable Backend backend() {

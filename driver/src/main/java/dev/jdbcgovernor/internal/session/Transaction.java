@@ -100,7 +100,7 @@ final class Transaction {
   }
 
   /** Rows that are reported late count unless something has been rolled back since. */
-  Session.RowCounter rowCounter(Usage usage) {
+  SessionStatistics.RowCounter rowCounter(Usage usage) {
     int rollbacksBefore = rollbacks;
     return (part, rows) -> {
       Writer writer = usage.writerOf(part);

@@ -1,7 +1,11 @@
 package dev.jdbcgovernor.internal.side;
 
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Properties;
+import java.util.function.BiFunction;
 
 /** Where connections of ours come from. */
 public interface ConnectionSource {
@@ -28,5 +32,21 @@ public interface ConnectionSource {
       connection.close();
       throw e;
     }
+  }
+
+  /**
+   * Opens each connection through the driver.
+   *
+   * @param adjust changes a copy of the properties for a connection of ours, and returns its URL
+   */
+  static ConnectionSource through(
+      Driver driver,
+      BiFunction<String, Properties, String> adjust,
+      String url,
+      SqlSupplier<Properties> properties) {
+    return () -> {
+      Properties own = properties.get();
+      return inAutoCommit(driver.connect(adjust.apply(url, own), own));
+    };
   }
 }

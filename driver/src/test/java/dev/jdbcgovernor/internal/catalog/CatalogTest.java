@@ -11,7 +11,7 @@ import dev.jdbcgovernor.internal.vendor.NameCase;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.support.Eventually;
+import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -58,7 +58,7 @@ class CatalogTest {
               .toList();
       try {
         threads.forEach(Thread::start);
-        Eventually.holds(
+        Poll.holds(
             () -> {
               assertThat(readings).hasValue(1);
               assertThat(threads)

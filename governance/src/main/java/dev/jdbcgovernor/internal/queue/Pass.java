@@ -5,8 +5,7 @@ package dev.jdbcgovernor.internal.queue;
  * so whoever is to wait first has it {@linkplain QueryQueue#list exchanged} for a ticket. All
  * holders share one object, and each must release it exactly once.
  */
-public record Pass(QueryQueue queue) implements Claim {
-  @Override
+public record Pass(QueryQueue queue) {
   public void release() {
     queue.leave();
   }

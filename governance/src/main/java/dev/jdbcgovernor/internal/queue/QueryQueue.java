@@ -3,11 +3,8 @@ package dev.jdbcgovernor.internal.queue;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.fleet.Fleet;
-import dev.jdbcgovernor.internal.latency.AdaptiveLimit;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
-import dev.jdbcgovernor.internal.rules.FairBy;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleFunction;
@@ -28,16 +25,13 @@ public final class QueryQueue {
   private final Turnstile lock;
   private final Pass pass = new Pass(this);
   private final Roster roster;
-  private final DoubleFunction<Pace> paces;
+  private final Policies policies;
   private final Timings timings = new Timings();
   private volatile Limits limits = new Limits(Limits.NONE, Limits.NONE, Limits.NONE, false);
   private volatile boolean needsTickets;
-  private volatile @Nullable AdaptiveLimit adaptive;
+
   private boolean retired;
   private volatile @Nullable FleetSeat seat;
-
-  /** The part of the limits that this JVM keeps by itself: without a fleet, all. */
-  private Limits own = limits;
 
   private final AtomicLong lastStallCheck;
 
@@ -47,10 +41,11 @@ public final class QueryQueue {
 
   QueryQueue(String name, Limits limits, LongSupplier nanoClock, DoubleFunction<Pace> paces) {
     this.name = name;
-    this.paces = paces;
+
     this.nanoClock = nanoClock;
     this.roster = new Roster(new Slots(name, Limits.NONE), nanoClock);
     this.lock = new Turnstile(roster);
+    this.policies = new Policies(roster, paces);
     this.lastStallCheck = new AtomicLong(nanoClock.getAsLong());
     setLimits(limits);
   }
@@ -101,17 +96,15 @@ public final class QueryQueue {
    * @param exchange takes the pass from its holder, and says whether that one still had it
    */
   public void list(Ticket ticket, Thread thread, BooleanSupplier exchange) {
-    lock.lock();
-    try {
-      if (exchange.getAsBoolean()) {
-        ticket.thread = thread;
-        // Only now: a holder that connects after this look finds its ticket, and says so.
-        ticket.connecting = !ticket.client.holdsConnection();
-        roster.list(ticket);
-      }
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          if (exchange.getAsBoolean()) {
+            ticket.thread = thread;
+            // Only now: a holder that connects after this look finds its ticket, and says so.
+            ticket.connecting = !ticket.client.holdsConnection();
+            roster.list(ticket);
+          }
+        });
   }
 
   void leave() {
@@ -174,7 +167,7 @@ public final class QueryQueue {
       roster.forceObserved(ticket);
       return Entry.OBSERVED;
     }
-    if (!ticket.resumed && !own.hasRoomBehind(roster.line.size())) {
+    if (!ticket.resumed && !policies.limits().hasRoomBehind(roster.line.size())) {
       Ticket displaced = roster.line.displacedBy(ticket);
       if (displaced == null) {
         ticket.state = State.DONE;
@@ -208,25 +201,18 @@ public final class QueryQueue {
 
   /** Notes that a holder will not ask the pool for a connection. */
   public void needsNoConnection(Ticket holder) {
-    lock.lock();
-    try {
-      holder.connecting = false;
-    } finally {
-      lock.unlock();
-    }
+    locked(() -> holder.connecting = false);
   }
 
   /** Takes effect at once. Holders above a lowered limit run to their end. */
   public void setLimits(Limits newLimits) {
-    lock.lock();
-    try {
-      limits = newLimits;
-      needsTickets = newLimits.needTickets();
-      roster.tiesUpPool = newLimits.holdsBack();
-      enforce();
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          limits = newLimits;
+          needsTickets = newLimits.needTickets();
+          roster.tiesUpPool = newLimits.holdsBack();
+          enforce();
+        });
   }
 
   /** From now on its limits count over that fleet, unless their scope is local. */
@@ -245,59 +231,21 @@ public final class QueryQueue {
   }
 
   void enforce() {
-    Limits before = own;
-    own = seat == null ? limits : seat.ownPartOf(limits);
-    changePolicies(before, own);
-    lock.mayOpen = seat == null && !retired && own.fairBy() == null && roster.pace == null;
+    policies.change(seat == null ? limits : seat.ownPartOf(limits), now());
+    lock.mayOpen = seat == null && !retired && !policies.mustSeeEveryStatement();
     if (seat != null) {
       seat.align();
     }
-    if (own.observeOnly()) {
+    if (policies.limits().observeOnly()) {
       roster.admitAll();
     }
     roster.admitWhileSlotsAreFree();
   }
 
-  /** A policy whose properties are the same keeps what it has learnt. */
-  private void changePolicies(Limits before, Limits after) {
-    if (after.maxConcurrency() != before.maxConcurrency()
-        || after.minConcurrency() != before.minConcurrency()) {
-      AdaptiveLimit found =
-          after.minConcurrency() == Limits.NONE
-              ? null
-              : new AdaptiveLimit(after.minConcurrency(), after.maxConcurrency(), now());
-      adaptive = found;
-      roster.slots.changeLimit(found == null ? after.maxConcurrency() : found.limit());
-    }
-    FairBy fairBy = after.fairBy();
-    if (!Objects.equals(fairBy, before.fairBy()) || after.maxPerKey() != before.maxPerKey()) {
-      roster.reorder(fairBy == null ? new ArrivalLine() : new FairLine(fairBy, after.maxPerKey()));
-    }
-    if (after.ratePerSecond() != before.ratePerSecond()) {
-      roster.pace =
-          after.ratePerSecond() == Limits.NONE ? null : paces.apply(after.ratePerSecond());
-      // It sleeps until a permit of the old rate.
-      roster.pacer = null;
-    }
-  }
-
   /** Tells an adaptive limit how long a statement took, before that one gives up its slot. */
   public void learn(String digest, long took, long now) {
-    if (adaptive == null) {
-      return;
-    }
-    lock.lock();
-    try {
-      AdaptiveLimit found = adaptive;
-      if (found != null) {
-        found.record(digest, took, roster.slots.inUse() + roster.line.size(), now);
-        if (found.limit() != roster.slots.limit()) {
-          roster.slots.changeLimit(found.limit());
-          roster.admitWhileSlotsAreFree();
-        }
-      }
-    } finally {
-      lock.unlock();
+    if (policies.learns()) {
+      locked(() -> policies.learn(digest, took, now));
     }
   }
 
@@ -321,46 +269,35 @@ public final class QueryQueue {
    * For a queue that the rules no longer have: its waiters, and latecomers, are classified again.
    */
   public void retire() {
-    lock.lock();
-    try {
-      retired = true;
-      roster.pacer = null;
-      roster.line.toList().forEach(waiter -> dismiss(waiter, Refusal.Reason.RECLASSIFIED, 0));
-      changeSeat(null);
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          retired = true;
+          roster.pacer = null;
+          roster.line.toList().forEach(waiter -> dismiss(waiter, Refusal.Reason.RECLASSIFIED, 0));
+          changeSeat(null);
+        });
   }
 
   /** Counts a statement that began on that thread while the queue had no limit. */
   public void adopt(Ticket ticket, Thread thread) {
-    lock.lock();
-    try {
-      ticket.thread = thread;
-      roster.force(ticket);
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          ticket.thread = thread;
+          roster.force(ticket);
+        });
   }
 
   /** Its holders, then its waiters. */
   public List<Ticket> tickets() {
-    lock.lock();
-    try {
-      return Stream.concat(roster.holders.toList().stream(), roster.line.toList().stream())
-          .toList();
-    } finally {
-      lock.unlock();
-    }
+    return read(
+        () ->
+            Stream.concat(roster.holders.toList().stream(), roster.line.toList().stream())
+                .toList());
   }
 
   public QueueStatus status() {
-    lock.lock();
-    try {
-      return roster.tally.status(roster.slots.limit(), roster.slots.inUse(), roster.line.size());
-    } finally {
-      lock.unlock();
-    }
+    return read(
+        () -> roster.tally.status(roster.slots.limit(), roster.slots.inUse(), roster.line.size()));
   }
 
   void release(Ticket ticket) {
@@ -400,32 +337,26 @@ public final class QueryQueue {
   }
 
   List<Ticket> lendSpareSlots(Ticket waiter, boolean waiterHoldsSlot) {
-    lock.lock();
-    try {
-      return roster.lendSpareSlots(waiter, waiterHoldsSlot);
-    } finally {
-      lock.unlock();
-    }
+    return read(() -> roster.lendSpareSlots(waiter, waiterHoldsSlot));
   }
 
   /** Refuses the newest waiters that hold the pool's connections, until it is in bounds. */
   void relieve(PoolShare pool, int size) {
-    lock.lock();
-    try {
-      long now = nanoClock.getAsLong();
-      if (!roster.trend.waitsAreLong(roster.line.longestWait(now), now)) {
-        return;
-      }
-      while (size != PoolShare.UNKNOWN_SIZE && pool.isOverdrawnAt(size)) {
-        Ticket newest = roster.line.firstToGo(w -> w.tied && !w.resumed && w.client.pool() == pool);
-        if (newest == null) {
-          return;
-        }
-        dismiss(newest, Refusal.Reason.POOL_TIED_UP, size);
-      }
-    } finally {
-      lock.unlock();
-    }
+    locked(
+        () -> {
+          long now = nanoClock.getAsLong();
+          if (!roster.trend.waitsAreLong(roster.line.longestWait(now), now)) {
+            return;
+          }
+          while (size != PoolShare.UNKNOWN_SIZE && pool.isOverdrawnAt(size)) {
+            Ticket newest =
+                roster.line.firstToGo(w -> w.tied && !w.resumed && w.client.pool() == pool);
+            if (newest == null) {
+              return;
+            }
+            dismiss(newest, Refusal.Reason.POOL_TIED_UP, size);
+          }
+        });
   }
 
   /** Asks the other JVMs that have slots for a loan. */
@@ -439,7 +370,8 @@ public final class QueryQueue {
   /** For a newcomer that lined up before it was known that this JVM's own limits hold it back. */
   void turnAwayIfFull(Ticket newcomer) {
     roster.offerOwnSlot(newcomer);
-    if (newcomer.state == State.WAITING && !own.hasRoomBehind(roster.line.size() - 1)) {
+    if (newcomer.state == State.WAITING
+        && !policies.limits().hasRoomBehind(roster.line.size() - 1)) {
       Ticket weakest = roster.line.firstToGo(waiter -> !waiter.resumed);
       if (weakest != null) {
         dismiss(weakest, Refusal.Reason.QUEUE_FULL, 0);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Tickets that share a slot through loans form a chain of {@code lender} and {@code borrower}.
  * Only the end of a chain may lend, and the slot is free when the chain is empty.
  */
-public final class Ticket implements Claim {
+public final class Ticket {
   enum State {
     NEW,
     WAITING,
@@ -116,7 +116,6 @@ public final class Ticket implements Claim {
     return request;
   }
 
-  @Override
   public QueryQueue queue() {
     return queue;
   }
@@ -142,7 +141,6 @@ public final class Ticket implements Claim {
   }
 
   /** Gives up the slot or the place in line. Safe to repeat, and from any thread. */
-  @Override
   public void release() {
     if (enclosing != null) {
       enclosing.rest();
