@@ -28,6 +28,9 @@ record Case(Workload workload, Target.Kind kind, int threads) {
 
   /** In how many of the rounds a contender runs. Peers run once where no target depends on them. */
   int roundsOf(Contender contender, int rounds) {
+    if (contender == Contender.DRUID_MERGING) {
+      return workload == Workload.LITERALS ? rounds : 0;
+    }
     if (contender == Contender.GOVERNOR || isPerStatement() || workload == Workload.FIRST) {
       return rounds;
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class OverheadRun implements LoadRun {
   private static final String CONDITIONS =
       """
-      The governor has default settings and %d classifiers, of which the last one tried sends the statement
+      The governor has default settings and %d classifiers, of which one of the last two tried sends the statement
       to a limited queue. It is reached by the URL prefix, and with borrow and return by the wrapped pool.
       Each JMH fork alternates short slices of one contender and its baseline: the bare driver, a fair
       Semaphore around it, or 10 classifiers. Figures are medians over such pairs from %d rounds, ± the

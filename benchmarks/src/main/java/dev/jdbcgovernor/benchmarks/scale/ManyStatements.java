@@ -41,7 +41,7 @@ record ManyStatements(int count) implements LoadRun {
             Governor.of(connection).getCounters().cacheMisses() >= count,
             "Some statements shared a shape");
         Growth growth = new Growth("Distinct statements", count);
-        growth.level("Median µs a statement", tenth.medianMicros(), full.medianMicros());
+        growth.level("Median µs to run a new one twice", tenth.medianMicros(), full.medianMicros());
         growth.level("Mean µs of the thread's CPU", tenth.cpuMicros(), full.cpuMicros());
         growth.bounded(
             "MB of heap added",

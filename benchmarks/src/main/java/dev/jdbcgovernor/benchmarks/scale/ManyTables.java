@@ -34,14 +34,12 @@ record ManyTables(int schemas) implements LoadRun {
   public String measure() throws Exception {
     double before = Heap.liveMegabytes();
     // Unrecorded, or the tenth would pay for the JIT.
-    for (int i = 0; i < 3; i++) {
-      run(Math.max(1, schemas / 10));
-    }
+    run(Math.max(1, schemas / 5));
     Stage tenth = run(Math.max(1, schemas / 10));
     Stage full = run(schemas);
     Growth growth = new Growth("Tables, ten to a schema", schemas * TABLES_A_SCHEMA);
     growth.level("Median µs of a table's first statement", tenth.firstMicros(), full.firstMicros());
-    growth.level("Median µs of a later one", tenth.laterMicros(), full.laterMicros());
+    growth.level("Median µs of one over a second later", tenth.laterMicros(), full.laterMicros());
     growth.note("The same on the bare driver", tenth.bareMicros(), full.bareMicros());
     growth.bounded(
         "MB of heap added",
@@ -68,9 +66,14 @@ record ManyTables(int schemas) implements LoadRun {
           visit(governed, schema, first);
           visit(bare, schema, new Samples());
         }
-        for (int i = 0; i < LATER_VISITS * schemas; i++) {
-          visit(governed, i % schemas, later);
-          visit(bare, i % schemas, plain);
+        int traced = awaitTracing(Governor.of(governed), schemas * TABLES_A_SCHEMA);
+        for (int pass = 0; pass < LATER_VISITS; pass++) {
+          // A plan is made again after a second. A tenth, gone through faster, would be spared that.
+          Thread.sleep(1100);
+          for (int schema = 0; schema < schemas; schema++) {
+            visit(governed, schema, later);
+            visit(bare, schema, plain);
+          }
         }
         Governor governor = Governor.of(governed);
         long classified =
@@ -81,7 +84,6 @@ record ManyTables(int schemas) implements LoadRun {
         Growth.require(
             classified == first.count() + later.count(),
             "Only " + classified + " statements reached their queue");
-        int traced = awaitTracing(governor, schemas * TABLES_A_SCHEMA);
         return new Stage(
             first.median(), later.median(), plain.median(), Heap.liveMegabytes(), traced);
       }
