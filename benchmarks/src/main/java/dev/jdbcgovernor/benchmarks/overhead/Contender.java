@@ -108,7 +108,7 @@ public enum Contender {
   },
 
   /** The stat filter with SQL merging, which groups statements by shape as the governor does. */
-  DRUID_MERGING("Druid, merging") {
+  DRUID_MERGING("Druid mergeStat") {
     @Override
     DataSource open(Target target, boolean pooled, Path rules) throws SQLException {
       return underDruid("mergeStat", target).open(pooled);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The measurements as two tables: the governor against its targets, then every contender. */
 final class Report {
   private static final String NOT_MEASURED = "-";
+  private static final double SHARE_OF_DRUID = 0.2;
   private static final int MAX_BYTES = 200;
   private static final int MAX_FIRST_MILLIS = 300;
 
@@ -27,9 +28,14 @@ final class Report {
         (row, sides) -> {
           Pairs ours = sides.get(Contender.GOVERNOR);
           if (ours != null) {
-            Verdict verdict = judge(row.workload(), ours, sides);
-            String met = verdict.met() == null ? NOT_MEASURED : verdict.met() ? "yes" : "**no**";
-            targets.row(row.label(), row.kind().label, verdict.measured(), verdict.target(), met);
+            List<Verdict> verdicts = new ArrayList<>(List.of(judge(row.workload(), ours, sides)));
+            if (row.workload() == Workload.LITERALS) {
+              verdicts.add(against(Contender.DRUID_MERGING, SHARE_OF_DRUID, ours, sides));
+            }
+            for (Verdict verdict : verdicts) {
+              String met = verdict.met() == null ? NOT_MEASURED : verdict.met() ? "yes" : "**no**";
+              targets.row(row.label(), row.kind().label, verdict.measured(), verdict.target(), met);
+            }
           }
           List<String> cells = new ArrayList<>(List.of(row.label(), row.kind().label));
           cells.add(time(sides.values().iterator().next().baselineNanos.median()));
@@ -54,7 +60,7 @@ final class Report {
             bytes > MAX_BYTES ? Boolean.FALSE : time.met());
       }
       case POOLED -> against(Contender.P6SPY, 1, ours, sides);
-      case LITERALS -> against(Contender.DRUID, 0.2, ours, sides);
+      case LITERALS -> against(Contender.DRUID, SHARE_OF_DRUID, ours, sides);
       case READ, BATCH ->
           new Verdict(decimal(ratio, 3) + margin + " of bare time", "at most 1.03", ratio <= 1.03);
       case LOOKUPS ->
@@ -85,7 +91,7 @@ final class Report {
     }
     double ratio = ours.addedNanos.median() / theirs.addedNanos.median();
     return new Verdict(
-        decimal(ratio, 2) + " of " + peer.label + "'s added time", target, ratio <= most);
+        decimal(ratio, 2) + " of the time added by " + peer.label, target, ratio <= most);
   }
 
   private static String added(Case row, @Nullable Pairs pairs) {

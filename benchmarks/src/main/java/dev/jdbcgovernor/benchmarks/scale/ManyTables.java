@@ -68,7 +68,8 @@ record ManyTables(int schemas) implements LoadRun {
         }
         int traced = awaitTracing(Governor.of(governed), schemas * TABLES_A_SCHEMA);
         for (int pass = 0; pass < LATER_VISITS; pass++) {
-          // A plan is made again after a second. A tenth, gone through faster, would be spared that.
+          // A plan is made again after a second. A tenth, gone through faster, would be spared
+          // that.
           Thread.sleep(1100);
           for (int schema = 0; schema < schemas; schema++) {
             visit(governed, schema, later);
