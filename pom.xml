@@ -392,6 +392,18 @@
         </plugins>
       </build>
     </profile>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <profile>
+      <id>no-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
     <!-- Spotless refuses to run the older formatter on Java 25. -->
     <profile>
       <id>java-25</id>

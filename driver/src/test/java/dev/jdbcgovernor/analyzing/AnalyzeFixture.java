@@ -3,10 +3,10 @@ package dev.jdbcgovernor.analyzing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Governed;
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -9,7 +9,7 @@ import static dev.jdbcgovernor.offloading.Replicated.REPLICA;
 import static dev.jdbcgovernor.offloading.Replicated.WHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.support.Poll;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.jdbcgovernor.offloading;
 
 import static dev.jdbcgovernor.offloading.App.value;
 
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.PostgresReplica;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;

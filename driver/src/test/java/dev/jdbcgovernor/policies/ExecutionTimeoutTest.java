@@ -11,18 +11,19 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.List;
 
 class ExecutionTimeoutTest {
   private static final String ENDLESS_ON_H2 =
@@ -102,6 +103,41 @@ class ExecutionTimeoutTest {
 
     stage.awaitRunning(Stage.WORK, 0);
     assertTimedOut(Operator.failureOf(rows::next), 1);
+  }
+
+  @Staged(on = {POSTGRESQL, PGBOUNCER})
+  void aLaterFetchIsCancelledOnTheServer(Stage stage) throws SQLException {
+    Operator operator = Operator.withLimits(stage, "execution_timeout_ms: 60000");
+    stage.shop.barrier().shut();
+    long arrived = stage.shop.barrier().arrivals();
+    Pending<Integer> reader =
+        stage
+            .actor()
+            .start(
+                own ->
+                    ShopSql.drain(
+                        ShopSql.streaming(own, stage.engine)
+                            .executeQuery(
+                                "SELECT CASE WHEN id > 10 THEN hold_on() END FROM items")));
+    stage.shop.barrier().awaitArrivals(arrived + 1);
+
+    operator.set(Stage.WORK, "execution_timeout_ms", 1);
+
+    assertTimedOut(reader.failure(), 1);
+  }
+
+  @Staged(on = POSTGRESQL)
+  void aBigQueryKeepsTheTimeoutOfTheQueueThatItLeft(Stage stage) throws SQLException {
+    Operator.withRules(
+        stage,
+        "queues: {work: {execution_timeout_ms: 50, big_query_threshold_ms: 20, big_query_queue: slow, classifiers: {c: {read_table: items}}}, slow: {}}");
+    Actor actor = stage.connectedActor();
+    stage.shop.barrier().shut();
+    for (String queue : List.of("work", "work", "work", "slow")) {
+      assertThat(actor.start(stage.shop.barrier().statementOn("items")).failure().getMessage())
+          .startsWith("Queue \"" + queue)
+          .endsWith("of 50 ms");
+    }
   }
 
   @Staged(on = POSTGRESQL)

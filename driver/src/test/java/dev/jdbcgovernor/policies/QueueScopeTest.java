@@ -56,6 +56,18 @@ class QueueScopeTest {
   }
 
   @Staged(on = H2)
+  void aScopesStatementsKeepToTheRate(Stage stage) throws SQLException {
+    Operator operator = Operator.withLimits(stage, Stage.ONE_SLOT + ", max_rate_per_second: 0.001");
+    Actor job = stage.actor();
+    try (Governor.Scope slot = enter(job, operator, WORK).get()) {
+      Pending<Long> statement = job.start(ShopSql.REPORT);
+      stage.awaitWaiting(WORK, 1);
+      operator.set(WORK, "max_rate_per_second", 1000);
+      assertThat(statement.get()).isEqualTo(Shop.ROWS);
+    }
+  }
+
+  @Staged(on = H2)
   void otherQueuesKeepTheirLimitsAndAClosedScopeCoversNothing(Stage stage) throws SQLException {
     Operator operator = Operator.withLimits(stage, "max_concurrency: 1, max_queue_size: 0");
     operator.set(OTHER, "max_concurrency", 0);

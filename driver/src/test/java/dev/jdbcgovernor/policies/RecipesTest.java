@@ -6,17 +6,16 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.QueueSnapshot;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.rules.RulesDocument;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -99,8 +98,7 @@ class RecipesTest {
     Operator operator = Recipe.named("Move slow queries").on(stage);
     Connection connection = stage.connect();
     String report = "SELECT pg_sleep(%s) FROM items WHERE id = 1";
-    SqlSupplier<String> queue =
-        () -> Sql.explain(connection, report.formatted(0)).get("query_queue");
+    Poll.Look<String> queue = () -> Sql.explain(connection, report.formatted(0)).get("query_queue");
     for (int i = 0; i < 3; i++) {
       assertThat(queue.get()).isEqualTo(DEFAULT);
       ShopSql.run(connection, report.formatted(0.1));

@@ -4,10 +4,10 @@ import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Pending;
-import dev.jdbcgovernor.support.Poll;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

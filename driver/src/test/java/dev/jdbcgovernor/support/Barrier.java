@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.internal.vendor.h2.H2;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;

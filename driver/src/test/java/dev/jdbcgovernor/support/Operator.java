@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;

@@ -103,7 +103,7 @@ final class CopyExecution extends Execution {
         cursorEnded(ticket, e);
       }
       session.failed(session.planner().plan(facts), e);
-      throw e;
+      throw ticket == null ? e : ((Run) ticket.request()).explain(e);
     } finally {
       if (ended) {
         session.statistics().writing(null);
@@ -145,7 +145,7 @@ final class CopyExecution extends Execution {
   }
 
   @Override
-  protected void cancelInDriver() throws SQLException {
+  protected void cancelInDriver(boolean again) throws SQLException {
     link.connect().unwrap(PGConnection.class).cancelQuery();
   }
 

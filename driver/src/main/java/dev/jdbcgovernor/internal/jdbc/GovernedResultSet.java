@@ -145,6 +145,8 @@ public class GovernedResultSet extends ForwardingResultSet {
     try {
       ((Run) slot.request()).requireNotStopped();
       onRow = step.apply(rows);
+      // A cancel that came too late for the fetch has left the slot to this call.
+      ((Run) slot.request()).requireNotStopped();
       return onRow;
     } catch (SQLException e) {
       // The ticket stays, so that a cursor which was cancelled keeps failing.

@@ -94,8 +94,13 @@ final class StatementExecution extends Execution {
   }
 
   @Override
-  protected void cancelInDriver() throws SQLException {
-    owner.statement.cancel();
+  protected void cancelInDriver(boolean again) throws SQLException {
+    // One that may have moved would name its local connection. A cursor with a slot has not.
+    if (cursorTicket() != null || (again && owner.detour == null)) {
+      session.endpoint().vendor().cancelFirmly(owner.statement);
+    } else {
+      owner.statement.cancel();
+    }
   }
 
   @Override

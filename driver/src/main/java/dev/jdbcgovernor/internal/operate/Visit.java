@@ -145,6 +145,12 @@ public final class Visit implements FleetOperator {
     @Override
     public List<String> edit(List<RulesEdit> edits, Runnable onceAccepted)
         throws InvalidEditException, SQLException {
+      if (store().version() == SharedRules.NONE) {
+        // They may be lost, and about to be put back; or the members have rules of their own.
+        throw new SQLNonTransientException(
+            "The fleet keeps no rules in Redis. If its members use a rules file, change that; else push one first",
+            "55000");
+      }
       long version = store().apply(edits).version();
       onceAccepted.run();
       return Rollout.announce(members, version);

@@ -13,17 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param bigQueue null unless it sends them elsewhere
  */
 record Lane(
-    Match match, @Nullable BigQueries bigQueries, @Nullable String bigQueue, boolean demoted) {
+    Match match,
+    String classifiedQueue,
+    @Nullable BigQueries bigQueries,
+    @Nullable String bigQueue,
+    boolean demoted) {
   static Lane of(Warehouse.Ruleset ruleset, Match classified, SqlFacts sql) {
     BigQueries bigQueries = ruleset.bigQueriesOf(classified.queue());
     String bigQueue = bigQueries == null ? null : ruleset.bigQueueOf(classified.queue());
     return bigQueries != null && bigQueue != null && bigQueries.isBig(sql.digest())
         ? new Lane(
             new Match(bigQueue, classified.classifier(), classified.rank()),
+            classified.queue(),
             bigQueries,
             bigQueue,
             true)
-        : new Lane(classified, bigQueries, bigQueue, false);
+        : new Lane(classified, classified.queue(), bigQueries, bigQueue, false);
   }
 
   boolean isCurrent(SqlFacts sql) {

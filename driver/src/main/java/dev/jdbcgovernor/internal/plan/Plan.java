@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.side.CoarseClock;
@@ -167,6 +168,16 @@ public final class Plan {
   /** Whether anything but a slot may stand between it and the database. */
   public boolean mayBeDelayed() {
     return serverless || mayBeBlocked() || (usage != null && usage.mayWait());
+  }
+
+  /**
+   * As it stands now. A big query keeps that of the queue that it left, unless its new one has one.
+   */
+  public long executionTimeoutMs() {
+    long own = queue == null ? Limits.NONE : queue.limits().executionTimeoutMs();
+    return own == Limits.NONE && queue != null && lane.demoted()
+        ? requireNonNull(ruleset.queues().get(lane.classifiedQueue())).limits().executionTimeoutMs()
+        : own;
   }
 
   /** Whether its queue may keep it waiting. */

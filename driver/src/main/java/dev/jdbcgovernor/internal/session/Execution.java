@@ -84,7 +84,7 @@ public abstract class Execution {
 
   protected abstract boolean isClosedInDriver() throws SQLException;
 
-  protected abstract void cancelInDriver() throws SQLException;
+  protected abstract void cancelInDriver(boolean again) throws SQLException;
 
   /** Whether the connection can do nothing else until its result ends, as with a COPY. */
   protected boolean keepsConnection() {
@@ -212,7 +212,8 @@ public abstract class Execution {
 
   final void stopIfResting(Run run, Stop reason) {
     Resting held = resting;
-    if (held != null && held.run() == run) {
+    // During a fetch the database is still at work, and the fetch ends the run.
+    if (held != null && held.run() == run && held.ticket().isResting()) {
       end(held, reason.toSqlException());
     }
   }

@@ -96,11 +96,12 @@ public final class ExecutionTimeouts {
   /** Returns the nanoseconds until the run needs another look. */
   private long check(Run run, long now, Map<Run, Long> attempts) {
     QueryQueue queue = run.isInDriver() ? run.plan().queue() : null;
-    Limits limits = queue == null ? null : queue.limits();
-    if (queue == null || limits == null || limits.executionTimeoutMs() == Limits.NONE) {
+
+    long timeoutMs = run.plan().executionTimeoutMs();
+    if (queue == null || timeoutMs == Limits.NONE) {
       return Long.MAX_VALUE;
     }
-    long left = TimeUnit.MILLISECONDS.toNanos(limits.executionTimeoutMs()) - run.executedFor(now);
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - run.executedFor(now);
     if (left > 0) {
       return left;
     }
@@ -108,18 +109,18 @@ public final class ExecutionTimeouts {
     if (!run.details().overran) {
       run.details().overran = true;
       queue.timings().addOverrun();
-      if (limits.observeOnly()) {
+      if (queue.limits().observeOnly()) {
         Refusals.logObserved(queue, run.plan().facts().normalized());
       }
     }
-    if (limits.observeOnly()) {
+    if (queue.limits().observeOnly()) {
       return Long.MAX_VALUE;
     }
     boolean due = last == null || now - last >= REPEAT_AFTER;
     attempts.put(run, due ? now : requireNonNull(last));
     if (due && beingCancelled.add(run)) {
       nextCanceller = (nextCanceller + 1) % CANCELLERS;
-      Stop reason = Stop.timeout(run.plan(), limits.executionTimeoutMs());
+      Stop reason = Stop.timeout(run.plan(), timeoutMs);
       cancellers.get(nextCanceller).schedule(() -> cancel(run, reason), Duration.ZERO);
     }
     return REPEAT_AFTER;

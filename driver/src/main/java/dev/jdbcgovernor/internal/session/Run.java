@@ -169,6 +169,7 @@ public final class Run extends Progress implements Request {
 
   /** Cancels it wherever it is. An open cursor fails at its next row. */
   void stop(Stop reason) throws SQLException {
+    boolean again = details().stopped != null;
     details().stopped = reason;
     if (!cancelIfNotInDriver()) {
       cancelIfInDriver(
@@ -176,7 +177,7 @@ public final class Run extends Progress implements Request {
             // Between a cursor's fetches, the connection may be running something else.
             boolean resting = claim instanceof Ticket held && held.isResting();
             if (!resting || execution.keepsConnection()) {
-              execution.cancelInDriver();
+              execution.cancelInDriver(again);
             }
           });
     }
@@ -365,7 +366,9 @@ public final class Run extends Progress implements Request {
   }
 
   private static boolean ridesOnScope(@Nullable QueryQueue queue) {
-    return queue == null || QueueScope.holds(queue);
+    // For a rate it must queue, and then borrows the slot if none is free.
+    return queue == null
+        || (QueueScope.holds(queue) && queue.limits().ratePerSecond() == Limits.NONE);
   }
 
   private boolean enter(@Nullable Backend backend) throws SQLException {

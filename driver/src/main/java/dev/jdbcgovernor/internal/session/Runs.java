@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 
 /** The executions that are under way. They register nowhere, which keeps them cheap. */
 public final class Runs {
-  private static final int CANCEL_ATTEMPTS = 3;
+  private static final int CANCEL_ATTEMPTS = 4;
   private static final long CANCEL_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
   private Runs() {}
@@ -101,7 +101,7 @@ public final class Runs {
       }
       long start = System.nanoTime();
       left.removeIf(run -> !run.isInDriver() || failures.containsKey(run));
-      while (!left.isEmpty() && System.nanoTime() - start < CANCEL_PAUSE) {
+      while (!left.isEmpty() && System.nanoTime() - start < CANCEL_PAUSE * (attempt + 1)) {
         LockSupport.parkNanos(CANCEL_PAUSE / 100);
         left.removeIf(run -> !run.isInDriver());
       }

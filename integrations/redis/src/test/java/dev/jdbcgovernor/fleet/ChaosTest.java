@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.fleet.Site.Member;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -57,7 +58,7 @@ class ChaosTest {
         for (int i = 0; i < DISTURBANCES; i++) {
           disturb(site, members.get(random.nextInt(3)), i % 8);
           int wanted = done.get() + 30;
-          Eventually.holds(() -> assertThat(done.get()).isGreaterThan(wanted));
+          Poll.holds(() -> assertThat(done.get()).isGreaterThan(wanted));
         }
       } finally {
         over = true;

@@ -5,6 +5,7 @@ import static dev.jdbcgovernor.testing.MemberJvm.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,8 +131,8 @@ class FaultsTest {
 
   private void assertEachKeepsToItsShare() throws Exception {
     for (MemberJvm member : members) {
-      Eventually.holds(() -> assertThat(member.state()).isEqualTo("FALLBACK"));
-      Eventually.holds(() -> assertThat(member.log()).contains("keeps to 1/3 of each limit"));
+      Poll.holds(() -> assertThat(member.state()).isEqualTo("FALLBACK"));
+      Poll.holds(() -> assertThat(member.log()).contains("keeps to 1/3 of each limit"));
     }
     awaitProgress(members, THREADS);
     String since = now();
@@ -180,7 +181,7 @@ class FaultsTest {
     for (int i = 0; i < before.length; i++) {
       MemberJvm member = members.get(i);
       long wanted = before[i] + rounds;
-      Eventually.holds(() -> assertThat(member.completed()).isGreaterThanOrEqualTo(wanted));
+      Poll.holds(() -> assertThat(member.completed()).isGreaterThanOrEqualTo(wanted));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.jdbcgovernor.FleetOperator;
 import dev.jdbcgovernor.rules.RulesDocument;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -56,7 +57,7 @@ class FleetOperatingTest {
 
   @BeforeEach
   void reset() throws Exception {
-    Eventually.holds(() -> assertThat(push()).startsWith("3 of 3"));
+    Poll.holds(() -> assertThat(push()).startsWith("3 of 3"));
   }
 
   @AfterAll
@@ -73,7 +74,7 @@ class FleetOperatingTest {
     var first = one.submit("a", "SELECT * FROM t WHERE id = 4711");
     var second = two.submit("a", "SELECT * FROM t WHERE id = 4711");
     String[] both = {one.name(), two.name()};
-    Eventually.holds(() -> assertThat(column(tool, WAITERS)).containsExactlyInAnyOrder(both));
+    Poll.holds(() -> assertThat(column(tool, WAITERS)).containsExactlyInAnyOrder(both));
     assertThat(column(tool, "SELECT member FROM hologres.hg_query_queues WHERE waiting = 1"))
         .containsExactlyInAnyOrder(both);
     try (Connection stranger = connect(database.asNewUser(), false)) {
@@ -98,7 +99,7 @@ class FleetOperatingTest {
   void aBlockCancelsWhatRunsOnOneMemberAndRefusesItOnAnother() throws Exception {
     var running = one.submit("a", "SELECT pg_sleep(600)");
     String sleeping = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
-    Eventually.holds(() -> assertThat(column(tool, sleeping)).isNotEmpty());
+    Poll.holds(() -> assertThat(column(tool, sleeping)).isNotEmpty());
     String digest =
         column(tool, "SELECT digest FROM hg_stat_activity WHERE query LIKE '%pg_sleep%'").get(0);
 
@@ -119,18 +120,18 @@ class FleetOperatingTest {
   void aFrozenMemberIsNamedAndIgnoresTheCommandWhenItWakes() throws Exception {
     var waiter = two.submit("a", "TABLE t");
     String name = two.name();
-    Eventually.holds(() -> assertThat(column(tool, WAITERS)).containsExactly(name));
+    Poll.holds(() -> assertThat(column(tool, WAITERS)).containsExactly(name));
 
     two.freeze();
     try {
       assertThat(warningsOf("CALL hg_clear_query_queue('paused')"))
           .contains("No answer from " + name);
-      Eventually.holds(() -> assertThat(one.members()).doesNotContain(name));
+      Poll.holds(() -> assertThat(one.members()).doesNotContain(name));
     } finally {
       two.thaw();
     }
 
-    Eventually.holds(() -> assertThat(column(tool, WAITERS)).containsExactly(name));
+    Poll.holds(() -> assertThat(column(tool, WAITERS)).containsExactly(name));
     warningsOf("CALL hg_set_query_queue_property('paused', 'max_concurrency', 1)");
     assertThat(MemberJvm.await(waiter)).isEmpty();
   }

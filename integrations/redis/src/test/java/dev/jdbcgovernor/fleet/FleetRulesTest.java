@@ -12,6 +12,7 @@ import dev.jdbcgovernor.GovernorListener;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.RulesDocument;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ class FleetRulesTest {
       threads.shutdown();
     }
 
-    Eventually.holds(() -> assertThat(members).allMatch(member -> queues(member).size() == 31));
+    Poll.holds(() -> assertThat(members).allMatch(member -> queues(member).size() == 31));
   }
 
   @Test
@@ -112,7 +113,7 @@ class FleetRulesTest {
         });
 
     redis.stop();
-    Eventually.holds(() -> assertThat(member.getFleet().state()).isEqualTo(State.FALLBACK));
+    Poll.holds(() -> assertThat(member.getFleet().state()).isEqualTo(State.FALLBACK));
     assertThatThrownBy(() -> member.execute("CALL hg_drop_query_queue('reports')"))
         .isInstanceOfSatisfying(
             SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("58030"))
@@ -121,8 +122,8 @@ class FleetRulesTest {
     assertThat(queues(latecomer)).containsOnlyKeys(Rules.DEFAULT_QUEUE);
     redis.restart();
 
-    Eventually.holds(() -> assertThat(redis.call("HGET", KEY, "version")).isEqualTo(version));
-    Eventually.holds(() -> assertThat(latecomer.rules()).isEqualTo(member.rules()));
+    Poll.holds(() -> assertThat(redis.call("HGET", KEY, "version")).isEqualTo(version));
+    Poll.holds(() -> assertThat(latecomer.rules()).isEqualTo(member.rules()));
     assertThat(limitOf(member)).isEqualTo(3);
     assertThat(changes).isEmpty();
   }
@@ -135,11 +136,11 @@ class FleetRulesTest {
 
     // As after a failover to a replica that was behind.
     redis.call("HSET", KEY, "version", "" + (version - 1), "text", "queues: {}");
-    Eventually.holds(() -> assertThat(redis.call("HGET", KEY, "text")).isEqualTo(RULES.strip()));
+    Poll.holds(() -> assertThat(redis.call("HGET", KEY, "text")).isEqualTo(RULES.strip()));
 
     // As after a command whose author died before it could tell anyone.
     redis.call("HSET", KEY, "version", "" + (version + 1), "text", RULES.replace('2', '5'));
-    Eventually.holds(() -> assertThat(limitOf(member)).isEqualTo(5));
+    Poll.holds(() -> assertThat(limitOf(member)).isEqualTo(5));
 
     redis.call("DEL", KEY);
     push(RULES.replace('2', '7'));
@@ -169,6 +170,24 @@ class FleetRulesTest {
         .hasMessageContaining("needs governor.fleet");
   }
 
+  @Test
+  void aCommandOnAnEmptiedRedisDoesNotReplaceTheRulesOfMembersThatAreLate() throws Exception {
+    push(RULES);
+    String version = redis.call("HGET", KEY, "version");
+    redis.call("DEL", KEY);
+    try (FleetOperator operator =
+        FleetOperator.connect(redis.uri(), FleetOperator.DEFAULT_PREFIX)) {
+      assertThatThrownBy(
+              () -> operator.execute("CALL hg_create_query_queue('q')", Rules.DEFAULT_WAREHOUSE))
+          .hasMessageContaining("keeps no rules in Redis");
+    }
+    Governor newcomer = join("fleet");
+    newcomer.execute("CALL hg_create_query_queue('q')");
+
+    assertThat(Long.parseLong(redis.call("HGET", KEY, "version")))
+        .isLessThan(Long.parseLong(version));
+  }
+
   private void push(String text) throws Exception {
     try (FleetOperator operator =
         FleetOperator.connect(redis.uri(), FleetOperator.DEFAULT_PREFIX)) {
@@ -178,7 +197,7 @@ class FleetRulesTest {
 
   private Governor join(String rules) throws Exception {
     Governor member = open(rules);
-    Eventually.holds(() -> assertThat(member.getFleet().state()).isEqualTo(State.JOINED));
+    Poll.holds(() -> assertThat(member.getFleet().state()).isEqualTo(State.JOINED));
     return member;
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.nio.file.Files;
@@ -68,7 +69,7 @@ class FleetStatisticsTest {
 
     // The server reports the load late. Then each member sees it, and must not count it again.
     String inserted = "SELECT n_tup_ins FROM pg_stat_user_tables WHERE relname = 't'";
-    Eventually.holds(
+    Poll.holds(
         () -> assertThat(members.get(0).run("a", inserted)).containsExactly(List.of("50040")));
     explainEverywhere();
     assertThat(runs())
@@ -101,11 +102,11 @@ class FleetStatisticsTest {
     observer.run("a", "SELECT pg_advisory_lock(1)");
     loader.run("a", "INSERT INTO t SELECT generate_series(1, 5000)");
     String analyzing = "SELECT pid FROM pg_stat_progress_analyze WHERE relid = 't'::regclass";
-    Eventually.holds(() -> assertThat(observer.run("a", analyzing)).hasSize(1));
+    Poll.holds(() -> assertThat(observer.run("a", analyzing)).hasSize(1));
 
     var join = members.get(1).submit("a", "SELECT count(*) FROM t x JOIN t y USING (a)");
     String held = "SELECT 1 FROM hg_stat_activity WHERE query LIKE '%JOIN%' AND duration > 1000";
-    Eventually.holds(() -> assertThat(observer.run("a", held)).hasSize(1));
+    Poll.holds(() -> assertThat(observer.run("a", held)).hasSize(1));
     observer.run("a", "SELECT pg_advisory_unlock(1)");
 
     assertThat(MemberJvm.await(join)).containsExactly(List.of("5000"));
@@ -128,7 +129,7 @@ class FleetStatisticsTest {
       member.run("a", "UPDATE t SET b = b + 1 WHERE a <= 25");
     }
 
-    Eventually.holds(() -> assertThat(runs()).hasSize(2));
+    Poll.holds(() -> assertThat(runs()).hasSize(2));
     explainEverywhere();
     assertThat(runs())
         .hasSize(2)
@@ -149,7 +150,7 @@ class FleetStatisticsTest {
       members.add(MemberJvm.start(database, settings()));
     }
     for (MemberJvm member : members) {
-      Eventually.holds(() -> assertThat(member.members()).hasSize(3));
+      Poll.holds(() -> assertThat(member.members()).hasSize(3));
     }
   }
 
@@ -171,7 +172,7 @@ class FleetStatisticsTest {
 
   private void awaitColumns(String... columns) throws Exception {
     for (MemberJvm member : members) {
-      Eventually.holds(
+      Poll.holds(
           () -> assertThat(member.run("a", COLUMNS)).flatMap(row -> row).containsExactly(columns));
     }
   }

@@ -7,6 +7,7 @@ import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -29,14 +30,14 @@ class JoiningTest {
     try (GovernedDataSource pool =
         GovernedDataSource.builder(h2).fleet(redis.uri()).fleetPrefix("closing").build()) {
       governor = pool.governor();
-      Eventually.holds(
+      Poll.holds(
           () -> assertThat(governor.getFleet().state()).isEqualTo(FleetSnapshot.State.JOINED));
       assertThat(governor.getFleet().members()).containsExactly(governor.getFleet().member());
     }
 
     assertThat(governor.getFleet().state()).isEqualTo(FleetSnapshot.State.NONE);
     assertThat(redis.call("ZCARD", "closing:v1:members")).isEqualTo("0");
-    Eventually.holds(
+    Poll.holds(
         () ->
             assertThat(Thread.getAllStackTraces().keySet())
                 .filteredOn(thread -> !before.contains(thread))
@@ -65,10 +66,10 @@ class JoiningTest {
       String uri = "redis-sentinel://:s3cret@" + sentinel.address() + "#main";
       try (MemberJvm member = MemberJvm.start(database, Map.of("governor.fleet", uri))) {
         assertThat(member.run("a", "SELECT 1 + 1")).containsExactly(List.of("2"));
-        Eventually.holds(() -> assertThat(member.log()).contains("Cannot use fleet"));
+        Poll.holds(() -> assertThat(member.log()).contains("Cannot use fleet"));
 
         sentinel.restart();
-        Eventually.holds(() -> assertThat(member.state()).isEqualTo("JOINED"));
+        Poll.holds(() -> assertThat(member.state()).isEqualTo("JOINED"));
         assertThat(member.log()).doesNotContain("s3cret");
       }
     }
@@ -81,11 +82,11 @@ class JoiningTest {
       Map<String, String> settings = Map.of("governor.fleet", "rediss://" + redis.address());
       try (MemberJvm trusting = MemberJvm.start(database, settings, redis.trustOptions());
           MemberJvm wary = MemberJvm.start(database, settings)) {
-        Eventually.holds(() -> assertThat(trusting.state()).as(trusting.log()).isEqualTo("JOINED"));
+        Poll.holds(() -> assertThat(trusting.state()).as(trusting.log()).isEqualTo("JOINED"));
         assertThat(trusting.members()).containsExactly(trusting.name());
 
         assertThat(wary.run("a", "SELECT 1 + 1")).containsExactly(List.of("2"));
-        Eventually.holds(() -> assertThat(wary.log()).contains("CertPath"));
+        Poll.holds(() -> assertThat(wary.log()).contains("CertPath"));
         assertThat(wary.state()).isEqualTo("FALLBACK");
       }
     }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.fleet.Site.Member;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -202,7 +203,7 @@ class LimitsTest {
       for (int i = 0; i < 4; i++) {
         started.add(member.submit(AT_GATE));
       }
-      Eventually.holds(
+      Poll.holds(
           () -> assertThat(member.queue().running() + member.queue().waiting()).isEqualTo(4));
     }
     site.awaitBlocked(3);
@@ -213,7 +214,7 @@ class LimitsTest {
   void withoutRedisEachKeepsToItsShareAndRejoinsWithWhatRuns() throws Exception {
     Member one = site.member("max_concurrency: 4, max_queue_size: 2");
     site.member("max_concurrency: 4, max_queue_size: 2");
-    Eventually.holds(() -> assertThat(one.governor().getFleet().members()).hasSize(2));
+    Poll.holds(() -> assertThat(one.governor().getFleet().members()).hasSize(2));
     start(one, AT_GATE, 1, 0);
 
     site.redis.freeze();
@@ -251,8 +252,7 @@ class LimitsTest {
     start(member, QUICK, 1, 1);
 
     site.redis.call(command.split(" "));
-    Eventually.holds(
-        () -> assertThat(site.redis.call("HVALS", "jdbc-governor:v1:terms")).isNotEmpty());
+    Poll.holds(() -> assertThat(site.redis.call("HVALS", "jdbc-governor:v1:terms")).isNotEmpty());
     start(member, QUICK, 1, 2);
     site.awaitBlocked(1);
     finish();

@@ -7,6 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.fleet.Site.Member;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -51,7 +52,7 @@ class LocksTest {
       }
       long transactions = 0;
       for (MemberJvm member : members) {
-        Eventually.holds(() -> assertThat(member.completed()).isGreaterThan(50));
+        Poll.holds(() -> assertThat(member.completed()).isGreaterThan(50));
       }
       for (MemberJvm member : members) {
         assertThat(member.stopLoad()).isEmpty();

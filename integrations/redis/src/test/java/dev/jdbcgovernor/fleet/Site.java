@@ -9,6 +9,7 @@ import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.MemberJvm;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
@@ -76,7 +77,7 @@ final class Site implements AutoCloseable {
 
   void awaitJoined(List<MemberJvm> members) throws Exception {
     for (MemberJvm member : members) {
-      Eventually.holds(
+      Poll.holds(
           () -> {
             assertThat(member.state()).isEqualTo("JOINED");
             assertThat(member.members()).hasSize(members.size());
@@ -143,11 +144,11 @@ final class Site implements AutoCloseable {
     }
 
     void awaitState(FleetSnapshot.State state) throws Exception {
-      Eventually.holds(() -> assertThat(governor().getFleet().state()).isEqualTo(state));
+      Poll.holds(() -> assertThat(governor().getFleet().state()).isEqualTo(state));
     }
 
     void awaitOwn(int running, int waiting) throws Exception {
-      Eventually.holds(
+      Poll.holds(
           () -> {
             QueueSnapshot queue = queue();
             assertThat(List.of(queue.running(), queue.waiting())).containsExactly(running, waiting);
@@ -169,7 +170,7 @@ final class Site implements AutoCloseable {
         "local k = ARGV[1] return redis.call('SCARD', k .. 'holders') .. ' ' .."
             + " #redis.call('ZRANGE', k .. 'urgent', 0, -1) + redis.call('ZCARD', k .. 'ordinary')"
             + " + redis.call('ZCARD', k .. 'paused')";
-    Eventually.holds(
+    Poll.holds(
         () -> assertThat(redis.call("EVAL", script, "0", KEYS)).isEqualTo(running + " " + waiting));
   }
 
@@ -183,7 +184,7 @@ final class Site implements AutoCloseable {
     String sql =
         "SELECT count(*) FROM pg_stat_activity"
             + " WHERE datname = current_database() AND wait_event_type = 'Lock'";
-    Eventually.holds(() -> assertThat(query(sql)).isEqualTo("" + count));
+    Poll.holds(() -> assertThat(query(sql)).isEqualTo("" + count));
   }
 
   /** Without the governor. Returns the first value. */

@@ -22,6 +22,7 @@ class HasWhereTest {
       pg | update a set x = b.where from b | false
       pg | update a set "where" = 1 | false
       pg | delete from a where current of c | true
+      pg | update a set x = 1 returning id as where | false
       pg | delete from a using b | false
       pg | with old as (select id from b where x < 1) delete from a | false
       pg | with gone as (delete from a returning *) select * from gone where x = 1 | false

@@ -3,11 +3,11 @@ package dev.jdbcgovernor.internal.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.FleetView;
-import dev.jdbcgovernor.fleet.Eventually;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.members.Members;
 import dev.jdbcgovernor.internal.members.Question;
 import dev.jdbcgovernor.internal.members.Respondent;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -37,7 +37,7 @@ class AskingMembersTest {
       Members members = new Members(() -> visitor, null);
       members.listenTo(visitor);
 
-      Eventually.holds(
+      Poll.holds(
           () -> {
             FleetView<String> list = members.ask(LIST, "");
             assertThat(list.warnings())

@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jdbcgovernor.fleet.Eventually;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,14 +37,13 @@ class RedisFleetTest {
     Fleet other = joined(redis.uri(), "shop");
     Fleet stranger = joined(redis.uri(), "bank");
 
-    Eventually.holds(
-        () -> assertThat(one.members()).containsExactlyInAnyOrder(one.self(), other.self()));
+    Poll.holds(() -> assertThat(one.members()).containsExactlyInAnyOrder(one.self(), other.self()));
     assertThat(stranger.members()).containsExactly(stranger.self());
     assertThat(redis.call("KEYS", "*").lines()).allMatch(key -> key.matches("(shop|bank):v1:.+"));
 
     other.close();
     assertThat(redis.call("ZRANGE", "shop:v1:members", "0", "-1")).isEqualTo(one.self());
-    Eventually.holds(() -> assertThat(one.members()).containsExactly(one.self()));
+    Poll.holds(() -> assertThat(one.members()).containsExactly(one.self()));
   }
 
   @Test
@@ -76,7 +75,7 @@ class RedisFleetTest {
     } else {
       redis.freeze();
     }
-    Eventually.holds(() -> assertThat(fleet.isJoined()).isFalse());
+    Poll.holds(() -> assertThat(fleet.isJoined()).isFalse());
     assertThat(fleet.publish("news", "lost")).isCompletedExceptionally();
     assertThat(fleet.fallbacks()).isEqualTo(before + 1);
 
@@ -85,7 +84,7 @@ class RedisFleetTest {
     } else {
       redis.thaw();
     }
-    Eventually.holds(() -> assertThat(fleet.isJoined()).isTrue());
+    Poll.holds(() -> assertThat(fleet.isJoined()).isTrue());
     assertThat(redis.call("ZRANGE", "shop:v1:members", "0", "-1")).isEqualTo(fleet.self());
     assertThat(log).anyMatch(line -> line.startsWith("WARNING Cannot use fleet shop on Redis at"));
   }
@@ -115,7 +114,7 @@ class RedisFleetTest {
     joined("redis://:s3cr%40t%2Fword@" + redis.address(), "shop");
     Fleet wrong = started("redis://:s3cr-guess@" + redis.address(), "shop");
 
-    Eventually.holds(() -> assertThat(log).anyMatch(line -> line.contains("WRONGPASS")));
+    Poll.holds(() -> assertThat(log).anyMatch(line -> line.contains("WRONGPASS")));
     assertThat(wrong.isJoined()).isFalse();
     assertThat(log).noneMatch(line -> line.contains("s3cr"));
   }
@@ -149,21 +148,21 @@ class RedisFleetTest {
   void followsASentinelToTheNewMaster() throws Exception {
     RedisServer master = own(RedisServer.start());
     RedisServer replica = own(master.startReplica());
-    Eventually.holds(() -> assertThat(master.call("INFO", "replication")).contains("state=online"));
+    Poll.holds(() -> assertThat(master.call("INFO", "replication")).contains("state=online"));
     RedisServer sentinel = own(master.startSentinel("main"));
     Fleet fleet = joined("redis-sentinel://" + sentinel.address() + "#main", "shop");
-    Eventually.holds(
+    Poll.holds(
         () ->
             assertThat(sentinel.call("SENTINEL", "REPLICAS", "main"))
                 .contains("master-link-status\nok"));
 
     master.stop();
 
-    Eventually.holds(() -> assertThat(replica.call("ROLE")).startsWith("master"));
-    Eventually.holds(
+    Poll.holds(() -> assertThat(replica.call("ROLE")).startsWith("master"));
+    Poll.holds(
         () ->
             assertThat(replica.call("PUBSUB", "CHANNELS")).contains("shop:v1:to:" + fleet.self()));
-    Eventually.holds(() -> assertThat(fleet.isJoined()).isTrue());
+    Poll.holds(() -> assertThat(fleet.isJoined()).isTrue());
   }
 
   @ParameterizedTest
@@ -193,7 +192,7 @@ class RedisFleetTest {
 
   private Fleet joined(String uri, String prefix) throws Exception {
     Fleet fleet = started(uri, prefix);
-    Eventually.holds(() -> assertThat(fleet.isJoined()).as("%s", log).isTrue());
+    Poll.holds(() -> assertThat(fleet.isJoined()).as("%s", log).isTrue());
     return fleet;
   }
 

@@ -3,11 +3,11 @@ package dev.jdbcgovernor.internal.redis;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.fleet.Eventually;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.Plea;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Quota;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -186,7 +186,7 @@ class RedisQueueTest {
       members.add(this);
       fleet.share("Main", "a queue", this);
       fleet.start(Duration.ofSeconds(30));
-      Eventually.holds(() -> assertThat(fleet.isJoined()).isTrue());
+      Poll.holds(() -> assertThat(fleet.isJoined()).isTrue());
       queue.restart(quota);
     }
 

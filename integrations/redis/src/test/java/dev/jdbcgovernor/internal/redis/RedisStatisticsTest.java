@@ -2,7 +2,6 @@ package dev.jdbcgovernor.internal.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.fleet.Eventually;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics.Reply;
@@ -11,6 +10,7 @@ import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableNews;
 import dev.jdbcgovernor.internal.statistics.TableNews.Erased;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ class RedisStatisticsTest {
   void join() throws Exception {
     first.start(Duration.ofSeconds(30));
     second.start(Duration.ofSeconds(30));
-    Eventually.holds(() -> assertThat(first.isJoined() && second.isJoined()).isTrue());
+    Poll.holds(() -> assertThat(first.isJoined() && second.isJoined()).isTrue());
   }
 
   @AfterEach

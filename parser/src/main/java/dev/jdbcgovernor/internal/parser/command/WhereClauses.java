@@ -14,7 +14,7 @@ final class WhereClauses {
     int depth = 0;
     for (int i = 0; i < tokens.size(); i++) {
       boolean ends = tokens.nesting(i) < 0 || tokens.is(i, ";");
-      if (open.get(depth) && (ends || (tokens.is(i, "where") && !tokens.is(i - 1, ".")))) {
+      if (open.get(depth) && (ends || (tokens.is(i, "where") && !tokens.isAny(i - 1, ".", "as")))) {
         command.with(ends ? Trait.WRITES_WITHOUT_WHERE : Trait.WRITES_WITH_WHERE);
         open.clear(depth);
       } else if (startsUpdateOrDelete(tokens, i)) {

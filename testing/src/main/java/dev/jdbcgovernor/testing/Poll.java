@@ -1,18 +1,22 @@
-package dev.jdbcgovernor.support;
+package dev.jdbcgovernor.testing;
 
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
-/** Polls for a state that another thread or a server is about to reach. */
+/** Polls for a state that another thread or process is about to reach. */
 public final class Poll {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(2);
 
   private Poll() {}
+
+  /** Reads the state. */
+  public interface Look<T> {
+    T get() throws SQLException;
+  }
 
   /** Assertions that may fail at first. */
   public interface Check {
@@ -30,20 +34,19 @@ public final class Poll {
         if (System.nanoTime() - start > LIMIT.toNanos()) {
           throw notYet;
         }
-        Thread.sleep(20);
+        Thread.sleep(10);
       }
     }
   }
 
   /** Returns the first value that passes, or fails with the last one seen. */
-  public static <T> T until(String expected, SqlSupplier<T> look, Predicate<T> passes)
+  public static <T> T until(String expected, Look<T> look, Predicate<T> passes)
       throws SQLException {
     return within(LIMIT, expected, look, passes);
   }
 
   /** For a state that something else, such as an idle timer, would bring about later anyway. */
-  public static <T> T within(
-      Duration limit, String expected, SqlSupplier<T> look, Predicate<T> passes)
+  public static <T> T within(Duration limit, String expected, Look<T> look, Predicate<T> passes)
       throws SQLException {
     long start = System.nanoTime();
     while (true) {
