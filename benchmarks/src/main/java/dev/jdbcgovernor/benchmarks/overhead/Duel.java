@@ -56,6 +56,8 @@ public class Duel {
 
   DataSource baseline;
   DataSource challenger;
+  Class<? extends Client> baselineCode;
+  Class<? extends Client> challengerCode;
   boolean baselinesTurn;
 
   private final List<Conditions> conditions = new ArrayList<>();
@@ -72,7 +74,9 @@ public class Duel {
   }
 
   @Setup(Level.Trial)
-  public void open() throws IOException, SQLException {
+  public void open() throws IOException, SQLException, IllegalAccessException {
+    baselineCode = Client.newCopy();
+    challengerCode = Client.newCopy();
     java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.WARNING);
     target = new Target(url, user, password).orEmbedded(Target.Kind.valueOf(kind));
     boolean scaling = workload == Workload.CLASSIFIERS;
