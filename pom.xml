@@ -25,14 +25,14 @@
     <module>driver</module>
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
-    <module>integrations/spring-boot-3-tests</module>
-    <module>integrations/framework-tests</module>
     <module>integrations/redis</module>
     <module>integrations/cli</module>
     <module>examples/demo</module>
     <module>examples/spring-app</module>
     <module>benchmarks</module>
-    <module>fuzzing</module>
+    <module>checks/spring-boot-3</module>
+    <module>checks/frameworks</module>
+    <module>checks/fuzzing</module>
     <module>checks/project</module>
   </modules>
 

@@ -42,8 +42,8 @@ class ManualTest {
   @Test
   void itsJavaComesFromTests() throws IOException {
     StringBuilder tests = new StringBuilder();
-    for (String module : List.of("spring-boot-starter", "framework-tests")) {
-      try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "test", "java"))) {
+    for (String module : List.of("integrations/spring-boot-starter", "checks/frameworks")) {
+      try (Stream<Path> files = Files.walk(Path.of("../..", module, "src", "test", "java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           tests.append(Files.readString(file).replaceAll("\\s", ""));
         }

@@ -7,6 +7,7 @@
     <groupId>dev.jdbcgovernor</groupId>
     <artifactId>jdbc-governor-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>jdbc-governor-fuzzing</artifactId>

@@ -21,7 +21,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <spring-boot.version>3.5.16</spring-boot.version>
-    <starter.tests>${project.basedir}/../spring-boot-starter/src/test</starter.tests>
+    <starter.tests>${project.basedir}/../../integrations/spring-boot-starter/src/test</starter.tests>
     <spotless.skip>true</spotless.skip>
   </properties>
 
