@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * costs its caller no round trip, and the busier a member is, the less each admission costs Redis.
  */
 final class RedisQueue implements SharedQueue {
-  static final Script SCRIPT = Script.of("line.lua", "claims.lua");
+  static final Script SCRIPT = Script.of("uncontended.lua", "line.lua", "claims.lua");
 
   private static final long DROP_DELAY_MICROS = 1000;
 

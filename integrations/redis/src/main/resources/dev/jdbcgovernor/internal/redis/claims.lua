@@ -1,8 +1,5 @@
 -- Carries out one member's steps in one queue, each a word and two arguments, and returns its news.
-caller = ARGV[1]
-if call('HGET', root .. 'terms', caller) ~= ARGV[2] then
-  return {'stale'}
-end
+caller, news = ARGV[1], early_news
 open(ARGV[3])
 local limit, max_waiting, rate = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
 
@@ -71,7 +68,7 @@ local function lend(claim, offer)
   end
 end
 
-for i = 7, #ARGV, 3 do
+for i = next_step, #ARGV, 3 do
   local step, number, detail = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   local claim = caller .. ' ' .. number
   if step == 'ask' then
