@@ -4,6 +4,7 @@ import static dev.jdbcgovernor.benchmarks.MarkdownTable.decimal;
 
 import dev.jdbcgovernor.testing.RedisServer;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,6 +18,10 @@ final class FleetRun implements LoadRun {
   private static final int NEVER_REACHED = 1000;
   private static final int IDLE_MEMBERS = 50;
   private static final int BLOCK = 200;
+
+  /** What any limiter must have Redis do: count the holders, add one, and take it out again. */
+  private static final String LEAST_SCRIPT =
+      "redis.call('SCARD', KEYS[1]) redis.call('SADD', KEYS[1], 'a') return redis.call('SREM', KEYS[1], 'a')";
 
   private final Duration length;
   private final List<String> parts;
@@ -39,22 +44,37 @@ final class FleetRun implements LoadRun {
   private String latency(RedisServer redis) throws Exception {
     MarkdownTable table =
         new MarkdownTable(
-            1, "Statements", "PING, µs", "Local queue, µs", "Fleet's queue, µs", "Added / PING");
+            1,
+            "Statements",
+            "PING, µs",
+            "Least script, µs",
+            "Local queue, µs",
+            "Fleet's queue, µs",
+            "Added / PING",
+            "Added / script");
     for (int limit : List.of(10, 1)) {
       try (RedisClient client = RedisClient.create(redis.uri());
           FleetMember local = new FleetMember(redis, limit, "local");
           FleetMember shared = new FleetMember(redis, limit, "fleet")) {
         RedisCommands<String, String> bare = client.connect().sync();
-        List<Crew.Step> steps = List.of(bare::ping, local.newStatement(), shared.newStatement());
+        String least = bare.scriptLoad(LEAST_SCRIPT);
+        List<Crew.Step> steps =
+            List.of(
+                bare::ping,
+                local.newStatement(),
+                shared.newStatement(),
+                () -> bare.evalsha(least, ScriptOutputType.INTEGER, "slots"));
         medians(steps, Duration.ZERO);
         for (Duration pause : List.of(Duration.ofMillis(2), Duration.ZERO)) {
           double[] micros = medians(steps, pause);
           table.row(
               (pause.isZero() ? "back to back" : "2 ms apart") + ", limit " + limit,
               decimal(micros[0], 1),
+              decimal(micros[3], 1),
               decimal(micros[1], 1),
               decimal(micros[2], 1),
-              decimal((micros[2] - micros[1]) / micros[0], 2));
+              decimal((micros[2] - micros[1]) / micros[0], 2),
+              decimal((micros[2] - micros[1]) / micros[3], 2));
         }
       }
     }
