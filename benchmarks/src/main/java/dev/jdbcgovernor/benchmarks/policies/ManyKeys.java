@@ -23,7 +23,8 @@ final class ManyKeys implements LoadRun {
         new MarkdownTable(
             1, "Distinct", "Heap at the start", "After 100,000", "500,000", "1,000,000");
     run("Tags", "tag:tenant", Bench.LOOKUP + " /*tenant='%d'*/", table);
-    run("Digests", "digest", "SELECT name AS c%d FROM customers WHERE id = 42", table);
+    // Not by a column's label, every one of which pgjdbc keeps.
+    run("Digests", "digest", "SELECT name FROM customers c%d WHERE id = 42", table);
     return table + "\nMegabytes in use after a full collection, with every policy on.\n";
   }
 

@@ -7,7 +7,8 @@ import java.util.concurrent.TimeUnit;
  *
  * <p>Past a database's capacity, more statements add only time. So the limit steers the
  * <i>stretch</i>, how much longer statements take than they do with room to spare, to {@link
- * #TARGET_STRETCH}. That puts it at twice the capacity: enough to cover round trips and noise.
+ * #TARGET_STRETCH}. That puts it at as many times the capacity, so that round trips and noise leave
+ * nothing idle.
  *
  * <p>{@link UsualTimes} measures a window of statements against their own digests, but only up to a
  * common factor, {@code unloaded}. A faster window lowers that at once. To raise it, or to notice
@@ -18,7 +19,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class AdaptiveLimit {
   private static final int FIRST_LIMIT = 4;
-  private static final double TARGET_STRETCH = 2;
+  private static final double TARGET_STRETCH = 2.5;
   private static final int PROBE_DIVISOR = 3;
   private static final int WINDOWS_PER_PROBE = 30;
   private static final int WINDOWS_BEFORE_FIRST_PROBE = 3;
@@ -85,8 +86,9 @@ public final class AdaptiveLimit {
     boolean full = peak >= limit();
     if (probing) {
       probing = false;
-      // A probe that found the database no quicker has not reached the floor, or it has risen.
-      windowsToProbe = slowness < 0.7 * unloaded ? WINDOWS_BEFORE_FIRST_PROBE : WINDOWS_PER_PROBE;
+      // A probe that found the database quicker than was thought may not have reached the floor
+      // yet.
+      windowsToProbe = slowness < 0.85 * unloaded ? WINDOWS_BEFORE_FIRST_PROBE : WINDOWS_PER_PROBE;
       unloaded = slowness;
       return;
     }

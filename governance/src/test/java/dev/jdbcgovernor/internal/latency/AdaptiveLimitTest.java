@@ -36,7 +36,7 @@ class AdaptiveLimitTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 8, 32})
-  void settlesNearTwiceTheCapacity(int capacity) {
+  void settlesALittleAboveTheCapacity(int capacity) {
     cores = capacity;
     clients = 20 * capacity;
     assertSettled();
@@ -101,7 +101,7 @@ class AdaptiveLimitTest {
   private void assertSettled() {
     run(shareOfReports > 0 ? 120 : 30);
     run(60);
-    assertThat(meanLimit).as("limit for %d cores", cores).isBetween(1.2 * cores, 3.5 * cores);
+    assertThat(meanLimit).as("limit for %d cores", cores).isBetween(1.2 * cores, 4.0 * cores);
     assertThat(utilisation).as("use of %d cores", cores).isGreaterThan(0.93);
   }
 
