@@ -61,6 +61,10 @@ public final class Planner {
     return facts.of(sql == null ? "" : sql);
   }
 
+  public SqlFacts factsOfUnprepared(@Nullable String sql) {
+    return facts.ofUnprepared(sql == null ? "" : sql);
+  }
+
   public Plan plan(SqlFacts sql) {
     return plan(sql, CoarseClock.now());
   }

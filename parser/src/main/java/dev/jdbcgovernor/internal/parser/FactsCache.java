@@ -50,6 +50,15 @@ public final class FactsCache {
     return facts != null ? facts : lookUp(sql);
   }
 
+  /**
+   * As {@link #of}, and quicker for a text that is likely to differ from earlier ones in its
+   * literals.
+   */
+  public SqlFacts ofUnprepared(String sql) {
+    SqlFacts facts = shortcuts.guess(sql);
+    return facts != null ? facts : of(sql);
+  }
+
   private SqlFacts lookUp(String sql) {
     SqlFacts facts = sql.length() > MAX_KEY_LENGTH ? null : byText.getIfPresent(sql);
     if (facts != null) {

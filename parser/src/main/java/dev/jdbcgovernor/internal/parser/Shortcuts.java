@@ -22,6 +22,9 @@ final class Shortcuts {
   private final @Nullable Text[] texts = new Text[PLACES];
   private final @Nullable Filled[] templates = new Filled[PLACES];
 
+  /** The template that last fitted a text which began alike. */
+  private final @Nullable Filled[] guesses = new Filled[PLACES];
+
   Shortcuts(Dialect dialect) {
     this.dialect = dialect;
   }
@@ -33,6 +36,17 @@ final class Shortcuts {
 
   @Nullable SqlFacts ofTemplate(String sql) {
     Filled filled = sql.length() > MAX_LENGTH ? null : templates[place(Template.hashOf(sql))];
+    if (filled == null || !filled.template().fits(sql)) {
+      return null;
+    }
+    guesses[place(Template.hashOfBeginning(sql))] = filled;
+    return filled.facts();
+  }
+
+  /** Reads the text once, where hashing it and finding its template read it three times. */
+  @Nullable SqlFacts guess(String sql) {
+    Filled filled =
+        sql.length() > MAX_LENGTH ? null : guesses[place(Template.hashOfBeginning(sql))];
     return filled != null && filled.template().fits(sql) ? filled.facts() : null;
   }
 

@@ -110,4 +110,17 @@ class FactsCacheTest {
   private @Nullable Control control(String sql) {
     return cache.of(sql).statements().get(0).control();
   }
+
+  @Test
+  void textsThatBeginAlikeKeepTheirOwnFacts() {
+    String beginning = "select id, name, stock, price, active from ";
+    List<String> ends = List.of("a where id = ", "b where id = ", "a where id = 1 order by ");
+    FactsCache plain = new FactsCache(Dialect.POSTGRESQL);
+
+    for (int i = 0; i < 3000; i++) {
+      // In runs, so that each template is in turn the guess for the others' texts.
+      String sql = beginning + ends.get(i / 100 % ends.size()) + i;
+      assertThat(cache.ofUnprepared(sql).digest()).as(sql).isEqualTo(plain.of(sql).digest());
+    }
+  }
 }

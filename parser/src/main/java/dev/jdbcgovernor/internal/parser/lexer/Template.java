@@ -37,6 +37,17 @@ public final class Template {
     return hash;
   }
 
+  /**
+   * Of a few early characters. It is the same for texts of one template whose literals come later.
+   */
+  public static int hashOfBeginning(String sql) {
+    int hash = 0;
+    for (int i = 7; i < Math.min(sql.length(), 32); i += 4) {
+      hash = 31 * hash + sql.charAt(i);
+    }
+    return hash;
+  }
+
   public boolean fits(String sql) {
     int at = 0;
     int last = fixed.length - 1;
