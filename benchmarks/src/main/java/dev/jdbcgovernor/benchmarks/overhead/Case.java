@@ -37,7 +37,13 @@ record Case(Workload workload, Target.Kind kind, int threads) {
     return workload == Workload.HAND_OFFS || workload == Workload.CLASSIFIERS ? 0 : 1;
   }
 
+  /**
+   * The JIT's last tier takes a method after 5,000 calls, and a batch makes some calls only once.
+   */
   int warmUpMillis() {
+    if (workload == Workload.BATCH) {
+      return 16_000;
+    }
     return kind == NOTHING ? 2000 : 3200;
   }
 
