@@ -78,8 +78,12 @@ public final class SessionWrites {
     runningSince = System.nanoTime();
   }
 
-  public synchronized void finish() {
-    running = null;
+  public void finish() {
+    if (running != null) {
+      synchronized (this) {
+        running = null;
+      }
+    }
   }
 
   /** Counts rows, which {@link #end} then commits or drops. */

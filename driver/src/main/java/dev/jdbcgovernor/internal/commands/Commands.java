@@ -35,7 +35,12 @@ public final class Commands {
 
   /** Where the server has an object of one of our names itself, the statement is the server's. */
   public static boolean claims(Session session, SqlFacts facts, String sql) {
-    OwnSql kind = session.planner().effectsOf(facts).ownSql();
+    return claims(session, session.planner(), facts, sql);
+  }
+
+  /** For a caller that has the session's planner at hand. */
+  public static boolean claims(Session session, Planner planner, SqlFacts facts, String sql) {
+    OwnSql kind = planner.effectsOf(facts).ownSql();
     return kind != null && claims(kind, session, facts, sql);
   }
 

@@ -7,15 +7,16 @@ import dev.jdbcgovernor.internal.jdbc.DirectLink;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.jdbc.Link;
 import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlFunction;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -37,19 +38,17 @@ public final class DeferredConnection implements Link {
   /** For a second thread on the same connection, which is rare. */
   private static final long BORROWER_POLL = TimeUnit.MICROSECONDS.toNanos(200);
 
-  private static final AtomicIntegerFieldUpdater<DeferredConnection> STATE =
-      AtomicIntegerFieldUpdater.newUpdater(DeferredConnection.class, "state");
-  private static final AtomicReferenceFieldUpdater<DeferredConnection, @Nullable Unprepared>
-      UNPREPARED =
-          AtomicReferenceFieldUpdater.newUpdater(
-              DeferredConnection.class, Unprepared.class, "unprepared");
-
-  /** The statements that are yet to be prepared, in no order. */
-  private record Unprepared(DeferredStatement<?> statement, @Nullable Unprepared others) {}
-
-  private final Lender pool;
+  private static final VarHandle STATE =
+      Reflection.field(MethodHandles.lookup(), "state", int.class);
+  private Lender pool;
   private volatile int state;
-  private volatile @Nullable Unprepared unprepared;
+
+  /**
+   * The statements that are yet to be prepared, newest first. One that a race drops is prepared
+   * when it runs.
+   */
+  private volatile @Nullable DeferredStatement<?> unprepared;
+
   private @Nullable ConnectionRecorder recorder;
 
   /** Null only where the pool has not been reached yet. Then it is set under this object's lock. */
@@ -112,11 +111,8 @@ public final class DeferredConnection implements Link {
     requireOpen();
     DeferredStatement<S> statement = new DeferredStatement<>(pool, session(), type, make);
     if (type != Statement.class) {
-      Unprepared before;
-      do {
-        before = unprepared;
-      } while (!UNPREPARED.compareAndSet(
-          this, before, new Unprepared(statement, stillOpen(before))));
+      statement.earlier = stillOpen(unprepared);
+      unprepared = statement;
     }
     return statement;
   }
@@ -124,7 +120,7 @@ public final class DeferredConnection implements Link {
   /** Does not wait for a borrower, which may take a pool's whole timeout. */
   @Override
   public void end(SqlConsumer<Connection> how) throws SQLException {
-    int before = STATE.getAndUpdate(this, present -> present | CLOSED);
+    int before = (int) STATE.getAndBitwiseOr(this, CLOSED);
     boolean first = (before & CLOSED) == 0;
     Connection connection = (before & BORROWED) != 0 ? borrowed : null;
     Session current = session;
@@ -198,23 +194,32 @@ public final class DeferredConnection implements Link {
 
   /** Some drivers bind names as they prepare, so nothing else may run on the connection first. */
   private void prepareAll(Connection connection) {
-    for (Unprepared each = unprepared; each != null; each = each.others()) {
+    for (DeferredStatement<?> each = unprepared; each != null; each = each.earlier) {
       try {
-        if (!each.statement().isClosed()) {
-          each.statement().makeOn(connection);
+        if (!each.isClosed()) {
+          each.makeOn(connection);
         }
       } catch (SQLException | RuntimeException e) {
         // It fails again, in front of its owner, when it is executed.
       }
     }
-    UNPREPARED.lazySet(this, null);
+    unprepared = null;
   }
 
-  private static @Nullable Unprepared stillOpen(@Nullable Unprepared all) {
-    Unprepared open = null;
-    for (Unprepared each = all; each != null; each = each.others()) {
-      open = each.statement().isClosed() ? open : new Unprepared(each.statement(), open);
+  /** Unlinks those that are closed, and returns the first of the rest. */
+  private static @Nullable DeferredStatement<?> stillOpen(@Nullable DeferredStatement<?> all) {
+    DeferredStatement<?> first = firstOpen(all);
+    for (DeferredStatement<?> each = first; each != null; each = each.earlier) {
+      each.earlier = firstOpen(each.earlier);
     }
-    return open;
+    return first;
+  }
+
+  private static @Nullable DeferredStatement<?> firstOpen(@Nullable DeferredStatement<?> from) {
+    DeferredStatement<?> each = from;
+    while (each != null && each.isClosed()) {
+      each = each.earlier;
+    }
+    return each;
   }
 }

@@ -27,13 +27,16 @@ final class DeferredStatement<S extends Statement> implements Deferred<S>, Refle
           "getFetchDirection", "setFetchDirection",
           "getMaxFieldSize", "setMaxFieldSize");
 
-  private final Lender pool;
-  private final Session session;
-  private final SqlFunction<Connection, S> make;
-  private final S standIn;
-  private final StatementRecord calls = new StatementRecord();
+  private Lender pool;
+  private Session session;
+  private SqlFunction<Connection, S> make;
+  private S standIn;
+  private StatementRecord calls = new StatementRecord();
   private Map<String, @Nullable Object> settings = Map.of();
   private @Nullable SqlRunnable force;
+
+  /** The next in its connection's list of those that are yet to be prepared. */
+  @Nullable DeferredStatement<?> earlier;
 
   // Another thread may close or cancel it.
   private volatile @Nullable S real;

@@ -20,10 +20,10 @@ final class Recording {
 
   /** Most recordings have a few calls, so they are linked and need no collection. */
   private static final class Call {
-    final @Nullable Object key;
-    final Method method;
-    final @Nullable Object[] arguments;
-    final @Nullable Consumer<@Nullable Object> onResult;
+    @Nullable Object key;
+    Method method;
+    @Nullable Object[] arguments;
+    @Nullable Consumer<@Nullable Object> onResult;
     @Nullable Call previous;
     @Nullable Call next;
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, as calls that can be made again on another. */
 public final class StatementRecord {
-  private final Recording recording = new Recording();
+  private Recording recording = new Recording();
 
   /** The keys of parameters and settings whose last call could not be kept. */
   private Set<Object> missing = Set.of();

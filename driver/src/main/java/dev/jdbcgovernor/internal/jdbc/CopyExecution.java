@@ -31,7 +31,7 @@ final class CopyExecution extends Execution {
   CopyExecution(Link link, @Nullable String sql) throws SQLException {
     super(link.session());
     this.link = link;
-    this.facts = session.factsOf(sql);
+    this.facts = session().factsOf(sql);
     setText(sql);
   }
 
@@ -39,8 +39,8 @@ final class CopyExecution extends Execution {
     if (!(run(facts, call).orElse(null) instanceof CopyOperation copy)) {
       return null;
     }
-    Plan plan = session.planner().plan(facts);
-    session.statistics().writing(plan.effects().changesRows() ? plan.usage() : null);
+    Plan plan = session().planner().plan(facts);
+    session().statistics().writing(plan.effects().changesRows() ? plan.usage() : null);
     ticket = cursorTicket();
     Reflection.Handler handler = (method, arguments) -> forward(copy, method, arguments);
     if (copy instanceof CopyDual) {
@@ -93,8 +93,8 @@ final class CopyExecution extends Execution {
       Object result = Reflection.invoke(copy, method, arguments);
       ended = !copy.isActive();
       if (ended) {
-        Plan plan = session.planner().plan(facts);
-        session.ran(plan, plan.effects().changesRows() ? copy.getHandledRowCount() : 0);
+        Plan plan = session().planner().plan(facts);
+        session().ran(plan, plan.effects().changesRows() ? copy.getHandledRowCount() : 0);
       }
       return result;
     } catch (SQLException e) {
@@ -102,11 +102,11 @@ final class CopyExecution extends Execution {
       if (ticket != null) {
         cursorEnded(ticket, e);
       }
-      session.failed(session.planner().plan(facts), e);
+      session().failed(session().planner().plan(facts), e);
       throw ticket == null ? e : ((Run) ticket.request()).explain(e);
     } finally {
       if (ended) {
-        session.statistics().writing(null);
+        session().statistics().writing(null);
         abandon();
       } else if (ticket != null) {
         ticket.rest();

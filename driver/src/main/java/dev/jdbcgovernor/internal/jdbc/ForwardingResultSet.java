@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingResultSet implements ResultSet {
-  final ResultSet rows;
+  ResultSet rows;
 
   ForwardingResultSet(ResultSet rows) {
     this.rows = rows;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes governed statements, and tells the session of transactions and settings. */
 public final class GovernedConnection extends ForwardingConnection {
-  final Link link;
+  Link link;
   private @Nullable GovernedMetaData metaData;
   private @Nullable GovernedResultSet lastCursor;
   private @Nullable Object postgresApi;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A prepared statement, whose facts are found once. */
 public class GovernedPreparedStatement extends ForwardingPreparedStatement {
-  private final SqlFacts facts;
+  private SqlFacts facts;
 
   GovernedPreparedStatement(
       GovernedConnection connection, PreparedStatement prepared, SqlFacts facts)

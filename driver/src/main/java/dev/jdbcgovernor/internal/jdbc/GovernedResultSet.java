@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads back to the governed statement, and frees a streaming cursor's slot when it ends. */
 public class GovernedResultSet extends ForwardingResultSet {
-  private final GovernedConnection connection;
+  private GovernedConnection connection;
   private @Nullable GovernedStatement statement;
 
   /** Null unless the database works as the rows are read. */

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends every way of executing through its {@link Execution}. */
 public class GovernedStatement extends ForwardingStatement {
-  final GovernedConnection connection;
-  final Execution execution;
+  GovernedConnection connection;
+  Execution execution;
   int queryTimeoutSeconds;
   @Nullable Detour detour;
 
@@ -32,7 +32,7 @@ public class GovernedStatement extends ForwardingStatement {
   @Nullable GovernedResultSet rows;
 
   /** Null while there has been nothing but the driver's own rows and counts. */
-  private volatile @Nullable Results results;
+  private @Nullable Results results;
 
   GovernedStatement(GovernedConnection connection, Statement statement) throws SQLException {
     super(statement);
@@ -225,7 +225,9 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public void cancel() throws SQLException {
-    SqlRunnable own = results == null ? null : results().cancelOwn;
+    // From another thread. One that misses the results has come before the statement began.
+    Results present = results;
+    SqlRunnable own = present == null ? null : present.cancelOwn;
     if (own != null) {
       own.run();
     } else if (!execution.cancel()) {
@@ -241,7 +243,7 @@ public class GovernedStatement extends ForwardingStatement {
       statement.close();
     } finally {
       // Only now, since a driver may read a cursor to its end in order to close it.
-      execution.abandon();
+      execution.endResting();
     }
   }
 
@@ -271,7 +273,7 @@ public class GovernedStatement extends ForwardingStatement {
   }
 
   final Session session() {
-    return execution.session;
+    return execution.session();
   }
 
   final Results results() {
@@ -382,7 +384,7 @@ public class GovernedStatement extends ForwardingStatement {
   }
 
   private SqlFacts factsOf(@Nullable String sql) {
-    return session().factsOf(sql);
+    return session().planner().factsOfUnprepared(sql);
   }
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {

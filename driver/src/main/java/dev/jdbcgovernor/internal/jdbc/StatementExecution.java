@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Answers for a JDBC statement. A driver that will not say something must not fail the statement.
  */
 final class StatementExecution extends Execution {
-  private final GovernedStatement owner;
+  private GovernedStatement owner;
 
   StatementExecution(GovernedStatement owner, Session session) {
     super(session);
@@ -38,7 +38,7 @@ final class StatementExecution extends Execution {
 
   @Override
   protected boolean streams(@Nullable Object result) {
-    Vendor vendor = session.endpoint().vendor();
+    Vendor vendor = session().endpoint().vendor();
     Statement statement = owner.statement;
     try {
       if (result instanceof ResultSet rows) {
@@ -97,7 +97,7 @@ final class StatementExecution extends Execution {
   protected void cancelInDriver(boolean again) throws SQLException {
     // One that may have moved would name its local connection. A cursor with a slot has not.
     if (cursorTicket() != null || (again && owner.detour == null)) {
-      session.endpoint().vendor().cancelFirmly(owner.statement);
+      session().endpoint().vendor().cancelFirmly(owner.statement);
     } else {
       owner.statement.cancel();
     }

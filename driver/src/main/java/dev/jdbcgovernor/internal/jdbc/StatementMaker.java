@@ -27,6 +27,9 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
     if (connection.hasSteppedAside()) {
       return make.apply(connection.delegate());
     }
+    if (makesAtOnce(connection.link.session())) {
+      return new GovernedStatement(connection, make.apply(connection.link.connect()));
+    }
     return statement(
         Statement.class, make, true, inner -> new GovernedStatement(connection, inner));
   }
@@ -41,11 +44,12 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
       return make.prepare(connection.delegate(), sql);
     }
     Session session = connection.link.session();
-    SqlFacts facts = session.factsOf(sql);
-    if (Commands.claims(session, facts, sql)) {
+    Planner planner = session.planner();
+    SqlFacts facts = planner.factsOf(sql);
+    if (Commands.claims(session, planner, facts, sql)) {
       return new OwnStatement(connection, sql, facts);
     }
-    if (session.holdsConnection() && session.endpoint().serverless() == null) {
+    if (makesAtOnce(session)) {
       return withText(
           sql,
           new GovernedPreparedStatement(
@@ -72,6 +76,10 @@ record StatementMaker(GovernedConnection connection, int concurrency) {
             make,
             mayNotRunAtOnce(session, sql, facts),
             inner -> withText(sql, new GovernedCallableStatement(connection, inner, facts)));
+  }
+
+  private static boolean makesAtOnce(Session session) {
+    return session.holdsConnection() && session.endpoint().serverless() == null;
   }
 
   private static <G extends GovernedStatement> G withText(String sql, G statement) {

@@ -167,7 +167,7 @@ public final class Plan {
 
   /** Whether anything but a slot may stand between it and the database. */
   public boolean mayBeDelayed() {
-    return serverless || mayBeBlocked() || (usage != null && usage.mayWait());
+    return serverless || block != null || (usage != null && usage.mayWait());
   }
 
   /**
@@ -197,6 +197,10 @@ public final class Plan {
 
   public boolean isDemoted() {
     return lane.demoted();
+  }
+
+  public boolean hasLatestRules() {
+    return ruleset == planner.warehouse.ruleset();
   }
 
   boolean isInItsLane() {

@@ -89,7 +89,7 @@ public final class Plans {
   }
 
   private boolean isCurrent(Plan plan, long now) {
-    return plan.ruleset == plan.planner.warehouse.ruleset()
+    return plan.hasLatestRules()
         && plan.epoch == catalog.epoch()
         && plan.isInItsLane()
         && (!plan.usesCatalog

@@ -45,7 +45,7 @@ public abstract class Execution {
   /** An execution whose results need more attention than usual. */
   public record FollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {}
 
-  public final Session session;
+  Session session;
   private @Nullable FollowUp followUp;
 
   /** The SQL as written, for its comments; of a batch, the last entry that has tags. */
@@ -97,6 +97,10 @@ public abstract class Execution {
   /** Null where the statement cannot run on a second endpoint. */
   protected abstract @Nullable Detour detour();
 
+  public final Session session() {
+    return session;
+  }
+
   public final void setText(@Nullable String sql) {
     text = sql;
   }
@@ -129,6 +133,7 @@ public abstract class Execution {
       return;
     }
     Run run = begin(sql, null);
+    current = run;
     try {
       while (!run.admit()) {
         run.requireUnblocked();
@@ -229,26 +234,12 @@ public abstract class Execution {
 
   private <T extends @Nullable Object> T run(
       Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
-    if (isAbandoned()) {
-      run.end(null);
-      // The driver words the error, unless it has ignored an abort and would run the statement.
-      if (!isClosedInDriver()) {
-        throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
-      }
-      return call.get();
-    }
     try {
-      Detour.Result<T> detoured;
-      do {
-        run.requireUnblocked();
-        detoured = offer(run, call);
-        if (detoured instanceof Detour.Moved<T> moved) {
-          run.end(null);
-          noteFollowUp(run.plan(), List.of(), false);
-          return moved.value();
-        }
-      } while (detoured instanceof Detour.Reclassified ? !run.replan() : !run.admit());
-      return runHere(run, batch, call);
+      if (!isAbandoned() && isReady() && run.hurry()) {
+        CURRENT.set(this, run);
+        return runInDriver(run, batch, call, List.of());
+      }
+      return admitAndRun(run, batch, call);
     } catch (SQLException e) {
       run.end(e);
       throw run.explain(e);
@@ -258,28 +249,49 @@ public abstract class Execution {
     }
   }
 
+  private <T extends @Nullable Object> T admitAndRun(
+      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
+    current = run;
+    if (isAbandoned()) {
+      run.end(null);
+      // The driver words the error, unless it has ignored an abort and would run the statement.
+      if (!isClosedInDriver()) {
+        throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
+      }
+      return call.get();
+    }
+    Detour.Result<T> detoured;
+    do {
+      run.requireUnblocked();
+      detoured = offer(run, call);
+      if (detoured instanceof Detour.Moved<T> moved) {
+        run.end(null);
+        noteFollowUp(run.plan(), List.of(), false);
+        return moved.value();
+      }
+    } while (detoured instanceof Detour.Reclassified ? !run.replan() : !run.admit());
+    run.publish();
+    List<AnalyzeRun> analyzed = run.analyzeFirst();
+    run.handOver();
+    return runInDriver(run, batch, call, analyzed);
+  }
+
+  /** It takes no new slot, so a failure before the caller's {@code try} leaks none. */
   private Run begin(SqlFacts sql, @Nullable List<SqlFacts> batch) {
     long tick = CoarseClock.lastTick();
     boolean exact = tick == CoarseClock.STOPPED;
     long now = exact ? System.nanoTime() : tick;
     Planner untagged = session.planner();
     Map<String, String> tags = tags(untagged);
-    Planner planner = untagged.tagged(tags);
-    Plan plan = planner.plan(sql, now);
-    List<Plan> others = List.of();
-    if (batch != null && batch.size() > 1) {
-      List<Plan> plans = planner.planBatch(batch);
-      plan = plans.get(0);
-      others = plans.subList(1, plans.size());
-    }
+    Planner planner = tags.isEmpty() ? untagged : untagged.tagged(tags);
+    List<Plan> entries = batch == null || batch.size() < 2 ? null : planner.planBatch(batch);
+    Plan plan = entries == null ? planner.plan(sql, now) : entries.get(0);
+    List<Plan> others = entries == null ? List.of() : entries.subList(1, entries.size());
     Run run = resting == null ? null : takeUpRestingSlot(plan);
     if (run == null) {
       run = new Run(this, plan, now, exact);
-      run.hurry();
-      if (run.isInDriver()) {
-        CURRENT.set(this, run);
-      } else {
-        current = run;
+      if (entries == null && tags.isEmpty()) {
+        return run;
       }
     }
     run.setEntriesAndTags(others, tags);
@@ -309,18 +321,11 @@ public abstract class Execution {
     return detour == null ? null : detour.offer(run, call);
   }
 
-  private <T extends @Nullable Object> T runHere(
-      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
+  private <T extends @Nullable Object> T runInDriver(
+      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call, List<AnalyzeRun> analyzed)
+      throws SQLException {
     Plan plan = run.plan();
-    Usage usage = plan.usage();
-    List<AnalyzeRun> analyzed = List.of();
-    run.publish();
-    if (usage != null) {
-      usage.executing();
-      analyzed = usage.mayWait() ? run.analyzeFirst(usage) : analyzed;
-    }
-    Usage writing = plan.effects().changesRows() ? usage : null;
-    run.handOver();
+    Usage writing = plan.effects().changesRows() ? plan.usage() : null;
     T result = execute(run, writing, call);
     int resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
     if (resultsLeft > 0) {
@@ -390,7 +395,8 @@ public abstract class Execution {
     }
   }
 
-  private void endResting() {
+  /** Frees the slot of its cursor, or of an early admission. */
+  public final void endResting() {
     Resting held = resting;
     if (held != null) {
       end(held, null);

@@ -18,7 +18,8 @@ public final class Migrations {
   /** Enough for our own frames, a pool's and a few other wrappers'. */
   private static final int NEAR_CALLERS = 24;
 
-  private static volatile List<WeakReference<Thread>> suspects = List.of();
+  /** Only a thread's own entry matters to it, and it sees its own write. */
+  private static List<WeakReference<Thread>> suspects = List.of();
 
   private Migrations() {}
 

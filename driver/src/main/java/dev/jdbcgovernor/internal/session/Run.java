@@ -38,10 +38,11 @@ public final class Run extends Progress implements Request {
       Reflection.field(MethodHandles.lookup(), "claim", Object.class);
   private static final Object ENDED = new Object();
 
-  private final Execution execution;
-  private final Thread thread = Thread.currentThread();
+  private Execution execution;
+  private Thread thread = Thread.currentThread();
   private @Nullable Perch perch;
   private boolean reachedDriver;
+  private boolean resumed;
 
   /**
    * A {@link Pass}, a {@link Ticket}, null or {@link #ENDED}, so that one step ends it and takes
@@ -157,7 +158,15 @@ public final class Run extends Progress implements Request {
     return execution.session;
   }
 
-  List<AnalyzeRun> analyzeFirst(Usage usage) {
+  List<AnalyzeRun> analyzeFirst() {
+    Usage usage = plan.usage();
+    if (usage == null) {
+      return List.of();
+    }
+    usage.executing();
+    if (!usage.mayWait()) {
+      return List.of();
+    }
     long began = CoarseClock.now();
     List<AnalyzeRun> analyzed = session().statistics().analyzeFor(usage, plan.analyzeWaitMs());
     long took = CoarseClock.now() - began;
@@ -207,7 +216,8 @@ public final class Run extends Progress implements Request {
   }
 
   boolean hasSlot() {
-    return claim instanceof Pass || claim instanceof Ticket;
+    Object held = claim;
+    return held != null && held != ENDED;
   }
 
   @Override
@@ -232,28 +242,40 @@ public final class Run extends Progress implements Request {
   }
 
   /**
-   * Takes a free slot for a new execution that has nothing else to wait for, as most have not.
-   * Nothing remains for {@link #admit} then, and nobody need be able to cancel it before the
-   * driver.
+   * Does all that comes before the driver's call for a new execution that has nothing to wait for,
+   * as most have not. Nobody need be able to cancel it meanwhile.
+   *
+   * @return false, having taken nothing, if it must be {@linkplain #admit admitted}
    */
-  void hurry() {
+  boolean hurry() throws SQLException {
     Backend backend = session().backend();
-    QueryQueue queue = gate();
-    if (backend != null
-        && !plan.mayBeDelayed()
-        && QueueScope.innermost() == null
-        && execution.isReady()) {
-      Pass pass = queue == null ? null : queue.tryPass();
-      if (queue == null || pass != null) {
-        enterDriverUnseen();
-        perchWith(pass, backend);
-      }
+    if (resumed || backend == null || plan.mayBeDelayed() || QueueScope.innermost() != null) {
+      return false;
     }
+    Usage usage = plan.usage();
+    if (usage != null) {
+      usage.executing();
+    }
+    QueryQueue queue = plan.gate();
+    Pass pass = queue == null ? null : queue.tryPass();
+    if (queue != null && pass == null) {
+      return false;
+    }
+    enterDriverUnseen();
+    perchWith(pass, backend);
+    // New rules are applied to the executions that can be seen, and this one could not until now.
+    if (plan.hasLatestRules()) {
+      reachedDriver = true;
+    } else {
+      handOver();
+    }
+    return true;
   }
 
   /** Goes on with a slot that was taken early, if it is still the right one. */
   void resume(Plan current) {
     plan = current;
+    resumed = true;
     restartClock();
     if (claim instanceof Ticket early && fits(early)) {
       early.work();
@@ -268,9 +290,6 @@ public final class Run extends Progress implements Request {
    * @return false if it must begin again, with a new plan
    */
   boolean admit() throws SQLException {
-    if (isInDriver()) {
-      return true;
-    }
     Backend backend = session().backend();
     if (claim == null && !enter(backend)) {
       return replan();
@@ -301,11 +320,11 @@ public final class Run extends Progress implements Request {
     if (held == ENDED) {
       return;
     }
-    awaitCancel();
     if (reachedDriver && failure == null && countIfUnremarkable()) {
       release(held);
       unpublish();
     } else {
+      awaitCancel();
       endOnRecord(held, failure);
     }
   }

@@ -47,8 +47,8 @@ public final class Session extends Client {
     }
   }
 
-  private final Endpoint endpoint;
-  private final Pool pool;
+  private Endpoint endpoint;
+  private Pool pool;
 
   // Null before the real connection is borrowed, and after it has gone back.
   private volatile @Nullable Backend backend;

@@ -43,26 +43,32 @@ public final class Reflection {
 
   /** What a proxy does with the methods of its interfaces. */
   @FunctionalInterface
-  public interface Handler {
+  public interface Handler extends InvocationHandler {
     @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException;
+
+    @Override
+    default @Nullable Object invoke(
+        Object proxy, Method method, @Nullable Object @Nullable [] arguments) throws SQLException {
+      @Nullable Object[] given = arguments == null ? NO_ARGUMENTS : arguments;
+      if (method.getDeclaringClass() != Object.class) {
+        return handle(method, given);
+      }
+      return switch (method.getName()) {
+        case "equals" -> proxy == given[0];
+        case "hashCode" -> System.identityHashCode(proxy);
+        default ->
+            proxy.getClass().getInterfaces()[0].getSimpleName()
+                + "@"
+                + System.identityHashCode(proxy);
+      };
+    }
   }
 
   /** A proxy that equals only itself, and shows nothing of its target in {@code toString}. */
   public static <T> T proxy(Class<T> type, Handler handler) {
-    InvocationHandler invocations =
-        (proxy, method, arguments) -> {
-          if (method.getDeclaringClass() != Object.class) {
-            return handler.handle(method, arguments == null ? NO_ARGUMENTS : arguments);
-          }
-          return switch (method.getName()) {
-            case "equals" -> proxy == arguments[0];
-            case "hashCode" -> System.identityHashCode(proxy);
-            default -> type.getSimpleName() + "@" + System.identityHashCode(proxy);
-          };
-        };
     try {
       return type.cast(
-          PROXIES.computeIfAbsent(type, Reflection::proxyConstructor).newInstance(invocations));
+          PROXIES.computeIfAbsent(type, Reflection::proxyConstructor).newInstance(handler));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Could not make a proxy of " + type, e);
     }
@@ -74,7 +80,10 @@ public final class Reflection {
             Reflection.class.getClassLoader(),
             new Class<?>[] {type},
             (proxy, method, arguments) -> null);
-    return first.getClass().getConstructors()[0];
+    Constructor<?> constructor = first.getClass().getConstructors()[0];
+    // It is public; this only spares each call the check.
+    constructor.trySetAccessible();
+    return constructor;
   }
 
   /** Calls a JDBC method, and throws what it throws. */

@@ -8,7 +8,7 @@ public abstract class Client {
   private static final AtomicIntegerFieldUpdater<Client> TIES =
       AtomicIntegerFieldUpdater.newUpdater(Client.class, "ties");
 
-  private final @Nullable PoolShare pool;
+  private @Nullable PoolShare pool;
 
   /** Its tickets that run, or that wait while it holds a connection. */
   @SuppressWarnings("UnusedVariable") // Read through TIES.

@@ -401,6 +401,11 @@ public final class QueryQueue {
     return nanoClock.getAsLong();
   }
 
+  /** Read without the lock, so only a hint. */
+  boolean hasSeenLongWait() {
+    return roster.trend.hasSeenLongWait();
+  }
+
   long stalledFor(long now) {
     return now - roster.lastProgress;
   }

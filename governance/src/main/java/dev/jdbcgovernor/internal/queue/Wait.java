@@ -96,8 +96,10 @@ public final class Wait {
     if (!dozesFirst) {
       borrowIfOwed();
     }
+    if (!dozesFirst || queue.hasSeenLongWait()) {
+      protectPool();
+    }
     dozesFirst = false;
-    protectPool();
     if (Thread.currentThread().isInterrupted()) {
       queue.refuse(ticket, Refusal.Reason.INTERRUPTED, 0);
     }

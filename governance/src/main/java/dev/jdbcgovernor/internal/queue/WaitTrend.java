@@ -32,6 +32,10 @@ final class WaitTrend {
     return seenLong && now - firstSeen >= MUST_LAST;
   }
 
+  boolean hasSeenLongWait() {
+    return seenLong;
+  }
+
   private void note(long longestWait, long now) {
     if (seenLong && now - lastSeen > FORGET_AFTER) {
       seenLong = false;
