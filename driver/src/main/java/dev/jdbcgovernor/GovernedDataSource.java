@@ -3,10 +3,10 @@ package dev.jdbcgovernor;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.lifecycle.WarmUp;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
-import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.runtime.Announcements;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
-import dev.jdbcgovernor.internal.runtime.WarmUp;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.PrintWriter;
@@ -238,7 +238,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
             ? Settings.resolve(ofPool, properties)
             : Settings.resolve(ofPool, properties, new Properties(), Map.of());
     if (settings.mode() == Mode.OFF) {
-      Governance.announceOff();
+      Announcements.off();
       return new Started(null);
     }
     WarmUp.begin();

@@ -1,9 +1,15 @@
 package dev.jdbcgovernor.benchmarks;
 
+import dev.jdbcgovernor.benchmarks.fleet.FleetRun;
+import dev.jdbcgovernor.benchmarks.flood.FloodRun;
+import dev.jdbcgovernor.benchmarks.hotrow.HotRowRun;
+import dev.jdbcgovernor.benchmarks.largesql.LargeSqlRun;
 import dev.jdbcgovernor.benchmarks.overhead.OverheadRun;
 import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
 import dev.jdbcgovernor.benchmarks.scale.ScaleRun;
 import dev.jdbcgovernor.benchmarks.soak.SoakRun;
+import dev.jdbcgovernor.benchmarks.statistics.AnalyzeCostRun;
+import dev.jdbcgovernor.benchmarks.statistics.StaleStatisticsRun;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;

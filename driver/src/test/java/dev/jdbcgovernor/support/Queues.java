@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.lifecycle.Lease;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
-import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.Poll;
@@ -21,8 +21,8 @@ public final class Queues {
   }
 
   public static Map<String, QueueStatus> all(Path rulesFile) throws SQLException {
-    Governance.Lease lease =
-        Governance.join(
+    Lease lease =
+        Lease.take(
             RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE, true);
     try {
       Map<String, QueueStatus> all = new TreeMap<>();

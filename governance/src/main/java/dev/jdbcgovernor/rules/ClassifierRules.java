@@ -2,7 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
 import dev.jdbcgovernor.internal.rules.Keys;
-import dev.jdbcgovernor.internal.rules.Settings;
+import dev.jdbcgovernor.internal.rules.Section;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClassifierRules {
   private final String name;
-  private final Settings settings;
+  private final Section settings;
   private final Map<Condition, Set<String>> conditions;
 
   private ClassifierRules(Builder builder) {
@@ -73,13 +73,13 @@ public final class ClassifierRules {
   public static final class Builder {
     private final String name;
     private final String place;
-    private final Settings.Builder settings;
+    private final Section.Builder settings;
     private final Map<Condition, Set<String>> conditions = new EnumMap<>(Condition.class);
 
     Builder(String name) {
       this.name = name;
       this.place = Names.describe("classifier", name);
-      this.settings = new Settings.Builder(Keys.CLASSIFIER, place);
+      this.settings = new Section.Builder(Keys.CLASSIFIER, place);
     }
 
     /** Sets the priority, from 1 to 100. Higher ones are tried first. Default: 50. */

@@ -6,7 +6,7 @@ import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Key;
 import dev.jdbcgovernor.internal.rules.Keys;
-import dev.jdbcgovernor.internal.rules.Settings;
+import dev.jdbcgovernor.internal.rules.Section;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ public final class QueueRules {
   private static final int DEFAULT_BIG_QUERY_MS = 1000;
 
   private final String name;
-  private final Settings settings;
+  private final Section settings;
   private final Map<String, ClassifierRules> classifiers;
 
   private QueueRules(Builder builder) {
@@ -177,13 +177,13 @@ public final class QueueRules {
   /** Defines a queue, inside {@link Rules.Builder#queue}. Limits run from -1 to 2147483646. */
   public static final class Builder {
     private final String name;
-    private final Settings.Builder settings;
+    private final Section.Builder settings;
     private final SortedMap<String, ClassifierRules> classifiers = Names.newMap();
     private final Map<String, String> otherQueueOfClassifier;
 
     Builder(String name, Map<String, String> otherQueueOfClassifier) {
       this.name = name;
-      this.settings = new Settings.Builder(Keys.QUEUE, Names.describe("queue", name));
+      this.settings = new Section.Builder(Keys.QUEUE, Names.describe("queue", name));
       this.otherQueueOfClassifier = otherQueueOfClassifier;
     }
 

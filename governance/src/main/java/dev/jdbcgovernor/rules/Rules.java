@@ -2,7 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
 import dev.jdbcgovernor.internal.rules.Keys;
-import dev.jdbcgovernor.internal.rules.Settings;
+import dev.jdbcgovernor.internal.rules.Section;
 import dev.jdbcgovernor.internal.rules.TablePattern;
 import java.time.Instant;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class Rules {
   private final Map<String, TableRules> tables;
   private final StatisticsRules statistics;
   private final Map<String, Instant> blocks;
-  private final Settings settings;
+  private final Section settings;
 
   private Rules(Builder builder) {
     SortedMap<String, WarehouseRules> all = new TreeMap<>(builder.warehouses);
@@ -146,7 +146,7 @@ public final class Rules {
     private final SortedMap<String, TableRules> tables = new TreeMap<>();
     private final StatisticsRules.Builder statistics = new StatisticsRules.Builder();
     private final SortedMap<String, Instant> blocks = new TreeMap<>();
-    private final Settings.Builder settings = new Settings.Builder(Keys.TOP_LEVEL, "the rules");
+    private final Section.Builder settings = new Section.Builder(Keys.TOP_LEVEL, "the rules");
 
     private Builder() {}
 

@@ -1,13 +1,13 @@
 package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.Keys;
-import dev.jdbcgovernor.internal.rules.Settings;
+import dev.jdbcgovernor.internal.rules.Section;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** When a table is due for an automatic ANALYZE, and how that runs. */
 public final class StatisticsRules {
-  private final Settings settings;
+  private final Section settings;
 
   private StatisticsRules(Builder builder) {
     settings = builder.settings.build();
@@ -79,7 +79,7 @@ public final class StatisticsRules {
 
   /** Defines the settings, inside {@link Rules.Builder#statistics}. */
   public static final class Builder {
-    private final Settings.Builder settings = new Settings.Builder(Keys.STATISTICS, "statistics");
+    private final Section.Builder settings = new Section.Builder(Keys.STATISTICS, "statistics");
 
     Builder() {}
 

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.Keys;
-import dev.jdbcgovernor.internal.rules.Settings;
+import dev.jdbcgovernor.internal.rules.Section;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableRules {
   private final String pattern;
-  private final Settings settings;
+  private final Section settings;
 
   private TableRules(Builder builder) {
     pattern = builder.pattern;
@@ -54,11 +54,11 @@ public final class TableRules {
   /** Defines labels, inside {@link Rules.Builder#table}. */
   public static final class Builder {
     private final String pattern;
-    private final Settings.Builder settings;
+    private final Section.Builder settings;
 
     Builder(String pattern) {
       this.pattern = pattern;
-      this.settings = new Settings.Builder(Keys.TABLE, Names.describe("table", pattern));
+      this.settings = new Section.Builder(Keys.TABLE, Names.describe("table", pattern));
     }
 
     /** Sets the tables' storage mode. */

@@ -9,6 +9,7 @@ import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Words;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.lang.System.Logger.Level;
@@ -175,7 +176,7 @@ final class Runner {
               "Ran %s in %d ms: %s, %d changed rows, threshold %d",
               target,
               run.duration().toMillis(),
-              due.reason().name().toLowerCase(Locale.ROOT),
+              Words.of(due.reason()),
               due.changes(),
               due.threshold());
       case SKIPPED -> "Skipped " + target + ", because the table is locked" + codes;

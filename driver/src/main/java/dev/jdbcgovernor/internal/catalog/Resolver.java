@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.catalog;
 
+import dev.jdbcgovernor.internal.parser.FactsCache;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.Relation;
@@ -8,7 +9,6 @@ import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.parser.View;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.vendor.SharedFacts;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.util.ArrayList;
@@ -142,7 +142,8 @@ public final class Resolver implements Schema {
     if (table.viewSql().isEmpty()) {
       return Optional.empty();
     }
-    return SharedFacts.of(context.dialect()).of(table.viewSql()).statements().stream().findFirst();
+    return FactsCache.shared(context.dialect()).of(table.viewSql()).statements().stream()
+        .findFirst();
   }
 
   private Map<QualifiedName, TableInfo> lookUp(Set<QualifiedName> names) {

@@ -112,7 +112,7 @@ final class QueueViews {
             .column("priority", INTEGER, classifier -> classifier.rules().priority());
     for (Condition condition : Condition.values()) {
       view.column(
-          condition.name().toLowerCase(Locale.ROOT),
+          condition.key(),
           TEXT,
           classifier -> {
             Collection<String> values = classifier.rules().conditions().get(condition);
@@ -212,7 +212,7 @@ final class QueueViews {
   }
 
   private static Governor governor(Session asker) {
-    return asker.endpoint().governance().operations();
+    return asker.endpoint().governance().governor();
   }
 
   private static String decimal(double value) {

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.commands;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.operate.Command;
 import dev.jdbcgovernor.internal.operate.CommandParser;
+import dev.jdbcgovernor.internal.operate.Operations;
 import dev.jdbcgovernor.internal.operate.ScriptPart;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
 import java.sql.Connection;
@@ -66,7 +67,7 @@ final class Script {
   private void carryOut(List<Command> commands) throws SQLException {
     if (!commands.isEmpty()) {
       Endpoint endpoint = call.session().endpoint();
-      warnings.addAll(endpoint.governance().operations().run(commands));
+      warnings.addAll(Operations.run(endpoint.governance(), commands));
       results.addAll(Collections.nCopies(commands.size(), Answer.Result.DONE));
       commands.clear();
     }

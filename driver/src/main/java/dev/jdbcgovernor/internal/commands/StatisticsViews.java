@@ -15,6 +15,7 @@ import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns;
 import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.util.Words;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -41,7 +41,7 @@ final class StatisticsViews {
               TEXT,
               row ->
                   row.use().kinds().stream()
-                      .map(StatisticsViews::word)
+                      .map(Words::of)
                       .sorted()
                       .collect(Collectors.joining(",")))
           .column(
@@ -66,14 +66,14 @@ final class StatisticsViews {
           .column("started_at", TIMESTAMP, AnalyzeRun::start)
           .column("table_name", TEXT, run -> run.table().toString())
           .column("column_names", TEXT, run -> String.join(",", run.due().columns()))
-          .column("reason", TEXT, run -> word(run.due().reason()))
+          .column("reason", TEXT, run -> Words.of(run.due().reason()))
           .column("changes", INTEGER, run -> run.due().changes())
           .column("live_rows", INTEGER, run -> run.due().liveRows())
           .column("threshold", INTEGER, run -> run.due().threshold())
           .column("mode", TEXT, run -> run.awaited() ? "sync" : "async")
           .column(
               "duration_ms", DECIMAL, run -> BigDecimal.valueOf(run.duration().toNanos() / 1000, 3))
-          .column("outcome", TEXT, run -> word(run.outcome()))
+          .column("outcome", TEXT, run -> Words.of(run.outcome()))
           .column("detail", TEXT, AnalyzeRun::detail)
           .build();
 
@@ -123,13 +123,9 @@ final class StatisticsViews {
     Statistics statistics = endpoint.account().statistics();
     if (statistics == null
         || endpoint.vendor().showsAllTableNames()
-        || (endpoint.isAdmin() && endpoint.governance().operations().members().isFleet())) {
+        || (endpoint.isAdmin() && endpoint.governance().members().isFleet())) {
       return table -> true;
     }
     return statistics.tables().stream().map(TableState::name).collect(Collectors.toSet())::contains;
-  }
-
-  private static String word(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -60,7 +60,7 @@ public record Settings(
           FLEET,
           FLEET_PREFIX);
 
-  private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS, key -> key);
+  private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS);
   private static final String PREFIX = "governor.";
 
   public static boolean isOurs(String key) {

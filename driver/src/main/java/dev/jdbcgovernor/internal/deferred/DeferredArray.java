@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.deferred;
 
-import dev.jdbcgovernor.internal.jdbc.Link;
-import dev.jdbcgovernor.internal.jdbc.StandIn;
+import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.StandIn;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;

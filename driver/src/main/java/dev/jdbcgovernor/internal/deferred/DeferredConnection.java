@@ -2,10 +2,8 @@ package dev.jdbcgovernor.internal.deferred;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.jdbc.Deferred;
-import dev.jdbcgovernor.internal.jdbc.DirectLink;
-import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.jdbc.Link;
+import dev.jdbcgovernor.internal.link.Deferred;
+import dev.jdbcgovernor.internal.link.Link;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -183,8 +181,7 @@ public final class DeferredConnection implements Link {
 
   private void publish(Connection connection, Session current) throws SQLException {
     if (recorder != null) {
-      // Through a governed connection, so that the session learns of each setting.
-      recorder.replayOn(new GovernedConnection(new DirectLink(connection, current, () -> {})));
+      recorder.replayOn(pool.governed(connection, current));
     }
     borrowed = connection;
     if (!STATE.compareAndSet(this, BORROWING, BORROWED)) {

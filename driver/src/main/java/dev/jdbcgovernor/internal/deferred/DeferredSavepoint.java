@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.deferred;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.jdbc.StandIn;
+import dev.jdbcgovernor.internal.link.StandIn;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;

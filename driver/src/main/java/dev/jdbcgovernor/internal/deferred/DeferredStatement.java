@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.deferred;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.jdbc.Deferred;
+import dev.jdbcgovernor.internal.link.Deferred;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlFunction;

@@ -14,6 +14,9 @@ public interface Lender {
   /** Borrows a connection, and attaches the session to it. */
   Connection lend(Session session) throws SQLException;
 
+  /** A borrowed connection through which the session learns of each setting. */
+  Connection governed(Connection borrowed, Session session);
+
   /** Detaches the session from a connection that is about to go back. */
   void takeBack(Session session);
 

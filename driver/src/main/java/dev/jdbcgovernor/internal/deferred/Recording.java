@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.deferred;
 
-import dev.jdbcgovernor.internal.jdbc.StandIn;
+import dev.jdbcgovernor.internal.link.StandIn;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.lang.reflect.Method;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.link.Link;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;

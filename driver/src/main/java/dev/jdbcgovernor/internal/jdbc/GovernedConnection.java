@@ -2,6 +2,8 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.deferred.DeferredArray;
+import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.StandIn;
 import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.plan.Planner;
@@ -319,7 +321,7 @@ public final class GovernedConnection extends ForwardingConnection {
   }
 
   public Governor governor() throws SQLException {
-    return link.session().endpoint().governance().operations();
+    return link.session().endpoint().governance().governor();
   }
 
   public Planner planner() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.link.StandIn;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Array;

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.link.StandIn;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.util.SqlFunction;

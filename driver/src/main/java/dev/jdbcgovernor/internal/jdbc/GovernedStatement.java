@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Call;
 import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.link.Deferred;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Detour;

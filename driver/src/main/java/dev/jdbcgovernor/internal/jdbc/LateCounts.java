@@ -5,7 +5,7 @@ import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Session;
-import dev.jdbcgovernor.internal.session.SessionStatistics;
+import dev.jdbcgovernor.internal.transaction.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LateCounts {
   private final List<StatementFacts> parts;
-  private final SessionStatistics.RowCounter counter;
+  private final Transaction.RowCounter counter;
   private int part;
 
-  private LateCounts(List<StatementFacts> parts, SessionStatistics.RowCounter counter) {
+  private LateCounts(List<StatementFacts> parts, Transaction.RowCounter counter) {
     this.parts = parts;
     this.counter = counter;
   }

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.link.Deferred;
+import dev.jdbcgovernor.internal.link.Link;
 import dev.jdbcgovernor.internal.offload.MovableStatement;
 import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.SqlFacts;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.offload;
 
 import dev.jdbcgovernor.internal.deferred.StatementRecord;
-import dev.jdbcgovernor.internal.jdbc.Deferred;
+import dev.jdbcgovernor.internal.link.Deferred;
 import dev.jdbcgovernor.internal.session.Detour;
 import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.util.Reflection;

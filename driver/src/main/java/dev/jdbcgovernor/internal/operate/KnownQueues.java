@@ -45,8 +45,7 @@ final class KnownQueues {
     }
     if (!names.get().contains(name)) {
       throw new SQLNonTransientException(
-          Vocabulary.of(kind, names.get(), word -> word).unknown(name, "the rules").getMessage(),
-          "42704");
+          Vocabulary.of(kind, names.get()).unknown(name, "the rules").getMessage(), "42704");
     }
   }
 

@@ -14,7 +14,6 @@ import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.latency.BigQueries;
-import dev.jdbcgovernor.internal.members.Members;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.session.QueueScope;
@@ -38,17 +37,9 @@ import java.util.stream.Stream;
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
   private final Governance governance;
-  private final Members members;
 
   public Operations(Governance governance) {
     this.governance = governance;
-    this.members =
-        new Members(() -> governance.enrolment().fleet(), Questions.answeredBy(this, governance));
-  }
-
-  /** This JVM, and the other members of any fleet that it is in. */
-  public Members members() {
-    return members;
   }
 
   @Override
@@ -146,13 +137,14 @@ public final class Operations implements Governor {
 
   @Override
   public List<String> execute(String script) throws SQLException {
-    return run(CommandParser.parseAll(script, Rules.DEFAULT_WAREHOUSE));
+    return run(governance, CommandParser.parseAll(script, Rules.DEFAULT_WAREHOUSE));
   }
 
   @Override
   public List<String> setQueueProperty(String warehouse, String queue, String key, String value)
       throws SQLException {
     return run(
+        governance,
         List.of(
             new Command.Edit(
                 warehouse, new RulesEdit.SetQueueProperty(warehouse, queue, key, value))));
@@ -160,7 +152,7 @@ public final class Operations implements Governor {
 
   @Override
   public void cancel(long queryId) throws SQLException {
-    List<String> problems = run(List.of(new Command.Cancel(queryId)));
+    List<String> problems = run(governance, List.of(new Command.Cancel(queryId)));
     if (!problems.isEmpty()) {
       throw new SQLException(problems.get(0), "HY000");
     }
@@ -177,8 +169,9 @@ public final class Operations implements Governor {
   }
 
   /** Carries out all the commands or none, and returns the warnings. */
-  public List<String> run(List<Command> commands) throws SQLException {
-    return CommandGroup.run(new OwnReach(governance, members), commands);
+  public static List<String> run(Governance governance, List<Command> commands)
+      throws SQLException {
+    return CommandGroup.run(new OwnReach(governance), commands);
   }
 
   private QueueSnapshot snapshot(

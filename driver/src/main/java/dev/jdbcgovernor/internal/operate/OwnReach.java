@@ -9,7 +9,12 @@ import dev.jdbcgovernor.rules.Rules;
 import java.util.List;
 
 /** The reach of a command on a connection, or through Java or JMX. */
-record OwnReach(Governance governance, Members members) implements Reach {
+record OwnReach(Governance governance) implements Reach {
+  @Override
+  public Members members() {
+    return governance.members();
+  }
+
   @Override
   public Rules rules() {
     return governance.rules();
@@ -27,10 +32,10 @@ record OwnReach(Governance governance, Members members) implements Reach {
     if (change.notStored() != null) {
       return List.of("This change reaches this JVM only, and will not last: " + change.notStored());
     }
-    if (governance.hasFleetRules()) {
-      return Rollout.announce(members, change.version());
+    if (governance.source().isFleet()) {
+      return Rollout.announce(members(), change.version());
     }
-    return members.isFleet()
+    return members().isFleet()
         ? List.of("This change reaches only the members that read the same rules file")
         : List.of();
   }

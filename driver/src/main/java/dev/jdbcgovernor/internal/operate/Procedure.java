@@ -1,11 +1,11 @@
 package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.internal.store.RulesEdit;
+import dev.jdbcgovernor.internal.util.Words;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,10 +41,6 @@ public enum Procedure {
         .filter(procedure -> procedure.name().equalsIgnoreCase(name))
         .findFirst()
         .orElse(null);
-  }
-
-  private String sqlName() {
-    return name().toLowerCase(Locale.ROOT);
   }
 
   Command call(List<String> given, String ownWarehouse) throws SQLException {
@@ -94,7 +90,7 @@ public enum Procedure {
 
   String usage() {
     StringBuilder usage =
-        new StringBuilder("CALL " + sqlName() + " ([warehouse,] ")
+        new StringBuilder("CALL " + Words.of(this) + " ([warehouse,] ")
             .append(String.join(", ", parameters.subList(0, required)));
     parameters
         .subList(required, parameters.size())

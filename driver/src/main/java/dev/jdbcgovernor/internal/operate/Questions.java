@@ -6,6 +6,7 @@ import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.members.Question;
 import dev.jdbcgovernor.internal.members.Respondent;
 import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.runtime.RulesInForce;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import java.util.List;
 
@@ -31,22 +32,14 @@ public final class Questions {
   static final Question<String, RulesInForce> RULES =
       new Question<>("rules", String.class, RulesInForce.class, false);
 
-  /**
-   * One member's rules.
-   *
-   * @param version 0 unless they are the fleet's
-   * @param problem why they may not be the latest, or empty
-   */
-  public record RulesInForce(long version, String problem) {}
-
   private Questions() {}
 
-  static Respondent answeredBy(Operations operations, Governance governance) {
-    return new Respondent()
-        .serve(QUEUES, none -> operations.getQueues())
-        .serve(ACTIVITY, none -> operations.getActivity())
-        .serve(QUERY_LOG, none -> operations.getQueryLog())
-        .serve(DIGESTS, none -> operations.getDigests())
+  public static void answerWith(Respondent respondent, Governance governance) {
+    respondent
+        .serve(QUEUES, none -> governance.governor().getQueues())
+        .serve(ACTIVITY, none -> governance.governor().getActivity())
+        .serve(QUERY_LOG, none -> governance.governor().getQueryLog())
+        .serve(DIGESTS, none -> governance.governor().getDigests())
         .serve(ANALYZE_LOG, database -> governance.ledgers().logOf(database))
         .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(governance)))
         .serve(RULES, none -> List.of(governance.fetchFleetRules()));

@@ -4,12 +4,12 @@ import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.queue.Timings;
+import dev.jdbcgovernor.internal.util.Words;
 import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.QueueRules;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -68,10 +68,7 @@ final class QueueSnapshots {
       List<QueueStatus> counts, Function<QueueStatus, Map<? extends Enum<?>, Long>> kinds) {
     Map<String, Long> sums = new TreeMap<>();
     for (QueueStatus status : counts) {
-      kinds
-          .apply(status)
-          .forEach(
-              (kind, count) -> sums.merge(kind.name().toLowerCase(Locale.ROOT), count, Long::sum));
+      kinds.apply(status).forEach((kind, count) -> sums.merge(Words.of(kind), count, Long::sum));
     }
     return Collections.unmodifiableMap(sums);
   }

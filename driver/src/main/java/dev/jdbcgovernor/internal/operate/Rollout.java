@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.members.Members;
-import dev.jdbcgovernor.internal.operate.Questions.RulesInForce;
+import dev.jdbcgovernor.internal.runtime.RulesInForce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -7,12 +7,12 @@ import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns;
 import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.util.Words;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -39,7 +39,7 @@ final class StatisticsSnapshots {
   static Map<String, Long> runsByOutcome(Ledgers ledgers) {
     Map<String, Long> runs = new LinkedHashMap<>();
     for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.RUNNING))) {
-      runs.put(word(outcome), ledgers.runs(outcome));
+      runs.put(Words.of(outcome), ledgers.runs(outcome));
     }
     return Collections.unmodifiableMap(runs);
   }
@@ -48,7 +48,7 @@ final class StatisticsSnapshots {
     return new PredicateColumnSnapshot(
         table.name().toString(),
         use.column(),
-        use.kinds().stream().map(StatisticsSnapshots::word).sorted().toList(),
+        use.kinds().stream().map(Words::of).sorted().toList(),
         System.currentTimeMillis()
             - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - use.lastUse()));
   }
@@ -58,16 +58,12 @@ final class StatisticsSnapshots {
         run.start().toEpochMilli(),
         run.table().toString(),
         List.copyOf(run.due().columns()),
-        word(run.due().reason()),
+        Words.of(run.due().reason()),
         run.due().changes(),
         run.due().liveRows(),
         run.awaited(),
         run.duration().toNanos() / 1e6,
-        word(run.outcome()),
+        Words.of(run.outcome()),
         run.detail());
-  }
-
-  private static String word(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -24,8 +24,7 @@ public final class Explanations {
       Rules rules, String warehouse, AbsentDatabase database, SessionContext session) {
     WarehouseRules own = rules.warehouses().get(warehouse);
     if (own == null) {
-      throw Vocabulary.of("warehouse", rules.warehouses().keySet(), name -> name)
-          .unknown(warehouse, "the rules");
+      throw Vocabulary.of("warehouse", rules.warehouses().keySet()).unknown(warehouse, "the rules");
     }
     Catalog none =
         new Catalog(

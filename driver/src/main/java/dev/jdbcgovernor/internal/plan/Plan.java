@@ -33,7 +33,7 @@ public final class Plan {
   final long madeAt = System.nanoTime();
 
   private final SqlFacts facts;
-  private final Lane lane;
+  private final Routing routing;
   private final Match match;
   private final @Nullable Match explainedMatch;
   private final QueueRules queueRules;
@@ -63,7 +63,7 @@ public final class Plan {
       long epoch,
       boolean usesCatalog,
       SqlFacts facts,
-      Lane lane,
+      Routing routing,
       @Nullable Match explainedMatch,
       @Nullable Usage usage,
       boolean renewal) {
@@ -73,8 +73,8 @@ public final class Plan {
     this.epoch = epoch;
     this.usesCatalog = usesCatalog;
     this.facts = facts;
-    this.lane = lane;
-    this.match = lane.match();
+    this.routing = routing;
+    this.match = routing.match();
     this.explainedMatch = explainedMatch;
     this.queueRules = ruleset.rulesOf(match);
     this.queue = neverQueues(facts) ? null : ruleset.queueOf(match);
@@ -95,7 +95,7 @@ public final class Plan {
     this.maySample =
         parsed
             && logAfter >= 2 * CoarseClock.RESOLUTION
-            && lane.bigQueries() == null
+            && routing.bigQueries() == null
             && !queueRules.hasAutoConcurrency()
             && queueRules.executionTimeoutMs() == QueueRules.NO_LIMIT;
   }
@@ -175,8 +175,10 @@ public final class Plan {
    */
   public long executionTimeoutMs() {
     long own = queue == null ? Limits.NONE : queue.limits().executionTimeoutMs();
-    return own == Limits.NONE && queue != null && lane.demoted()
-        ? requireNonNull(ruleset.queues().get(lane.classifiedQueue())).limits().executionTimeoutMs()
+    return own == Limits.NONE && queue != null && routing.demoted()
+        ? requireNonNull(ruleset.queues().get(routing.classifiedQueue()))
+            .limits()
+            .executionTimeoutMs()
         : own;
   }
 
@@ -187,24 +189,24 @@ public final class Plan {
 
   /** What watches its digest, for the queue that the classifiers give it; null if nothing does. */
   public @Nullable BigQueries bigQueries() {
-    return lane.bigQueries();
+    return routing.bigQueries();
   }
 
   /** Where it goes while its digest is big; null if it stays. */
   public @Nullable String bigQueue() {
-    return lane.bigQueue();
+    return routing.bigQueue();
   }
 
   public boolean isDemoted() {
-    return lane.demoted();
+    return routing.demoted();
   }
 
   public boolean hasLatestRules() {
     return ruleset == planner.warehouse.ruleset();
   }
 
-  boolean isInItsLane() {
-    return lane.isCurrent(facts);
+  boolean hasCurrentRouting() {
+    return routing.isCurrent(facts);
   }
 
   public boolean isServerless() {

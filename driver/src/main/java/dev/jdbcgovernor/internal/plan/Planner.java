@@ -16,7 +16,6 @@ import dev.jdbcgovernor.internal.rules.Subject;
 import dev.jdbcgovernor.internal.rules.TagIndex;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.vendor.SharedFacts;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ public final class Planner {
     this.plans = plans;
     this.warehouse = warehouse;
     this.context = context;
-    this.facts = SharedFacts.of(context.dialect());
+    this.facts = FactsCache.shared(context.dialect());
   }
 
   public SessionContext context() {
@@ -125,7 +124,7 @@ public final class Planner {
             columns.add(column.table() + "." + column.column());
           }
         });
-    Match match = Lane.of(ruleset, ruleset.classifiers().classify(subjects), sql).match();
+    Match match = Routing.of(ruleset, ruleset.classifiers().classify(subjects), sql).match();
     List<String> engines =
         Explanation.sorted(
             subjects.stream()
@@ -166,7 +165,7 @@ public final class Planner {
         epoch,
         needsCatalog,
         sql,
-        Lane.of(ruleset, match, sql),
+        Routing.of(ruleset, match, sql),
         ofExplained,
         usage,
         outdated != null);

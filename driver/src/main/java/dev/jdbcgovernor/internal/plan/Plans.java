@@ -91,7 +91,7 @@ public final class Plans {
   private boolean isCurrent(Plan plan, long now) {
     return plan.hasLatestRules()
         && plan.epoch == catalog.epoch()
-        && plan.isInItsLane()
+        && plan.hasCurrentRouting()
         && (!plan.usesCatalog
             || (now - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
   }

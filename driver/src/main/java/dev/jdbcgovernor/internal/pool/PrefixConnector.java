@@ -4,12 +4,13 @@ import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
-import dev.jdbcgovernor.internal.jdbc.DirectLink;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.lifecycle.Lease;
+import dev.jdbcgovernor.internal.lifecycle.WarmUp;
+import dev.jdbcgovernor.internal.link.DirectLink;
+import dev.jdbcgovernor.internal.runtime.Announcements;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
-import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
-import dev.jdbcgovernor.internal.runtime.WarmUp;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
 import dev.jdbcgovernor.internal.session.Session;
@@ -37,7 +38,7 @@ public final class PrefixConnector {
     Properties properties = GovernedUrl.innerProperties(given);
     Driver driver = InnerDrivers.find(parts);
     if (settings.mode() == Mode.OFF) {
-      Governance.announceOff();
+      Announcements.off();
     }
     // A wrapped pool's URL may have the prefix as well, and our own connections are not governed.
     if (settings.mode() == Mode.OFF || Worker.opensOwnConnections()) {
@@ -46,8 +47,8 @@ public final class PrefixConnector {
     WarmUp.begin();
     ServerlessTarget serverless =
         ServerlessTarget.of(settings, parts.inner(), () -> properties, ServerlessTarget.SetUp.NONE);
-    Governance.Lease lease =
-        Governance.join(
+    Lease lease =
+        Lease.take(
             RulesSource.at(settings.rulesLocation()).in(settings.fleet()),
             settings.warehouse(),
             settings.mode(),
@@ -90,7 +91,7 @@ public final class PrefixConnector {
   private static Connection govern(
       Connection connection,
       Settings settings,
-      Governance.Lease lease,
+      Lease lease,
       @Nullable ServerlessTarget serverless,
       @Nullable PoolAbovePrefix pool,
       Cleanup cleanup,
@@ -103,7 +104,9 @@ public final class PrefixConnector {
       SessionReport report = backend.report();
       ConnectionSource source =
           report.isPrivate() ? new SameConnection(connection) : ownSource.apply(vendor);
-      Endpoint endpoint = new Endpoint(settings, lease, vendor, report, source, serverless);
+      Endpoint endpoint =
+          new Endpoint(
+              settings, lease.governance(), lease.warehouse(), vendor, report, source, serverless);
       cleanup.add(endpoint::close);
       Session session = new Session(endpoint, pool != null ? pool : () -> null, report.context());
       session.attach(connection, backend, connection.getAutoCommit());

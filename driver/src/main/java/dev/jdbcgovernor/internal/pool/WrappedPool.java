@@ -5,12 +5,12 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.deferred.ConnectionRecorder;
 import dev.jdbcgovernor.internal.deferred.DeferredConnection;
 import dev.jdbcgovernor.internal.deferred.Lender;
-import dev.jdbcgovernor.internal.jdbc.DirectLink;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.lifecycle.Lease;
+import dev.jdbcgovernor.internal.link.DirectLink;
 import dev.jdbcgovernor.internal.queue.Limits;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
-import dev.jdbcgovernor.internal.runtime.Governance;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
 import dev.jdbcgovernor.internal.session.Backend;
@@ -47,7 +47,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
   private final PoolAccess pool;
   private final Settings settings;
-  private final Governance.Lease lease;
+  private final Lease lease;
   private final @Nullable ServerlessTarget serverless;
   private final KnownAnswers answers = new KnownAnswers();
   private final Set<Object> acceptedCalls = ConcurrentHashMap.newKeySet();
@@ -71,7 +71,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     this.settings = settings;
     this.serverless = pool.serverlessTarget(settings, second);
     this.lease =
-        Governance.join(
+        Lease.take(
             rules.in(settings.fleet()), settings.warehouse(), settings.mode(), serverless != null);
   }
 
@@ -96,7 +96,15 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
       Class<?> type = connectionType(vendor, connection);
       Backend backend = backendOf(connection, vendor, type);
       ConnectionSource source = new BorrowedConnections(() -> pool.borrow(user, password), type);
-      Endpoint endpoint = new Endpoint(settings, lease, vendor, backend.report(), source, null);
+      Endpoint endpoint =
+          new Endpoint(
+              settings,
+              lease.governance(),
+              lease.warehouse(),
+              vendor,
+              backend.report(),
+              source,
+              null);
       Session session = new Session(endpoint, () -> null, backend.report().context());
       session.attach(connection, backend, connection.getAutoCommit());
       return new GovernedConnection(new DirectLink(connection, session, endpoint::close));
@@ -116,7 +124,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   }
 
   public Governor governor() {
-    return lease.governance().operations();
+    return lease.governance().governor();
   }
 
   public String warehouse() {
@@ -160,6 +168,11 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
       connection.close();
       throw e;
     }
+  }
+
+  @Override
+  public Connection governed(Connection borrowed, Session session) {
+    return new GovernedConnection(new DirectLink(borrowed, session, () -> {}));
   }
 
   @Override
@@ -255,7 +268,10 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     ConnectionSource source =
         outside != null ? outside : new BorrowedConnections(pool::borrow, type);
     return new Profile(
-        new Endpoint(settings, lease, vendor, report, source, serverless), report.context(), type);
+        new Endpoint(
+            settings, lease.governance(), lease.warehouse(), vendor, report, source, serverless),
+        report.context(),
+        type);
   }
 
   private static Class<?> connectionType(Vendor vendor, Connection connection) {

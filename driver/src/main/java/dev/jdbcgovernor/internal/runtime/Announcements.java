@@ -7,12 +7,12 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The log line that says what is active. */
-final class Announcements {
+public final class Announcements {
   private static final AtomicBoolean OFF_ANNOUNCED = new AtomicBoolean();
 
   private Announcements() {}
 
-  static void off() {
+  public static void off() {
     if (OFF_ANNOUNCED.compareAndSet(false, true)) {
       Log.write(Level.INFO, "JDBC Governor is in mode off: connections are not governed");
     }

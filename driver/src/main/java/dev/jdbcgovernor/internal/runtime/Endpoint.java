@@ -18,7 +18,7 @@ public final class Endpoint {
       new Warehouse(Rules.DEFAULT_WAREHOUSE, Rules.empty(), /* observeOnly= */ true);
 
   private final Settings settings;
-  private final Governance.Lease lease;
+  private final Governance governance;
   private final Warehouse warehouse;
   private final SessionReport report;
   private final @Nullable ServerlessPool serverless;
@@ -37,21 +37,22 @@ public final class Endpoint {
    */
   public Endpoint(
       Settings settings,
-      Governance.Lease lease,
+      Governance governance,
+      Warehouse warehouse,
       Vendor vendor,
       SessionReport report,
       ConnectionSource source,
       @Nullable ServerlessTarget target) {
     this.settings = settings;
-    this.lease = lease;
-    this.warehouse = lease.warehouse();
+    this.governance = governance;
+    this.warehouse = warehouse;
     this.report = report;
     this.serverless = target == null ? null : ServerlessPool.join(target);
     this.vendor = vendor;
     this.source = source;
     this.account = Database.accountOf(vendor, report);
     account.join(source, warehouse);
-    lease.governance().ledgers().add(account.ledger());
+    governance.ledgers().add(account.ledger());
   }
 
   public Warehouse warehouse() {
@@ -59,7 +60,7 @@ public final class Endpoint {
   }
 
   public Governance governance() {
-    return lease.governance();
+    return governance;
   }
 
   public boolean isAdmin() {

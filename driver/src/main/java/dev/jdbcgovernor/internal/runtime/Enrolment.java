@@ -58,7 +58,7 @@ public final class Enrolment {
   }
 
   /** The first user waits a bounded time to join, and any others wait with it. */
-  void enter() throws SQLException {
+  public void enter() throws SQLException {
     if (address == null) {
       return;
     }
@@ -79,7 +79,7 @@ public final class Enrolment {
   /**
    * @param forGood whether the last user is unlikely to be followed by another
    */
-  void leave(boolean forGood) {
+  public void leave(boolean forGood) {
     if (address == null) {
       return;
     }

@@ -55,14 +55,14 @@ public final class Listeners {
     }
   }
 
-  synchronized void start() {
+  public synchronized void start() {
     worker = Worker.forApplicationCode("jdbc-governor-listeners");
     ticking = false;
     keepTicking();
   }
 
   /** Returns the worker, which first delivers what is left. */
-  synchronized Worker stop() {
+  public synchronized Worker stop() {
     Worker ending = requireNonNull(worker);
     worker = null;
     if (!listeners.isEmpty()) {

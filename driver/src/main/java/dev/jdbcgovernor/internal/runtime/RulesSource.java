@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
+import dev.jdbcgovernor.internal.rules.RulesFile;
 import dev.jdbcgovernor.internal.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.rules.Rules;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where rules come from. Connections that name the same source share its queues. */
 public final class RulesSource {
-  private static final String CLASSPATH = "classpath:";
+
   private static final RulesSource NONE = new RulesSource("", "no rules file", Rules.empty());
 
   private static final String IN_FLEET = "fleet";
@@ -60,11 +61,11 @@ public final class RulesSource {
     if (location.equalsIgnoreCase(IN_FLEET)) {
       return new RulesSource(IN_FLEET, IN_FLEET, null);
     }
-    if (!location.startsWith(CLASSPATH)) {
+    if (!RulesFile.isOnClassPath(location)) {
       return new RulesSource(pathOf(location), location, null);
     }
     // Two applications in one server may each have a resource of this name.
-    URL resource = loaderOf(location).getResource(resourceName(location));
+    URL resource = loaderOf(location).getResource(RulesFile.resourceName(location));
     if (resource == null) {
       throw Settings.invalid(location + ": no such resource on the class path");
     }
@@ -87,7 +88,7 @@ public final class RulesSource {
     return fleet;
   }
 
-  Object identity() {
+  public Object identity() {
     return fleet == null ? identity : List.of(identity, fleet);
   }
 
@@ -95,15 +96,15 @@ public final class RulesSource {
     return identity.equals(NONE.identity);
   }
 
-  boolean isFleet() {
+  public boolean isFleet() {
     return identity.equals(IN_FLEET);
   }
 
-  boolean isFile() {
-    return identity instanceof Path;
+  public boolean canChangeOutside() {
+    return identity instanceof Path || isFleet();
   }
 
-  String describe() {
+  public String describe() {
     return description;
   }
 
@@ -122,14 +123,10 @@ public final class RulesSource {
     return loaders.stream()
         .filter(
             loader ->
-                location.startsWith(CLASSPATH)
-                    && loader.getResource(resourceName(location)) != null)
+                RulesFile.isOnClassPath(location)
+                    && loader.getResource(RulesFile.resourceName(location)) != null)
         .findFirst()
         .orElse(loaders.get(0));
-  }
-
-  private static String resourceName(String location) {
-    return location.substring(CLASSPATH.length()).replaceFirst("^/+", "");
   }
 
   /** Links are not followed: Kubernetes swaps them to update a file. */

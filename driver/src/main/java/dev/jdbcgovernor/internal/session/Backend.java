@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.transaction.Transaction;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;

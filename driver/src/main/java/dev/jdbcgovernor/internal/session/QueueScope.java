@@ -62,7 +62,7 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     QueryQueue queue = queues.get(name);
     if (queue == null) {
       throw new SQLNonTransientException(
-          Vocabulary.of("queue", queues.keySet(), known -> known)
+          Vocabulary.of("queue", queues.keySet())
               .unknown(name, "warehouse \"" + warehouse.name() + '"')
               .getMessage(),
           "42704");

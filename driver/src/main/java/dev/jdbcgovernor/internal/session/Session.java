@@ -13,6 +13,7 @@ import dev.jdbcgovernor.internal.queue.Holdings;
 import dev.jdbcgovernor.internal.queue.PoolShare;
 import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.transaction.Transaction;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;

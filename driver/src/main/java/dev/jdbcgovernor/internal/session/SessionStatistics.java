@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.Account;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.transaction.Transaction;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.sql.SQLException;
@@ -21,12 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Where a session meets the statistics: the rows that it changes, and ANALYZE on its connection.
  */
 public record SessionStatistics(Session session) {
-  /** Takes the changed rows that an execution did not return. */
-  public interface RowCounter {
-    void add(StatementFacts part, long rows);
-  }
-
-  public RowCounter rowCounter(Plan plan) {
+  public Transaction.RowCounter rowCounter(Plan plan) {
     Backend state = session.backend();
     Usage usage = plan.usage();
     return state == null || usage == null

@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.side;
 
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.util.Words;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -136,9 +136,7 @@ public final class SideChannel {
   public boolean schedule(Lane lane, Runnable task, Duration delay) {
     Worker worker =
         workers.computeIfAbsent(
-            lane,
-            key ->
-                Worker.forOwnConnections("jdbc-governor-" + key.name().toLowerCase(Locale.ROOT)));
+            lane, key -> Worker.forOwnConnections("jdbc-governor-" + Words.of(key)));
     if (stopped.contains(lane)) {
       worker.stop();
     }

@@ -109,7 +109,7 @@ public final class Classifiers {
   private static WarehouseRules find(Rules rules, String name) {
     WarehouseRules warehouse = rules.warehouses().get(name);
     if (warehouse == null) {
-      throw Vocabulary.of("warehouse", rules.warehouses().keySet(), known -> known)
+      throw Vocabulary.of("warehouse", rules.warehouses().keySet())
           .unknown(name, "governor.warehouse");
     }
     return warehouse;

@@ -22,7 +22,7 @@ public final class ConditionValues {
   private static final Vocabulary<Condition> CONDITIONS =
       Vocabulary.of("condition", List.of(Condition.values()), Condition::key);
   private static final Vocabulary<String> COMMAND_TAGS =
-      Vocabulary.of("command tag", new TreeSet<>(CommandTags.all()), tag -> tag);
+      Vocabulary.of("command tag", new TreeSet<>(CommandTags.all()));
   private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}");
 
   private ConditionValues() {}

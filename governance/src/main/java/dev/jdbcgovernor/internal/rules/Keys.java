@@ -153,7 +153,7 @@ public final class Keys {
     if (queues.stream().noneMatch(named::equalsIgnoreCase)) {
       List<String> others =
           queues.stream().filter(queue -> !queue.equalsIgnoreCase(owner)).toList();
-      throw Vocabulary.of("queue", others, queue -> queue)
+      throw Vocabulary.of("queue", others)
           .unknown(named, "big_query_queue of queue \"" + owner + '"');
     }
   }

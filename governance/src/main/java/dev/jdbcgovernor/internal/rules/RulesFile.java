@@ -38,6 +38,11 @@ public final class RulesFile {
     return location.startsWith(CLASSPATH);
   }
 
+  /** For a location that {@linkplain #isOnClassPath is on the class path}. */
+  public static String resourceName(String location) {
+    return location.substring(CLASSPATH.length()).replaceFirst("^/+", "");
+  }
+
   /** Returns the bytes of the file at a path. */
   public static byte[] content(String path) throws InvalidRulesException {
     return content(path, () -> openFile(path));
@@ -73,8 +78,7 @@ public final class RulesFile {
 
   private static InputStream openResource(String location, ClassLoader loader)
       throws InvalidRulesException {
-    String name = location.substring(CLASSPATH.length()).replaceFirst("^/+", "");
-    InputStream resource = loader.getResourceAsStream(name);
+    InputStream resource = loader.getResourceAsStream(resourceName(location));
     if (resource == null) {
       throw new InvalidRulesException(location, "no such resource on the class path");
     }

@@ -165,6 +165,6 @@ final class RulesReader {
 
   private static Vocabulary<String> keys(List<Key<?>> properties, Stream<String> others) {
     List<String> names = Stream.concat(properties.stream().map(Key::name), others).toList();
-    return Vocabulary.of("key", names, name -> name);
+    return Vocabulary.of("key", names);
   }
 }

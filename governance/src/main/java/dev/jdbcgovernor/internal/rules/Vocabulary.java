@@ -35,6 +35,10 @@ public final class Vocabulary<T> {
     return new Vocabulary<>(kind, words, spelling);
   }
 
+  public static Vocabulary<String> of(String kind, Collection<String> words) {
+    return of(kind, words, Function.identity());
+  }
+
   /** Returns the word that was meant, or throws {@link IllegalArgumentException}. */
   public T resolve(String written, String place) {
     T word = byLetters.get(letters(written));

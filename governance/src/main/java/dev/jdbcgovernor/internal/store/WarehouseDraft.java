@@ -154,8 +154,7 @@ final class WarehouseDraft {
   private static InvalidEditException unknown(
       String kind, String typed, Set<String> known, String place) {
     return new InvalidEditException(
-        Kind.UNKNOWN_NAME,
-        Vocabulary.of(kind, known, word -> word).unknown(typed, place).getMessage());
+        Kind.UNKNOWN_NAME, Vocabulary.of(kind, known).unknown(typed, place).getMessage());
   }
 
   private static InvalidEditException duplicate(String what, String place) {

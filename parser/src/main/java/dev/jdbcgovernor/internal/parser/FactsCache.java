@@ -3,7 +3,9 @@ package dev.jdbcgovernor.internal.parser;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.parser.lexer.Shape;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -27,6 +29,8 @@ public final class FactsCache {
   private static final int MAX_ATTEMPTS = 3;
   private static final int RECENT_TEXTS = 1 << 12;
 
+  private static final Map<Dialect, FactsCache> SHARED = new ConcurrentHashMap<>();
+
   private final Shortcuts shortcuts;
   private final Dialect dialect;
   private final Cache<String, SqlFacts> byText = newCache();
@@ -42,6 +46,11 @@ public final class FactsCache {
   public FactsCache(Dialect dialect) {
     this.dialect = dialect;
     this.shortcuts = new Shortcuts(dialect);
+  }
+
+  /** The JVM's cache for one of the few dialects. */
+  public static FactsCache shared(Dialect dialect) {
+    return SHARED.computeIfAbsent(dialect, FactsCache::new);
   }
 
   /** The facts of any text, valid SQL or not. Never throws. */
@@ -73,9 +82,9 @@ public final class FactsCache {
     String shape = Shape.of(sql, dialect);
     SqlFacts facts = shape.length() > MAX_KEY_LENGTH ? null : byShape.getIfPresent(shape);
     if (facts == null) {
-      Analyzer analyzer = new Analyzer(dialect.family());
-      facts = analyzer.analyze(shape);
-      if (shape.length() > MAX_KEY_LENGTH || (!analyzer.isRepeatable() && mayRetry(facts))) {
+      ShapeReader reader = new ShapeReader(dialect.family());
+      facts = reader.read(shape);
+      if (shape.length() > MAX_KEY_LENGTH || (!reader.isRepeatable() && mayRetry(facts))) {
         return facts;
       }
       facts = Objects.requireNonNullElse(byShape.asMap().putIfAbsent(shape, facts), facts);

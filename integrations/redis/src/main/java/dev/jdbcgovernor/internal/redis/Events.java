@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 
 /** Calls listeners and subscribers, in order, on a thread that nothing else depends on. */
 final class Events implements AutoCloseable {
-  private final Lane thread;
+  private final SerialThread thread;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Map<String, List<Subscriber>> topics = new ConcurrentHashMap<>();
 
   Events(BiConsumer<Level, String> log) {
-    this.thread = new Lane("events", log);
+    this.thread = new SerialThread("events", log);
   }
 
   static String message(String topic, String sender, String body) {

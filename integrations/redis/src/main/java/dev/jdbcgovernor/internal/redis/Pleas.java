@@ -14,10 +14,10 @@ final class Pleas implements AutoCloseable {
   /** For each queue. A waiter whose plea is dropped pleads again. */
   private static final int MAX_PENDING = 1000;
 
-  private final Lane thread;
+  private final SerialThread thread;
   private final Map<Owner, Map<String, Plea>> pending = new HashMap<>();
 
-  Pleas(Lane thread) {
+  Pleas(SerialThread thread) {
     this.thread = thread;
   }
 

@@ -42,7 +42,7 @@ final class RedisFleet implements Fleet {
     this.description = address + " on " + server;
     this.log = log;
     this.events = new Events(log);
-    this.queues = new RedisQueues(self, new Pleas(new Lane("loans", log)));
+    this.queues = new RedisQueues(self, new Pleas(new SerialThread("loans", log)));
     this.membership = new Membership(server, keys, self, new Standing());
     this.thread =
         new Thread(null, membership, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);

@@ -1,0 +1,9 @@
+/**
+ * What ANALYZE gains and costs. Start at {@link
+ * dev.jdbcgovernor.benchmarks.statistics.StaleStatisticsRun} and {@link
+ * dev.jdbcgovernor.benchmarks.statistics.AnalyzeCostRun}.
+ */
+@NullMarked
+package dev.jdbcgovernor.benchmarks.statistics;
+
+import org.jspecify.annotations.NullMarked;

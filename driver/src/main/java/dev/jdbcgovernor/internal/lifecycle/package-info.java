@@ -1,0 +1,8 @@
+/**
+ * Starts a rules source's threads for its first user, and stops them after its last. Start at
+ * {@link dev.jdbcgovernor.internal.lifecycle.Lease}.
+ */
+@NullMarked
+package dev.jdbcgovernor.internal.lifecycle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,8 @@
+/**
+ * What stands between a governed object and the driver's own, which may not exist yet. Start at
+ * {@link dev.jdbcgovernor.internal.link.Link}.
+ */
+@NullMarked
+package dev.jdbcgovernor.internal.link;
+
+import org.jspecify.annotations.NullMarked;

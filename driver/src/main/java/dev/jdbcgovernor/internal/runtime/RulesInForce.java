@@ -1,0 +1,9 @@
+package dev.jdbcgovernor.internal.runtime;
+
+/**
+ * One member's rules.
+ *
+ * @param version 0 unless they are the fleet's
+ * @param problem why they may not be the latest, or empty
+ */
+public record RulesInForce(long version, String problem) {}
