@@ -58,15 +58,4 @@ final class SeatClient extends Client implements Holdings {
   public boolean conflictsWith(Ticket holder) {
     return false;
   }
-
-  @Override
-  public @Nullable Ticket knownVictim() {
-    return null;
-  }
-
-  @Override
-  public void rememberVictim(Ticket holder) {}
-
-  @Override
-  public void close() {}
 }

@@ -6,7 +6,6 @@ import dev.jdbcgovernor.internal.analyze.Usage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Reflection;
@@ -18,7 +17,6 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,26 +24,20 @@ import org.jspecify.annotations.Nullable;
  * slot, record.
  *
  * <p>A {@link Run} belongs to the frame that made it, which ends it whatever happens, unless it is
- * put to rest for an open cursor or an early admission. A resting run is ended by whoever takes it
- * out of {@code resting} first.
+ * {@linkplain SlotKeeper put to rest}.
+ *
+ * <p>The objects that are made for each statement or borrow have no final fields. On Java 17, a
+ * constructor that sets one ends in a memory barrier, and on ARM those were a sixth of our cost.
  */
-public abstract class Execution {
-  private static final AtomicReferenceFieldUpdater<Execution, @Nullable Resting> RESTING =
-      AtomicReferenceFieldUpdater.newUpdater(Execution.class, Resting.class, "resting");
+public abstract class Execution extends SlotKeeper {
   private static final VarHandle CURRENT =
       Reflection.field(MethodHandles.lookup(), "current", Run.class);
   private static final VarHandle ABANDONED =
       Reflection.field(MethodHandles.lookup(), "abandoned", boolean.class);
 
-  /**
-   * @param cursor false for a slot that was taken before the execution
-   */
-  private record Resting(Run run, Ticket ticket, Backend backend, boolean cursor) {}
-
   /** An execution whose results need more attention than usual. */
   public record FollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {}
 
-  Session session;
   private @Nullable FollowUp followUp;
 
   /** The SQL as written, for its comments; of a batch, the last entry that has tags. */
@@ -54,11 +46,11 @@ public abstract class Execution {
   boolean batching;
 
   private volatile @Nullable Run current;
-  private volatile @Nullable Resting resting;
+
   private volatile boolean abandoned;
 
   protected Execution(Session session) {
-    this.session = session;
+    super(session);
   }
 
   /** Borrows the real connection and makes the real statement, where that was put off. */
@@ -71,11 +63,6 @@ public abstract class Execution {
 
   /** Zero for none. */
   protected abstract int queryTimeoutSeconds();
-
-  /** Whether the database goes on working while the application reads this result. */
-  protected abstract boolean streams(@Nullable Object result);
-
-  protected abstract boolean isCursorClosed();
 
   /** Whether it is the kind of statement with which pools test and set up connections. */
   protected boolean isPlainStatement() {
@@ -145,52 +132,16 @@ public abstract class Execution {
     putToRest(run, false);
   }
 
-  /** The slot that the statement's cursor holds, if any. */
-  public final @Nullable Ticket cursorTicket() {
-    Resting held = resting;
-    return held != null && held.cursor() ? held.ticket() : null;
-  }
-
   public final @Nullable FollowUp takeFollowUp() {
     FollowUp last = followUp;
     followUp = null;
     return last;
   }
 
-  /** Frees the slot of a cursor that has ended. */
-  public final void cursorEnded(Ticket ticket, @Nullable SQLException failure) {
-    Resting held = resting;
-    if (held != null
-        && held.ticket() == ticket
-        && (held.run().known().resultsLeft <= 0 || failure != null)) {
-      end(held, failure);
-    }
-  }
-
-  /** Moves on to a statement's next result, which inherits the slot if it streams as well. */
-  public final boolean nextResult(SqlSupplier<Boolean> call) throws SQLException {
-    Resting held = resting;
-    if (held == null || !held.cursor() || !wake(held)) {
-      return call.get();
-    }
-    held.ticket().work();
-    try {
-      boolean more = call.get();
-      finish(held.run(), streams(--held.run().details().resultsLeft > 0 || more));
-      return more;
-    } catch (SQLException e) {
-      held.run().end(e);
-      throw held.run().explain(e);
-    } catch (RuntimeException | Error e) {
-      held.run().end(e);
-      throw e;
-    }
-  }
-
-  /** Returns whether the statement had not reached the driver, which then need not be told. */
+  @Override
   public final boolean cancel() {
     Run run = current;
-    return run != null && resting == null && run.cancelIfNotInDriver();
+    return run != null && !isResting() && run.cancelIfNotInDriver();
   }
 
   /** The statement is about to be closed. */
@@ -205,31 +156,15 @@ public abstract class Execution {
     }
   }
 
-  /** The statement or its connection is closed. */
+  @Override
   public final void abandon() {
     stopWaiting();
-    endResting();
+    freeRestingSlot();
   }
 
+  @Override
   final boolean isAbandoned() {
     return abandoned || session.isClosed();
-  }
-
-  final void stopIfResting(Run run, Stop reason) {
-    Resting held = resting;
-    // During a fetch the database is still at work, and the fetch ends the run.
-    if (held != null && held.run() == run && held.ticket().isResting()) {
-      end(held, reason.toSqlException());
-    }
-  }
-
-  final void transactionEnded() {
-    Resting held = resting;
-    if (held != null
-        && held.cursor()
-        && (session.endpoint().vendor().streamsEndWithTransaction() || isCursorClosed())) {
-      end(held, null);
-    }
   }
 
   private <T extends @Nullable Object> T run(
@@ -287,26 +222,14 @@ public abstract class Execution {
     List<Plan> entries = batch == null || batch.size() < 2 ? null : planner.planBatch(batch);
     Plan plan = entries == null ? planner.plan(sql, now) : entries.get(0);
     List<Plan> others = entries == null ? List.of() : entries.subList(1, entries.size());
-    Run run = resting == null ? null : takeUpRestingSlot(plan);
+    Run run = isResting() ? takeUpRestingSlot() : null;
     if (run == null) {
       run = new Run(this, plan, now, exact);
-      if (entries == null && tags.isEmpty()) {
-        return run;
-      }
+    } else {
+      run.resume(plan);
     }
     run.setEntriesAndTags(others, tags);
     return run;
-  }
-
-  /** Goes on with a slot that was taken early. That of an earlier execution's cursor is freed. */
-  private @Nullable Run takeUpRestingSlot(Plan plan) {
-    Resting held = resting;
-    if (held != null && !held.cursor() && wake(held)) {
-      held.run().resume(plan);
-      return held.run();
-    }
-    endResting();
-    return null;
   }
 
   private <T extends @Nullable Object> Detour.@Nullable Result<T> offer(
@@ -366,56 +289,5 @@ public abstract class Execution {
     if (countsFollow || explainsAnalysis || plan.explainedQueue() != null) {
       followUp = new FollowUp(plan, explainsAnalysis ? analyzed : List.of(), countsFollow);
     }
-  }
-
-  private void finish(Run run, boolean streams) {
-    if (streams) {
-      putToRest(run, true);
-    } else {
-      run.end(null);
-    }
-  }
-
-  private void putToRest(Run run, boolean cursor) {
-    Ticket ticket = run.ticket();
-    Backend backend = session.backend();
-    if (ticket == null
-        || backend == null
-        || !RESTING.compareAndSet(this, null, new Resting(run, ticket, backend, cursor))) {
-      run.end(null);
-      return;
-    }
-    run.unpublish();
-    backend.restingSlots.incrementAndGet();
-    ticket.rest();
-    run.awaitCancel();
-    session.track(this);
-    if (isAbandoned()) {
-      endResting();
-    }
-  }
-
-  /** Frees the slot of its cursor, or of an early admission. */
-  public final void endResting() {
-    Resting held = resting;
-    if (held != null) {
-      end(held, null);
-    }
-  }
-
-  private void end(Resting held, @Nullable SQLException failure) {
-    if (wake(held)) {
-      held.run().end(failure);
-    }
-  }
-
-  /** Makes the caller the owner of a resting run, unless another thread was quicker. */
-  private boolean wake(Resting held) {
-    if (!RESTING.compareAndSet(this, held, null)) {
-      return false;
-    }
-    held.backend().restingSlots.decrementAndGet();
-    session.untrack(this);
-    return true;
   }
 }

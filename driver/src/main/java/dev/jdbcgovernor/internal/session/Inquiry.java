@@ -2,13 +2,18 @@ package dev.jdbcgovernor.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.fleet.Plea.Locker;
+import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.runtime.Account;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
+import dev.jdbcgovernor.internal.vendor.LockInspector.BlockedBy;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Partly;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Suspect;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -32,7 +37,51 @@ final class Inquiry {
         LockInspector inspector, List<Backend> backends, List<Suspect> suspects);
   }
 
-  record Answer(Backend backend, Finding finding) {}
+  /** What the database says of a holder, which runs on that connection. */
+  record Answer(Ticket holder, Backend backend, Finding finding) {
+    /**
+     * @param waiter the sessions of the waiting thread that hold something
+     */
+    Blockage blockageFor(List<Locker> waiter) {
+      if (!(finding instanceof BlockedBy blockers)) {
+        return switch ((Partly) finding) {
+          case BLOCKED_BY_ASKER -> Blockage.BY_THIS_WAITER;
+          case BLOCKED_BY_SOMEONE -> Blockage.BY_UNKNOWN;
+          case UNKNOWN -> Blockage.UNKNOWN;
+        };
+      }
+      if (blockers.sessionIds().isEmpty()) {
+        return Blockage.NOT_BLOCKED;
+      }
+      List<Long> ids =
+          waiter.stream()
+              .filter(locker -> locker.server().equals(backend.report.server()))
+              .map(Locker::sessionId)
+              .toList();
+      if (!Collections.disjoint(ids, blockers.sessionIds())) {
+        return Blockage.BY_THIS_WAITER;
+      }
+      // A connection behind a pooler has no id to look for.
+      if (ids.contains(SessionReport.NO_ID)) {
+        return Blockage.BY_UNKNOWN;
+      }
+      return anyWaitsOutside(blockers) ? Blockage.BY_WAITER_ELSEWHERE : Blockage.BY_OTHERS;
+    }
+
+    /** Whether the thread of one of the blockers waits in another queue than the holder's. */
+    private boolean anyWaitsOutside(BlockedBy blockers) {
+      for (Backend other : Backend.all()) {
+        QueryQueue waitingIn = other.waitingIn;
+        if (waitingIn != null
+            && waitingIn != holder.queue()
+            && other.isComparableWith(backend)
+            && blockers.sessionIds().contains(other.report.id())) {
+          return true;
+        }
+      }
+      return DistantWaiters.anyOutside(holder, backend, blockers);
+    }
+  }
 
   private Inquiry() {}
 
@@ -77,7 +126,7 @@ final class Inquiry {
     List<Finding> findings =
         running.isEmpty() ? List.of() : inspect(account, shortcut, backends, suspects);
     for (int i = 0; i < running.size(); i++) {
-      answers.put(running.get(i), new Answer(backends.get(i), findings.get(i)));
+      answers.put(running.get(i), new Answer(running.get(i), backends.get(i), findings.get(i)));
     }
   }
 

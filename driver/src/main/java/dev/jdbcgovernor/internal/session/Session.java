@@ -62,7 +62,7 @@ public final class Session extends Client {
   private @Nullable Planner planner;
 
   /** Those that wait, or keep a slot between calls. Made on demand, and guarded by this. */
-  private volatile @Nullable Set<Execution> pending;
+  private volatile @Nullable Set<SlotKeeper> pending;
 
   private volatile boolean closed;
   boolean refusedForPool;
@@ -112,14 +112,14 @@ public final class Session extends Client {
   public void close() {
     closed = true;
     if (pending != null) {
-      pendingNow().forEach(Execution::abandon);
+      pendingNow().forEach(SlotKeeper::abandon);
     }
   }
 
   /** Returns whether some statement had not reached the driver. */
   public boolean cancelWaits() {
     boolean any = false;
-    for (Execution execution : pendingNow()) {
+    for (SlotKeeper execution : pendingNow()) {
       any |= execution.cancel();
     }
     return any;
@@ -308,8 +308,8 @@ public final class Session extends Client {
     onTransaction(transaction -> transaction.failed(plan, error, endpoint.account()));
   }
 
-  synchronized void track(Execution execution) {
-    Set<Execution> executions = pending;
+  synchronized void track(SlotKeeper execution) {
+    Set<SlotKeeper> executions = pending;
     if (executions == null) {
       executions = new HashSet<>();
       pending = executions;
@@ -317,15 +317,15 @@ public final class Session extends Client {
     executions.add(execution);
   }
 
-  synchronized void untrack(Execution execution) {
-    Set<Execution> executions = pending;
+  synchronized void untrack(SlotKeeper execution) {
+    Set<SlotKeeper> executions = pending;
     if (executions != null) {
       executions.remove(execution);
     }
   }
 
-  private List<Execution> pendingNow() {
-    Set<Execution> executions = pending;
+  private List<SlotKeeper> pendingNow() {
+    Set<SlotKeeper> executions = pending;
     if (executions == null) {
       return List.of();
     }
@@ -335,7 +335,7 @@ public final class Session extends Client {
   }
 
   private void endStreams() {
-    pendingNow().forEach(Execution::transactionEnded);
+    pendingNow().forEach(SlotKeeper::transactionEnded);
   }
 
   private void onTransaction(Consumer<Transaction> action) {

@@ -7,11 +7,8 @@ import dev.jdbcgovernor.internal.queue.QueryQueue;
 import dev.jdbcgovernor.internal.queue.Ticket;
 import dev.jdbcgovernor.internal.session.Inquiry.Answer;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
-import dev.jdbcgovernor.internal.vendor.LockInspector.BlockedBy;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
-import dev.jdbcgovernor.internal.vendor.LockInspector.Partly;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Suspect;
-import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -138,47 +135,13 @@ final class ThreadHoldings implements Holdings {
     if (answer == null) {
       return Blockage.NOT_BLOCKED;
     }
-    Finding finding = answer.finding();
-    Backend holder = answer.backend();
-    if (!(finding instanceof BlockedBy blockers)) {
-      return switch ((Partly) finding) {
-        case BLOCKED_BY_ASKER -> Blockage.BY_THIS_WAITER;
-        case BLOCKED_BY_SOMEONE -> Blockage.BY_UNKNOWN;
-        case UNKNOWN ->
-            !conflictsWith(ticket)
-                    && Backend.all().stream().anyMatch(other -> mayBlock(other, ticket))
-                ? Blockage.BY_OTHERS
-                : Blockage.UNKNOWN;
-      };
-    }
-    if (blockers.sessionIds().isEmpty()) {
-      return Blockage.NOT_BLOCKED;
-    }
-    if (anyHeld(backend -> blocks(backend, holder, blockers))) {
-      return Blockage.BY_THIS_WAITER;
-    }
-    // A connection behind a pooler has no id to look for.
-    if (anyHeld(backend -> backend.report.id() == SessionReport.NO_ID)) {
-      return Blockage.BY_UNKNOWN;
-    }
-    return anyWaitsOutside(ticket, holder, blockers)
-        ? Blockage.BY_WAITER_ELSEWHERE
-        : Blockage.BY_OTHERS;
-  }
-
-  /** Whether the thread of one of the blockers waits in another queue than the holder's. */
-  static boolean anyWaitsOutside(Ticket ticket, Backend holder, BlockedBy blockers) {
-    for (Backend backend : Backend.all()) {
-      QueryQueue waitingIn = backend.waitingIn;
-      if (waitingIn != null && waitingIn != ticket.queue() && blocks(backend, holder, blockers)) {
-        return true;
-      }
-    }
-    return DistantWaiters.anyOutside(ticket, holder, blockers);
-  }
-
-  private static boolean blocks(Backend backend, Backend holder, BlockedBy blockers) {
-    return backend.isComparableWith(holder) && blockers.sessionIds().contains(backend.report.id());
+    Blockage told = answer.blockageFor(lockers());
+    // Where the database cannot say, another thread's transaction may account for the wait.
+    return told == Blockage.UNKNOWN
+            && !conflictsWith(ticket)
+            && Backend.all().stream().anyMatch(other -> mayBlock(other, ticket))
+        ? Blockage.BY_OTHERS
+        : told;
   }
 
   private boolean anyHeld(Predicate<Backend> test) {

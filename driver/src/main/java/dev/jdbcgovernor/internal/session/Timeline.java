@@ -7,10 +7,12 @@ import dev.jdbcgovernor.internal.history.Trace;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Reflection;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * What an execution is and how long it takes, as the views, the log and the policies hear of it.
  */
 abstract class Timeline {
-  private static final AtomicReferenceFieldUpdater<Timeline, @Nullable Details> DETAILS =
-      AtomicReferenceFieldUpdater.newUpdater(Timeline.class, Details.class, "details");
+  private static final VarHandle DETAILS =
+      Reflection.field(MethodHandles.lookup(), "details", Details.class);
 
   /** Stands in for reading, and is never changed. */
   private static final Details NONE = new Details(0);
@@ -77,7 +79,7 @@ abstract class Timeline {
 
   final Details details() {
     if (details == null) {
-      DETAILS.compareAndSet(this, null, new Details(since));
+      DETAILS.compareAndSet(this, (Details) null, new Details(since));
     }
     return requireNonNull(details);
   }

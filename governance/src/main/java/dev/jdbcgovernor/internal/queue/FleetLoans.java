@@ -2,7 +2,6 @@ package dev.jdbcgovernor.internal.queue;
 
 import dev.jdbcgovernor.internal.fleet.Plea;
 import dev.jdbcgovernor.internal.queue.Claims.Claim;
-import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,10 +87,12 @@ final class FleetLoans {
       Plea plea = entry.getValue();
       Holdings waiter = holdings.get(index++);
       List<Ticket> working = queue.read(() -> lendSpareSlot(borrower, plea));
-      if (plea.mayBlockHolder()
-          || plea.stalledNanos() >= Loans.PATIENCE
-          || working.stream().anyMatch(holder -> holder.longBlocked)) {
-        lendBlockedSlot(borrower, plea.stalledNanos(), waiter, working);
+      if (!working.isEmpty()
+          && (plea.mayBlockHolder()
+              || plea.stalledNanos() >= Loans.PATIENCE
+              || working.stream().anyMatch(holder -> holder.longBlocked))) {
+        Loans.seekFromBlocked(
+            working, waiter, plea::stalledNanos, (holder, loan) -> offer(holder, borrower, loan));
       }
     }
   }
@@ -132,21 +133,7 @@ final class FleetLoans {
     return anyCanLend ? working : List.of();
   }
 
-  private void lendBlockedSlot(
-      String borrower, long stalled, Holdings waiter, List<Ticket> holders) {
-    List<Blockage> blockages = holders.isEmpty() ? List.of() : waiter.ask(holders);
-    for (int i = 0; i < holders.size(); i++) {
-      Ticket holder = holders.get(i);
-      Loan loan = Loans.owed(holder, blockages.get(i), waiter, stalled);
-      if (loan != null
-          && queue.read(
-              () -> roster.claims != null && roster.claims.offer(holder, borrower, loan))) {
-        if (blockages.get(i) != Blockage.BY_THIS_WAITER
-            && stalled >= Loans.UNKNOWN_BLOCKER_PATIENCE) {
-          holder.longBlocked = true;
-        }
-        return;
-      }
-    }
+  private boolean offer(Ticket holder, String borrower, Loan loan) {
+    return queue.read(() -> roster.claims != null && roster.claims.offer(holder, borrower, loan));
   }
 }

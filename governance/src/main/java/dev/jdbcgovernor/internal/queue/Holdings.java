@@ -38,10 +38,12 @@ public interface Holdings extends AutoCloseable {
   boolean conflictsWith(Ticket holder);
 
   /** A holder that this thread's open transaction has already been seen to block. */
-  @Nullable Ticket knownVictim();
+  default @Nullable Ticket knownVictim() {
+    return null;
+  }
 
-  void rememberVictim(Ticket holder);
+  default void rememberVictim(Ticket holder) {}
 
   @Override
-  void close();
+  default void close() {}
 }

@@ -1,7 +1,10 @@
 package dev.jdbcgovernor.internal.queue;
 
 import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +45,40 @@ final class Loans {
   }
 
   /**
+   * Asks the database about holders that are at work, and has the first that owes the waiter a loan
+   * make it.
+   *
+   * @param stalledFor how long the line has stood still
+   * @param lend says whether the loan was made
+   */
+  static void seekFromBlocked(
+      List<Ticket> holders,
+      Holdings waiter,
+      LongSupplier stalledFor,
+      BiPredicate<Ticket, Loan> lend) {
+    List<Blockage> blockages = waiter.ask(holders);
+    long stalled = stalledFor.getAsLong();
+    for (int i = 0; i < holders.size(); i++) {
+      Ticket holder = holders.get(i);
+      Loan loan = owed(holder, blockages.get(i), waiter, stalled);
+      if (loan != null && lend.test(holder, loan)) {
+        if (blockages.get(i) == Blockage.BY_THIS_WAITER) {
+          waiter.rememberVictim(holder);
+        } else if (stalled >= UNKNOWN_BLOCKER_PATIENCE) {
+          holder.longBlocked = true;
+        }
+        return;
+      }
+    }
+  }
+
+  /**
    * The loan that a holder inside a driver call owes the waiter, or null.
    *
    * @param stalled how long the line has stood still
    */
-  static @Nullable Loan owed(Ticket holder, Blockage blockage, Holdings waiter, long stalled) {
+  private static @Nullable Loan owed(
+      Ticket holder, Blockage blockage, Holdings waiter, long stalled) {
     boolean outOfPatience = stalled >= PATIENCE;
     return switch (blockage) {
       case NOT_BLOCKED -> null;

@@ -328,12 +328,7 @@ public final class QueryQueue {
   }
 
   boolean lend(Ticket holder, Ticket waiter, Loan kind) {
-    lock.lock();
-    try {
-      return roster.lend(holder, waiter, kind);
-    } finally {
-      lock.unlock();
-    }
+    return read(() -> roster.lend(holder, waiter, kind));
   }
 
   List<Ticket> lendSpareSlots(Ticket waiter, boolean waiterHoldsSlot) {

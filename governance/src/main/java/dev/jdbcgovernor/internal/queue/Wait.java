@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.queue;
 
-import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
 import dev.jdbcgovernor.internal.queue.Ticket.State;
 import java.util.List;
 import java.util.OptionalLong;
@@ -143,29 +142,15 @@ public final class Wait {
         && (mayBlockHolder
             || working.stream().anyMatch(holder -> holder.longBlocked)
             || queue.claimStallCheck(now))) {
-      borrowFromBlocked(working);
+      Loans.seekFromBlocked(
+          working,
+          holdings,
+          () -> queue.stalledFor(queue.now()),
+          (holder, loan) -> queue.lend(holder, ticket, loan));
     }
     queue.plead(ticket, holdings);
     nextAsk = queue.now() + askPause;
     askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
-  }
-
-  private void borrowFromBlocked(List<Ticket> holders) {
-    List<Blockage> blockages = holdings.ask(holders);
-    long stalled = queue.stalledFor(queue.now());
-    for (int i = 0; i < holders.size(); i++) {
-      Ticket holder = holders.get(i);
-      Blockage blockage = blockages.get(i);
-      Loan loan = Loans.owed(holder, blockage, holdings, stalled);
-      if (loan != null && queue.lend(holder, ticket, loan)) {
-        if (blockage == Blockage.BY_THIS_WAITER) {
-          holdings.rememberVictim(holder);
-        } else if (stalled >= Loans.UNKNOWN_BLOCKER_PATIENCE) {
-          holder.longBlocked = true;
-        }
-        return;
-      }
-    }
   }
 
   private void protectPool() {

@@ -237,7 +237,7 @@ public final class TableState {
   /** The ANALYZE that should run now, if any. */
   public synchronized @Nullable Due due(StatisticsRules rules, Asker asker) {
     long now = clock.getAsLong();
-    Due due = shape == null ? null : decide(shape, rules, asker, now);
+    Due due = shape == null ? null : assess(rules, now).decide(shape, asker);
     if (asker == Asker.BACKGROUND) {
       if (due == null) {
         postponement.reset();
@@ -253,10 +253,7 @@ public final class TableState {
 
   /** What {@code ANALYZE (PREDICATE)} does: the recorded columns, or all where there are none. */
   public synchronized Due onRequest(StatisticsRules rules) {
-    long now = clock.getAsLong();
-    List<String> columns =
-        shape == null || shape.needsAllColumns() ? List.of() : columnList(shape, now);
-    return dueNow(Reason.MANUAL, columns, true, rules);
+    return assess(rules, clock.getAsLong()).onRequest(shape);
   }
 
   /**
@@ -354,72 +351,16 @@ public final class TableState {
     }
   }
 
-  private @Nullable Due decide(TableShape table, StatisticsRules rules, Asker asker, long now) {
-    Set<String> used = predicates.names(now);
-    long changed = changes.total();
-    boolean pastThreshold = changed > threshold(rules);
-    boolean wide =
-        !table.needsAllColumns()
-            && table.columns().size() >= rules.analyzePredicateColumnThreshold();
-
-    if (!table.everAnalyzed() && !coverage.wasAnalyzed()) {
-      if (used.isEmpty() && asker != Asker.EXPLAIN && pressing == null && !pastThreshold) {
-        return null;
-      }
-      boolean predicatesFirst =
-          wide
-              && (asker == Asker.QUERY || asker == Asker.EXPLAIN)
-              && Math.max(liveRows, changed) > SMALL_TABLE_ROWS;
-      List<String> columns = predicatesFirst ? columnList(table, now) : List.of();
-      return dueNow(Reason.NEVER_ANALYZED, columns, true, rules);
-    }
-    if (coverage.columnsRemain() && asker == Asker.BACKGROUND) {
-      return dueNow(Reason.REMAINING_COLUMNS, List.of(), false, rules);
-    }
-    boolean missing =
-        table.columns().stream()
-            .anyMatch(column -> used.contains(column.name()) && coverage.lacksStatistics(column));
-    Reason reason = pressing;
-    if (reason == null && pastThreshold) {
-      reason = Reason.CHANGES;
-    } else if (reason == null && missing) {
-      reason = Reason.NO_STATISTICS;
-    } else if (reason == null && coverage.foundEmpty() && changed > 0) {
-      reason = Reason.WAS_EMPTY;
-    }
-    if (reason == null || (wide && used.isEmpty() && reason != Reason.ROLLBACK)) {
-      return null;
-    }
-    // A row estimate of zero is as bad as no statistics, once the table has filled.
-    boolean unknown = coverage.foundEmpty() ? pastThreshold && !coverage.drains() : missing;
-    List<String> columns = wide ? columnList(table, now) : List.of();
-    return dueNow(reason, columns, reason == Reason.BULK_CHANGE || unknown, rules);
-  }
-
-  private Due dueNow(
-      Reason reason, List<String> columns, boolean worthWaiting, StatisticsRules rules) {
-    boolean mayBeEmpty = liveRows == 0 && !writtenTo;
-    return new Due(
-        reason,
-        columns,
-        worthWaiting,
+  private Assessment assess(StatisticsRules rules, long now) {
+    return new Assessment(
+        rules,
+        predicates.names(now),
+        coverage,
+        pressing,
         changes.total(),
-        threshold(rules),
         liveRows,
-        mayBeEmpty,
-        clock.getAsLong());
-  }
-
-  private List<String> columnList(TableShape table, long now) {
-    Set<String> used = predicates.names(now);
-    return table.columns().stream()
-        .filter(column -> !used.isEmpty() && (column.key() || used.contains(column.name())))
-        .map(Column::name)
-        .toList();
-  }
-
-  private long threshold(StatisticsRules rules) {
-    return (long) (rules.analyzeThreshold() + rules.analyzeScaleFactor() * liveRows);
+        writtenTo,
+        now);
   }
 
   private void noteChange(long at) {

@@ -5,29 +5,24 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
-import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import io.lettuce.core.RedisConnectionException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One member of a fleet on Redis. {@link Membership} keeps it joined. */
-final class RedisFleet implements Fleet {
+final class RedisFleet extends RedisPeer implements Fleet {
   private static final Duration LEAVE_PATIENCE = Duration.ofSeconds(2);
 
-  private final String self = MemberName.create();
-  private final Keys keys;
   private final String description;
   private final BiConsumer<Level, String> log;
-  private final Events events;
+
   private final RedisQueues queues;
   private final Membership membership;
   private final Thread thread;
@@ -37,11 +32,11 @@ final class RedisFleet implements Fleet {
   private volatile @Nullable Term term;
 
   RedisFleet(FleetAddress address, BiConsumer<Level, String> log) {
+    super(address, log);
     Server server = new Server(address.uri());
-    this.keys = new Keys(address.prefix());
     this.description = address + " on " + server;
     this.log = log;
-    this.events = new Events(log);
+
     this.queues = new RedisQueues(self, new Pleas(new SerialThread("loans", log)));
     this.membership = new Membership(server, keys, self, new Standing());
     this.thread =
@@ -59,11 +54,6 @@ final class RedisFleet implements Fleet {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  @Override
-  public String self() {
-    return self;
   }
 
   @Override
@@ -92,33 +82,8 @@ final class RedisFleet implements Fleet {
   }
 
   @Override
-  public void subscribe(String topic, Subscriber subscriber) {
-    events.subscribe(topic, subscriber);
-  }
-
-  @Override
-  public CompletableFuture<Long> publish(String topic, String message) {
-    return post(keys.channelOfAll(), topic, message);
-  }
-
-  @Override
-  public CompletableFuture<Long> send(String member, String topic, String message) {
-    return post(keys.channelOf(member), topic, message);
-  }
-
-  @Override
-  public CompletableFuture<Roll> roll() {
-    return scripts().roll();
-  }
-
-  @Override
-  public SharedRules rules() {
-    return new RedisRules(scripts());
-  }
-
-  @Override
   public SharedStatistics statistics(String database) {
-    return new RedisStatistics(scripts(), self, database);
+    return new RedisStatistics(this, database);
   }
 
   @Override
@@ -135,29 +100,16 @@ final class RedisFleet implements Fleet {
     events.close();
   }
 
-  Keys keys() {
-    return keys;
-  }
-
-  /** Fails at once while the member is not joined, and within a second if Redis falls silent. */
-  <T> CompletableFuture<T> call(Function<Link, CompletionStage<T>> command) {
+  /**
+   * A call fails at once while the member is not joined, and within a second if Redis falls silent.
+   */
+  @Override
+  Link link() {
     Term current = term;
-    try {
-      if (current == null) {
-        throw new RedisConnectionException("Not joined to " + description);
-      }
-      return command.apply(current.link()).toCompletableFuture();
-    } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(e);
+    if (current == null) {
+      throw new RedisConnectionException("Not joined to " + description);
     }
-  }
-
-  private Scripts scripts() {
-    return (script, arguments) -> Scripts.described(call(link -> link.run(script, arguments)));
-  }
-
-  private CompletableFuture<Long> post(String channel, String topic, String message) {
-    return call(link -> link.commands().publish(channel, Events.message(topic, self, message)));
+    return current.link();
   }
 
   /** Follows the membership, and tells the log and the listeners. */

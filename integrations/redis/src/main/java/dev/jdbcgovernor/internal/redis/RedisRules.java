@@ -4,7 +4,7 @@ import dev.jdbcgovernor.internal.fleet.SharedRules;
 import java.util.concurrent.CompletableFuture;
 
 /** The rules in one hash, which {@code rules.lua} reads and changes. */
-record RedisRules(Scripts redis) implements SharedRules {
+record RedisRules(RedisPeer redis) implements SharedRules {
   private static final Script SCRIPT = Script.of("rules.lua");
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import dev.jdbcgovernor.internal.parser.ColumnUse;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableNews;
 import java.net.URLDecoder;
@@ -19,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the arguments of {@code statistics.lua}, and reads its replies. */
-record RedisStatistics(Scripts redis, String self, String database) implements SharedStatistics {
+record RedisStatistics(RedisPeer redis, String database) implements SharedStatistics {
   private static final Script SCRIPT = Script.of("statistics.lua");
 
   @Override
@@ -41,7 +42,7 @@ record RedisStatistics(Scripts redis, String self, String database) implements S
 
   private CompletableFuture<List<Object>> call(
       String action, long columnsSince, long cursor, List<Object> rest) {
-    List<Object> all = new ArrayList<>(List.of(action, self, database, columnsSince, cursor));
+    List<Object> all = new ArrayList<>(List.of(action, redis.self, database, columnsSince, cursor));
     all.addAll(rest);
     return redis.run(SCRIPT, all.stream().map(Object::toString).toArray(String[]::new));
   }
@@ -87,7 +88,12 @@ record RedisStatistics(Scripts redis, String self, String database) implements S
     String by = in.text();
     var run =
         new SharedTable.Run(
-            by.equals(self), in.number(), in.number(), in.number(), split(in.text()), in.number());
+            by.equals(redis.self),
+            in.number(),
+            in.number(),
+            in.number(),
+            split(in.text()),
+            in.number());
     return by.isEmpty() ? null : run;
   }
 
