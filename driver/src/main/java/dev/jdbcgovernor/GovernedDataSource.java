@@ -3,6 +3,7 @@ package dev.jdbcgovernor;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.lifecycle.WarmUp;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
 import dev.jdbcgovernor.internal.runtime.Announcements;
@@ -162,6 +163,18 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   public Governor.Scope enterQueue(String queue) throws SQLException {
     WrappedPool governed = started().governed();
     return governed == null ? () -> {} : governed.enterQueue(queue);
+  }
+
+  /**
+   * Finds the pool's own connection, for a method of the pool that knows no other, such as
+   * HikariCP's {@code evictConnection}. Statements on it are not governed.
+   *
+   * @param connection one of this wrapper's, which is borrowed now if it was not yet
+   * @return the pool's; in mode off, the argument
+   * @throws SQLException if it cannot be borrowed
+   */
+  public Connection pooledConnectionOf(Connection connection) throws SQLException {
+    return connection instanceof GovernedConnection governed ? governed.real() : connection;
   }
 
   @Override

@@ -16,7 +16,7 @@ final class Leaks {
   /** From the second third to the last. The query log, as it fills, stays under this. */
   static final double HEAP_TOLERANCE_MEGABYTES = 3;
 
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** The JDK's and pgjdbc's, which linger for a time by design. */
   private static final List<String> LINGERING =
@@ -24,15 +24,22 @@ final class Leaks {
 
   private final Set<Thread> threadsBefore = Set.copyOf(Thread.getAllStackTraces().keySet());
   private final Journal journal;
+  private final Duration patience;
 
-  Leaks(Journal journal) {
+  Leaks(Journal journal, Duration patience) {
     this.journal = journal;
+    this.patience = patience;
   }
 
   static <E extends Exception> boolean soon(Condition<E> condition) throws E, InterruptedException {
+    return within(PATIENCE, condition);
+  }
+
+  private static <E extends Exception> boolean within(Duration limit, Condition<E> condition)
+      throws E, InterruptedException {
     long start = System.nanoTime();
     while (!condition.holds()) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+      if (System.nanoTime() - start > limit.toNanos()) {
         return false;
       }
       Thread.sleep(20);
@@ -56,12 +63,14 @@ final class Leaks {
           borrowed == 0, door.route() + ": " + borrowed + " connections were not returned");
     }
     journal.check(
-        soon(() -> sessions(bank, "state LIKE 'idle in%'") == 0), "A transaction was left open");
+        within(patience, () -> sessions(bank, "state LIKE 'idle in%'") == 0),
+        "A transaction was left open");
   }
 
   void checkClosed(Bank bank) throws SQLException, InterruptedException {
-    journal.check(soon(() -> sessions(bank, "true") == 0), "A session outlived the pools");
-    boolean ended = soon(() -> newThreads().isEmpty());
+    journal.check(
+        within(patience, () -> sessions(bank, "true") == 0), "A session outlived the pools");
+    boolean ended = within(patience, () -> newThreads().isEmpty());
     journal.check(ended, "Threads outlived the pools: " + newThreads());
   }
 

@@ -76,7 +76,7 @@ final class Soak {
   }
 
   private String run(RestartablePostgres server) throws Exception {
-    Leaks leaks = new Leaks(journal);
+    Leaks leaks = new Leaks(journal, Leaks.PATIENCE);
     Bank bank = new Bank(server.database());
     String totals;
     try (bank) {

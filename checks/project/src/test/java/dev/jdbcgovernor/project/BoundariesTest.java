@@ -105,20 +105,21 @@ class BoundariesTest {
   }
 
   @Test
-  void noPackageOfTheDriverUsesOneAboveItsLayer() throws IOException {
+  void eachPackageOfTheDriverUsesOnlyTheLayersBelowIt() throws IOException {
     JavaClasses driver = classesOf("driver");
     List<String> above = new ArrayList<>();
     for (List<String> layer : layersFromTheTop()) {
-      if (!above.isEmpty()) {
+      above.addAll(layer);
+      for (String own : layer) {
         noClasses()
             .that()
-            .resideInAnyPackage(layer.toArray(String[]::new))
+            .resideInAPackage(own)
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage(above.toArray(String[]::new))
+            .resideInAnyPackage(
+                above.stream().filter(other -> !other.equals(own)).toArray(String[]::new))
             .check(driver);
       }
-      above.addAll(layer);
     }
     classes()
         .that()

@@ -324,6 +324,11 @@ public final class GovernedConnection extends ForwardingConnection {
     return link.session().endpoint().governance().governor();
   }
 
+  /** Borrowed now if need be. */
+  public Connection real() throws SQLException {
+    return link.connect();
+  }
+
   public Planner planner() throws SQLException {
     return link.session().planner();
   }

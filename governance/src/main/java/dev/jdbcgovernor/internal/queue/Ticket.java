@@ -108,10 +108,6 @@ public final class Ticket {
     return inner == null ? this : inner.atWork();
   }
 
-  public Client client() {
-    return client;
-  }
-
   public Request request() {
     return request;
   }

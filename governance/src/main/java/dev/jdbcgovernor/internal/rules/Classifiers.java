@@ -101,11 +101,6 @@ public final class Classifiers {
     return tags;
   }
 
-  /** Returns the match of a statement that no classifier takes. */
-  public Match fallback() {
-    return FALLBACK;
-  }
-
   private static WarehouseRules find(Rules rules, String name) {
     WarehouseRules warehouse = rules.warehouses().get(name);
     if (warehouse == null) {

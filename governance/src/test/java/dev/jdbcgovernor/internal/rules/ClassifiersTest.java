@@ -123,7 +123,6 @@ class ClassifiersTest {
     assertThat(classify(classifiers, select().user("u4"))).isEqualTo(new Match("Z", "a", 3));
     assertThat(classify(classifiers, select().user("u4"), select().user("u2")).rank()).isOne();
     assertThat(classify(classifiers, select()))
-        .isEqualTo(classifiers.fallback())
         .isEqualTo(new Match("default_queue", null, Integer.MAX_VALUE));
   }
 
@@ -132,7 +131,8 @@ class ClassifiersTest {
     var classifiers = only(c -> c.commandTag("DELETE").readTable("orders"));
 
     assertThat(classify(classifiers, statement("DELETE").reading(ITEMS), select(ORDERS)))
-        .isEqualTo(classifiers.fallback());
+        .extracting(Match::classifier)
+        .isNull();
   }
 
   @Test

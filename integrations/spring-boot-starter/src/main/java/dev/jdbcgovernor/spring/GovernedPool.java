@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.spring;
 
 import dev.jdbcgovernor.GovernedDataSource;
+import java.sql.Connection;
 import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -49,6 +50,10 @@ final class GovernedPool implements MethodInterceptor {
       return method.equals("isWrapperFor")
           ? true
           : method.equals("unwrap") ? wrapper : call.proceed();
+    }
+    // A pool ignores a connection that is not its own, as when it is told to evict one.
+    if (arguments.length > 0 && arguments[0] instanceof Connection connection) {
+      arguments[0] = wrapper.pooledConnectionOf(connection);
     }
     if (method.equals("close")) {
       onClose.run();

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -64,6 +65,26 @@ class WrappingTest {
   void anEmbeddedDatabaseIsGoverned() {
     try (App app = new App.Builder().closed().start()) {
       assertThat(App.isRefused(app.bean(DataSource.class))).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void hikariEvictsAConnectionThatItHandedOut(boolean used) throws SQLException {
+    try (App app = App.on(db).set("spring.datasource.hikari.maximum-pool-size", 1).start()) {
+      HikariDataSource hikari = app.bean(HikariDataSource.class);
+      JdbcTemplate jdbc = new JdbcTemplate(hikari);
+      jdbc.execute("SET @mark = 1");
+      assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isOne();
+
+      Connection connection = hikari.getConnection();
+      if (used) {
+        connection.createStatement().execute("SELECT 1");
+      }
+      hikari.evictConnection(connection);
+      catchThrowable(connection::close);
+
+      assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isNull();
     }
   }
 
