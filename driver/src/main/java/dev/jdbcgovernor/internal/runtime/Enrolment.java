@@ -77,6 +77,8 @@ public final class Enrolment {
   }
 
   /**
+   * Follows each {@link #enter}.
+   *
    * @param forGood whether the last user is unlikely to be followed by another
    */
   public void leave(boolean forGood) {

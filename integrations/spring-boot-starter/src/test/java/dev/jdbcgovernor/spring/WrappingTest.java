@@ -2,7 +2,6 @@ package dev.jdbcgovernor.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -82,7 +81,6 @@ class WrappingTest {
         connection.createStatement().execute("SELECT 1");
       }
       hikari.evictConnection(connection);
-      catchThrowable(connection::close);
 
       assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isNull();
     }
