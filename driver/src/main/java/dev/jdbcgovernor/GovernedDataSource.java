@@ -169,12 +169,11 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
    * Finds the pool's own connection, for a method of the pool that knows no other, such as
    * HikariCP's {@code evictConnection}. Statements on it are not governed.
    *
-   * @param connection one of this wrapper's, which is borrowed now if it was not yet
-   * @return the pool's; in mode off, the argument
-   * @throws SQLException if it cannot be borrowed
+   * @param connection one of this wrapper's
+   * @return the pool's, or the argument if it has borrowed none
    */
-  public Connection pooledConnectionOf(Connection connection) throws SQLException {
-    return connection instanceof GovernedConnection governed ? governed.real() : connection;
+  public Connection pooledConnectionOf(Connection connection) {
+    return connection instanceof GovernedConnection governed ? governed.borrowed() : connection;
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.ProxyConnection;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
@@ -73,6 +74,18 @@ class GovernedOnceTest {
     assertThat(governed.governor().getDigests()).extracting(DigestSnapshot::calls).containsOnly(3L);
     assertThat(governed.governor().getQueues())
         .allMatch(queue -> queue.running() == 0 && queue.loans() == 0);
+  }
+
+  @Test
+  void thePoolsOwnConnectionIsFoundThroughTwoWrappers() throws Exception {
+    HikariDataSource hikari = hikari(db.url());
+    try (GovernedDataSource outer =
+            GovernedDataSource.builder(GovernedDataSource.builder(hikari).build()).build();
+        Connection connection = outer.getConnection()) {
+      assertThat(outer.pooledConnectionOf(connection)).isSameAs(connection);
+      connection.createStatement().execute("SELECT 1");
+      assertThat(outer.pooledConnectionOf(connection)).isInstanceOf(ProxyConnection.class);
+    }
   }
 
   @Test

@@ -27,6 +27,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Locale;
 
 /** {@code GOVERNOR BLOCK} stops one shape of statement. */
@@ -102,6 +103,31 @@ class BlockTest {
     assertThat(batch.failure().getSQLState()).isEqualTo("42501");
     operator.set(WORK, "max_concurrency", 1);
     assertThat(spared.get()).isEqualTo(Shop.ROWS);
+  }
+
+  @Staged(on = H2)
+  void aBatchWithAFreeSlotIsRefusedForAnyOfItsEntries(Stage stage) throws SQLException {
+    Operator operator = Operator.withLimits(stage, ONE_SLOT);
+    operator.run("GOVERNOR BLOCK '" + operator.digestOf(BUMP) + "' FOR 1d");
+    String allowed = "DELETE FROM items WHERE 1 = 0";
+    Connection connection = stage.connectedActor().connection();
+    // A queue's first statement takes the long way.
+    ShopSql.run(connection, allowed);
+    ShopSql.run(connection, "DELETE FROM orders WHERE 1 = 0");
+
+    for (List<String> entries :
+        List.of(
+            List.of(ShopSql.bump("orders", 1), BUMP),
+            List.of(BUMP, allowed),
+            List.of(allowed, BUMP))) {
+      try (Statement statement = connection.createStatement()) {
+        for (String entry : entries) {
+          statement.addBatch(entry);
+        }
+        assertThat(stateOf(statement::executeBatch)).as("%s", entries).isEqualTo("42501");
+      }
+    }
+    assertThat(stage.total("items")).isZero();
   }
 
   @Staged(on = H2, by = WRAPPED_POOL)

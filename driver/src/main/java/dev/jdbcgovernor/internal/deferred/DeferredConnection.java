@@ -140,7 +140,8 @@ public final class DeferredConnection implements Link {
     return (state & CLOSED) != 0;
   }
 
-  boolean isBorrowed() {
+  @Override
+  public boolean isBorrowed() {
     return (state & BORROWED) != 0;
   }
 

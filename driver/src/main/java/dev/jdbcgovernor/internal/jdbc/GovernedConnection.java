@@ -324,9 +324,12 @@ public final class GovernedConnection extends ForwardingConnection {
     return link.session().endpoint().governance().governor();
   }
 
-  /** Borrowed now if need be. */
-  public Connection real() throws SQLException {
-    return link.connect();
+  /** What the innermost wrapper has borrowed; this one if that is nothing yet. */
+  public Connection borrowed() {
+    if (!link.isBorrowed()) {
+      return this;
+    }
+    return link.target() instanceof GovernedConnection below ? below.borrowed() : link.target();
   }
 
   public Planner planner() throws SQLException {

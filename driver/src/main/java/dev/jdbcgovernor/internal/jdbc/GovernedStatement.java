@@ -244,7 +244,7 @@ public class GovernedStatement extends ForwardingStatement {
       statement.close();
     } finally {
       // Only now, since a driver may read a cursor to its end in order to close it.
-      execution.freeRestingSlot();
+      execution.abandon();
     }
   }
 

@@ -15,6 +15,11 @@ public interface Link {
 
   Session session() throws SQLException;
 
+  /** False while {@link #target} only records. */
+  default boolean isBorrowed() {
+    return true;
+  }
+
   /** The real connection, borrowed now if need be. */
   Connection connect() throws SQLException;
 

@@ -167,7 +167,8 @@ public final class Plan {
 
   /** Whether anything but a slot may stand between it and the database. */
   public boolean mayBeDelayed() {
-    return serverless || block != null || (usage != null && usage.mayWait());
+    // Any block at all, since a batch's other entries have plans of their own.
+    return serverless || ruleset.hasBlocks() || (usage != null && usage.mayWait());
   }
 
   /**

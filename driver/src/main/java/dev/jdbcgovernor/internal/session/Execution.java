@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@link Run} belongs to the frame that made it, which ends it whatever happens, unless it is
  * {@linkplain SlotKeeper put to rest}.
- *
- * <p>The objects that are made for each statement or borrow have no final fields. On Java 17, a
- * constructor that sets one ends in a memory barrier, and on ARM those were a sixth of our cost.
  */
 public abstract class Execution extends SlotKeeper {
   private static final VarHandle CURRENT =

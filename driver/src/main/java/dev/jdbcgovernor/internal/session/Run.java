@@ -320,6 +320,7 @@ public final class Run extends Progress implements Request {
     if (held == ENDED) {
       return;
     }
+    // A cancel from outside makes it remarkable, and so is awaited.
     if (reachedDriver && failure == null && countIfUnremarkable()) {
       release(held);
       unpublish();

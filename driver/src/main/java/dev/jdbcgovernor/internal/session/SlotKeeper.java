@@ -80,7 +80,7 @@ abstract class SlotKeeper {
     }
   }
 
-  public final void freeRestingSlot() {
+  final void freeRestingSlot() {
     Resting held = resting;
     if (held != null) {
       end(held, null);

@@ -67,20 +67,20 @@ class WrappingTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void hikariEvictsAConnectionThatItHandedOut(boolean used) throws SQLException {
+  @Test
+  void hikariEvictsAConnectionThatItHandedOut() throws SQLException {
     try (App app = App.on(db).set("spring.datasource.hikari.maximum-pool-size", 1).start()) {
       HikariDataSource hikari = app.bean(HikariDataSource.class);
       JdbcTemplate jdbc = new JdbcTemplate(hikari);
       jdbc.execute("SET @mark = 1");
+      Connection unused = hikari.getConnection();
+      unused.close();
+      hikari.evictConnection(unused);
       assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isOne();
 
-      Connection connection = hikari.getConnection();
-      if (used) {
-        connection.createStatement().execute("SELECT 1");
-      }
-      hikari.evictConnection(connection);
+      Connection used = hikari.getConnection();
+      used.createStatement().execute("SELECT 1");
+      hikari.evictConnection(used);
 
       assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isNull();
     }
