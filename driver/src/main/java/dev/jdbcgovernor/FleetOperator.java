@@ -1,7 +1,7 @@
 package dev.jdbcgovernor;
 
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.operate.Visit;
+import dev.jdbcgovernor.internal.operate.FleetAdminClient;
 import dev.jdbcgovernor.rules.RulesDocument;
 import java.sql.SQLException;
 import java.util.List;
@@ -38,7 +38,7 @@ public interface FleetOperator extends AutoCloseable {
    * @throws SQLException if an argument is wrong, or Redis cannot be reached
    */
   static FleetOperator connect(String uri, String prefix) throws SQLException {
-    return Visit.open(uri, prefix);
+    return FleetAdminClient.open(uri, prefix);
   }
 
   /**

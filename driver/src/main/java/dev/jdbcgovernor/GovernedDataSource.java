@@ -6,7 +6,7 @@ import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.lifecycle.WarmUp;
 import dev.jdbcgovernor.internal.pool.WrappedPool;
-import dev.jdbcgovernor.internal.runtime.Announcements;
+import dev.jdbcgovernor.internal.runtime.StartupLog;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
@@ -250,7 +250,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
             ? Settings.resolve(ofPool, properties)
             : Settings.resolve(ofPool, properties, new Properties(), Map.of());
     if (settings.mode() == Mode.OFF) {
-      Announcements.off();
+      StartupLog.off();
       return new Started(null);
     }
     WarmUp.begin();

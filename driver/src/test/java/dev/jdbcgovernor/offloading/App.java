@@ -8,7 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
-import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.serverless.OffloadPool;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.support.Queues;
 import dev.jdbcgovernor.support.Sql;
@@ -242,7 +242,7 @@ final class App implements AutoCloseable {
   }
 
   static int seatsInUse() {
-    return ServerlessPool.queues().stream().mapToInt(queue -> queue.status().running()).sum();
+    return OffloadPool.queues().stream().mapToInt(queue -> queue.status().running()).sum();
   }
 
   static void awaitAllSeatsFree() throws SQLException {

@@ -8,7 +8,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
@@ -118,7 +118,7 @@ class QueueScopeTest {
       assertThat(blocked.get()).isEqualTo(1);
     }
 
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   @Staged(on = POSTGRESQL)

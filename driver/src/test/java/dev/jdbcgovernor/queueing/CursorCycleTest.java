@@ -5,7 +5,7 @@ import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
@@ -28,7 +28,7 @@ class CursorCycleTest {
 
     queryInsideTheLoop(stage, connection, connection);
 
-    assertThat(stage.loans()).containsExactly(Loan.SELF);
+    assertThat(stage.loans()).containsExactly(LoanReason.SELF);
   }
 
   @Staged
@@ -37,7 +37,7 @@ class CursorCycleTest {
 
     queryInsideTheLoop(stage, stage.connect(), stage.connect());
 
-    assertThat(stage.loans()).containsExactly(Loan.SELF);
+    assertThat(stage.loans()).containsExactly(LoanReason.SELF);
   }
 
   @Staged
@@ -69,7 +69,7 @@ class CursorCycleTest {
         other.start(own -> forEachRow(orders, stage.connect(), ShopSql.REPORT));
 
     assertThat(List.of(first.get(), second.get())).containsOnly(Shop.ROWS);
-    assertThat(stage.loans()).containsExactly(Loan.IDLE);
+    assertThat(stage.loans()).containsExactly(LoanReason.IDLE);
   }
 
   /** The reader waits for a holder, which waits for a lock, whose owner waits for the reader. */

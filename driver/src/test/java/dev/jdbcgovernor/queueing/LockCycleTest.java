@@ -9,7 +9,7 @@ import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
@@ -107,7 +107,7 @@ class LockCycleTest {
 
     assertThat(holder.get()).isEqualTo(1);
     assertThat(bystander.get()).isEqualTo(Shop.ROWS);
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   @Staged
@@ -133,7 +133,7 @@ class LockCycleTest {
     assertThat(second.finishWith(ROW_3).get()).isEqualTo(1);
 
     assertThat(borrower.get() + holder.get()).isEqualTo(2);
-    assertThat(stage.status(Stage.WORK).loans()).isEqualTo(Map.of(Loan.LOCK, 2L));
+    assertThat(stage.status(Stage.WORK).loans()).isEqualTo(Map.of(LoanReason.LOCK, 2L));
   }
 
   @Staged(on = {POSTGRESQL, PGBOUNCER})
@@ -148,7 +148,7 @@ class LockCycleTest {
     assertThat(owner.finishWith(ShopSql.REPORT).get()).isEqualTo(Shop.ROWS);
 
     assertThat(rest.get()).isEqualTo(Shop.ROWS - 1);
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   /** HSQLDB commits after each statement in auto-commit, whatever was sent. */
@@ -225,7 +225,7 @@ class LockCycleTest {
 
     owner.commit();
     assertThat(holder.get()).isEqualTo(1);
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   /** Each waiter blocks the holder of the queue that it does not wait in. */
@@ -235,7 +235,7 @@ class LockCycleTest {
 
     crossTwoQueues(stage);
 
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   static void crossTwoQueues(Stage stage) throws SQLException {
@@ -262,7 +262,7 @@ class LockCycleTest {
     assertThat(owner.finishWith(needsSlot).get()).isPositive();
 
     holder.get();
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   private static void assertResolvesUntil(Stage stage, Actor owner, String blocked, String unlock)
@@ -273,6 +273,6 @@ class LockCycleTest {
     owner.run(unlock);
 
     holder.get();
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 }

@@ -6,7 +6,7 @@ import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
@@ -33,7 +33,7 @@ class PassHolderTest {
     assertThat(locker.finishWith(ShopSql.REPORT).get()).isEqualTo(Shop.ROWS);
 
     assertThat(holder.get()).isEqualTo(1);
-    assertThat(stage.loans()).containsExactly(Loan.LOCK);
+    assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
   @Staged(on = POSTGRESQL, by = WayIn.WRAPPED_POOL)
@@ -53,7 +53,7 @@ class PassHolderTest {
         });
 
     assertThat(stuck.get()).isEqualTo(Shop.ROWS);
-    assertThat(stage.loans()).containsExactly(Loan.POOL);
+    assertThat(stage.loans()).containsExactly(LoanReason.POOL);
   }
 
   @Staged(on = {POSTGRESQL, MARIADB})

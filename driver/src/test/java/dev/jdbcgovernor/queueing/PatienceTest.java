@@ -9,7 +9,7 @@ import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
@@ -97,7 +97,7 @@ class PatienceTest {
         assertThat(rows.next()).isTrue();
       }
     }
-    assertThat(stage.status(Stage.WORK).loans()).isEqualTo(Map.of(Loan.IDLE, 3L));
+    assertThat(stage.status(Stage.WORK).loans()).isEqualTo(Map.of(LoanReason.IDLE, 3L));
   }
 
   private static void crossesTwoQueues(Stage stage) throws SQLException {
@@ -124,7 +124,7 @@ class PatienceTest {
     assertThat(owner.finishWith(ShopSql.REPORT).get()).isEqualTo(Shop.ROWS);
 
     assertThat(holder.get()).isEqualTo(1);
-    assertThat(stage.loans()).containsExactly(Loan.LAST_RESORT);
+    assertThat(stage.loans()).containsExactly(LoanReason.LAST_RESORT);
   }
 
   private static void longStatement(Stage stage) throws SQLException {

@@ -8,7 +8,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
@@ -148,7 +148,7 @@ class WrappedPoolTest {
     hasConnection.connection().close();
 
     assertThat(hasSlot.get()).isEqualTo(Shop.ROWS);
-    assertThat(stage.loans()).containsExactly(Loan.POOL);
+    assertThat(stage.loans()).containsExactly(LoanReason.POOL);
   }
 
   @Staged(by = WRAPPED_POOL)

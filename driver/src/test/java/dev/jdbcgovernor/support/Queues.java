@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.Mode;
-import dev.jdbcgovernor.internal.lifecycle.Lease;
+import dev.jdbcgovernor.internal.lifecycle.RuntimeLease;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
@@ -21,8 +21,8 @@ public final class Queues {
   }
 
   public static Map<String, QueueStatus> all(Path rulesFile) throws SQLException {
-    Lease lease =
-        Lease.take(
+    RuntimeLease lease =
+        RuntimeLease.take(
             RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE, true);
     try {
       Map<String, QueueStatus> all = new TreeMap<>();

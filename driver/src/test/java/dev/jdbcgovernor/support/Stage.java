@@ -3,7 +3,7 @@ package dev.jdbcgovernor.support;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 
 import com.zaxxer.hikari.HikariConfig;
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
@@ -164,7 +164,7 @@ public final class Stage implements AutoCloseable {
   }
 
   /** The kinds of loan that any queue has made. */
-  public Set<Loan> loans() throws SQLException {
+  public Set<LoanReason> loans() throws SQLException {
     return Queues.all(governed.rulesFile()).values().stream()
         .flatMap(status -> status.loans().keySet().stream())
         .collect(Collectors.toSet());

@@ -2,8 +2,8 @@ package dev.jdbcgovernor.internal.analyze;
 
 import dev.jdbcgovernor.internal.parser.PredicateColumn;
 import dev.jdbcgovernor.internal.side.Futures;
-import dev.jdbcgovernor.internal.side.SideChannel;
-import dev.jdbcgovernor.internal.side.SideChannel.Lane;
+import dev.jdbcgovernor.internal.side.OwnConnections;
+import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.statistics.Outcome;
@@ -30,20 +30,20 @@ import org.jspecify.annotations.Nullable;
 final class QueryWait {
   private final Runner runner;
   private final Recorder recorder;
-  private final Ledger ledger;
-  private final Supplier<SideChannel> side;
+  private final TableStatsRegistry tableStats;
+  private final Supplier<OwnConnections> ownConnections;
 
   /** Look-ups run in order, so while this one is stuck every later one would be. */
   private final AtomicReference<@Nullable Pending<Boolean>> oldestLookUp = new AtomicReference<>();
 
-  QueryWait(Runner runner, Recorder recorder, Ledger ledger, Supplier<SideChannel> side) {
+  QueryWait(Runner runner, Recorder recorder, TableStatsRegistry tableStats, Supplier<OwnConnections> ownConnections) {
     this.runner = runner;
     this.recorder = recorder;
-    this.ledger = ledger;
-    this.side = side;
+    this.tableStats = tableStats;
+    this.ownConnections = ownConnections;
   }
 
-  boolean mayBeNeeded(Usage usage) {
+  boolean mayBeNeeded(TableUsage usage) {
     Map<TableState, List<PredicateColumn>> tables = usage.tables;
     if (tables == null || usage.explains || recorder.hasExpedited()) {
       return true;
@@ -57,23 +57,23 @@ final class QueryWait {
   }
 
   /** Waits until the query, and the writes that may matter to it, are traced to their tables. */
-  void forResolution(Usage usage, long limit, long deadline) throws SQLException {
+  void forResolution(TableUsage usage, long limit, long deadline) throws SQLException {
     Pending<Boolean> oldest = oldestLookUp.get();
     if ((usage.tables != null && !usage.explains && !recorder.hasExpedited())
-        || !side.get().isAvailable()
+        || !ownConnections.get().isAvailable()
         || (oldest != null && oldest.hasOutlasted(limit))) {
       return;
     }
     Pending<Boolean> lookUp =
         new Pending<>(
-            side.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)),
+            ownConnections.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)),
             deadline - limit);
     oldestLookUp.updateAndGet(old -> old == null || old.result().isDone() ? lookUp : old);
     await(lookUp.result(), deadline);
   }
 
   /** Starts or joins the runs that are due on shared tables, and adds them to {@code runs}. */
-  void forRuns(Usage usage, long limit, long deadline, List<AnalyzeRun> runs) throws SQLException {
+  void forRuns(TableUsage usage, long limit, long deadline, List<AnalyzeRun> runs) throws SQLException {
     Map<TableState, List<PredicateColumn>> tables =
         Objects.requireNonNullElse(usage.tables, Map.of());
     // A run that was under way already may not have had this query's columns, or the last load.
@@ -100,38 +100,38 @@ final class QueryWait {
     }
   }
 
-  private @Nullable Due dueFor(Usage usage, TableState table) {
+  private @Nullable Due dueFor(TableUsage usage, TableState table) {
     Due due = table.due(usage.rules, usage.explains ? Asker.EXPLAIN : Asker.QUERY);
     return due != null
             && (usage.explains || due.worthWaiting())
             && runner.mayRun(table.name(), due, usage.context, false)
-            && !ledger.isBeingLoaded(table.name(), due, usage.rules)
-            && !ledger.shared.hasSlowRun(table.name())
+            && !tableStats.isBeingLoaded(table.name(), due, usage.rules)
+            && !tableStats.shared.hasSlowRun(table.name())
         ? due
         : null;
   }
 
   private Pending<Optional<AnalyzeRun>> start(
-      TableState table, Usage usage, long limit, long waitingSince) {
+      TableState table, TableUsage usage, long limit, long waitingSince) {
     Pending<Optional<AnalyzeRun>> mine = new Pending<>(new CompletableFuture<>(), waitingSince);
-    Pending<Optional<AnalyzeRun>> other = ledger.running.putIfAbsent(table, mine);
+    Pending<Optional<AnalyzeRun>> other = tableStats.running.putIfAbsent(table, mine);
     if (other != null) {
       return other;
     }
     SqlFunction<Connection, Optional<AnalyzeRun>> work =
         own -> runner.runIfDue(own, table, () -> dueFor(usage, table), usage, limit);
     CompletableFuture<?> unused =
-        side.get()
+        ownConnections.get()
             .submit(Lane.MAINTENANCE, work)
             .whenComplete(
                 (run, failure) -> {
-                  ledger.running.remove(table, mine);
+                  tableStats.running.remove(table, mine);
                   mine.result().complete(run == null ? Optional.empty() : run);
                 });
     return mine;
   }
 
-  private static AnalyzeRun unfinished(TableState table, Usage usage, Due due) {
+  private static AnalyzeRun unfinished(TableState table, TableUsage usage, Due due) {
     return new AnalyzeRun(
         table.name(),
         usage.context.user(),

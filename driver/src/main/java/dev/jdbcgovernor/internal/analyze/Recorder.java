@@ -8,8 +8,8 @@ import dev.jdbcgovernor.internal.parser.ColumnUse;
 import dev.jdbcgovernor.internal.parser.PredicateColumn;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.side.SideChannel;
-import dev.jdbcgovernor.internal.side.SideChannel.Lane;
+import dev.jdbcgovernor.internal.side.OwnConnections;
+import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import java.sql.Connection;
@@ -45,30 +45,30 @@ final class Recorder {
       Pattern.compile("(?i)pg_catalog|pg_toast|information_schema|performance_schema|mysql|sys");
 
   /** Who last named a table, and when its shape was last read on their account. */
-  record Named(Usage by, long describedAt, long epoch) {}
+  record Named(TableUsage by, long describedAt, long epoch) {}
 
   private final Catalog catalog;
   private final Runner runner;
-  private final Ledger ledger;
-  private final Supplier<SideChannel> side;
-  private final BlockingQueue<Usage> backlog = new LinkedBlockingQueue<>(MAX_BACKLOG);
-  private final BlockingQueue<Usage> expedited = new LinkedBlockingQueue<>(MAX_BACKLOG);
-  private final Set<Usage> isExpedited = ConcurrentHashMap.newKeySet();
+  private final TableStatsRegistry tableStats;
+  private final Supplier<OwnConnections> ownConnections;
+  private final BlockingQueue<TableUsage> backlog = new LinkedBlockingQueue<>(MAX_BACKLOG);
+  private final BlockingQueue<TableUsage> expedited = new LinkedBlockingQueue<>(MAX_BACKLOG);
+  private final Set<TableUsage> isExpedited = ConcurrentHashMap.newKeySet();
   private final Cache<TableState, Named> tables =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
 
-  Recorder(Catalog catalog, Runner runner, Ledger ledger, Supplier<SideChannel> side) {
+  Recorder(Catalog catalog, Runner runner, TableStatsRegistry tableStats, Supplier<OwnConnections> ownConnections) {
     this.catalog = catalog;
     this.runner = runner;
-    this.ledger = ledger;
-    this.side = side;
+    this.tableStats = tableStats;
+    this.ownConnections = ownConnections;
   }
 
   Map<TableState, Named> tables() {
     return tables.asMap();
   }
 
-  void record(Usage usage) {
+  void record(TableUsage usage) {
     Map<TableState, List<PredicateColumn>> resolved = usage.tables;
     if (resolved != null) {
       resolved.forEach((table, columns) -> columns.forEach(c -> table.used(c.column(), c.uses())));
@@ -77,7 +77,7 @@ final class Recorder {
     }
   }
 
-  void expedite(Usage usage) {
+  void expedite(TableUsage usage) {
     if (isExpedited.add(usage) && !expedited.offer(usage)) {
       isExpedited.remove(usage);
     }
@@ -91,7 +91,7 @@ final class Recorder {
   void resolveInBackground() {
     if (hasExpedited() || !backlog.isEmpty()) {
       CompletableFuture<?> unused =
-          side.get()
+          ownConnections.get()
               .submit(Lane.LOOKUPS, own -> resolveExpedited(own) + resolveSome(own, BATCH))
               .thenRun(this::resolveInBackground);
     }
@@ -101,7 +101,7 @@ final class Recorder {
     return resolveExpedited(own) + resolveSome(own, MAX_BACKLOG);
   }
 
-  boolean resolveForQuery(Connection own, Usage query) throws SQLException {
+  boolean resolveForQuery(Connection own, TableUsage query) throws SQLException {
     resolveExpedited(own);
     Map<TableState, List<PredicateColumn>> resolved = query.tables;
     if (resolved == null) {
@@ -115,7 +115,7 @@ final class Recorder {
 
   private int resolveExpedited(Connection own) throws SQLException {
     int count = 0;
-    for (Usage usage = expedited.peek(); usage != null; usage = expedited.peek()) {
+    for (TableUsage usage = expedited.peek(); usage != null; usage = expedited.peek()) {
       try {
         resolve(own, usage);
       } finally {
@@ -129,7 +129,7 @@ final class Recorder {
 
   private int resolveSome(Connection own, int limit) throws SQLException {
     int count = 0;
-    for (Usage usage; count < limit && (usage = backlog.poll()) != null; count++) {
+    for (TableUsage usage; count < limit && (usage = backlog.poll()) != null; count++) {
       usage.queued.set(false);
       resolve(own, usage);
     }
@@ -137,7 +137,7 @@ final class Recorder {
   }
 
   /** One that fails is tried again when it next runs. */
-  private void resolve(Connection own, Usage usage) throws SQLException {
+  private void resolve(Connection own, TableUsage usage) throws SQLException {
     if (usage.tables != null) {
       return;
     }
@@ -148,22 +148,22 @@ final class Recorder {
           .forEach(table -> read.putIfAbsent(table, new ArrayList<>()));
       for (PredicateColumn column : part.predicateColumns(resolver)) {
         if (!isSystemTable(column.table())) {
-          read.computeIfAbsent(ledger.table(column.table()), key -> new ArrayList<>()).add(column);
+          read.computeIfAbsent(tableStats.table(column.table()), key -> new ArrayList<>()).add(column);
           usage.joins |= column.uses().contains(ColumnUse.JOIN);
         }
       }
     }
-    Map<Writer, List<TableState>> written = new HashMap<>();
-    for (Writer writer : usage.writers()) {
+    Map<TableWriter, List<TableState>> written = new HashMap<>();
+    for (TableWriter writer : usage.writers()) {
       List<TableInfo> named = resolver.resolve(writer.shared);
       written.put(
           writer,
-          statesOf(writer.kind == Writer.Kind.CHANGES ? resolver.expand(named) : named, true));
+          statesOf(writer.kind == TableWriter.Kind.CHANGES ? resolver.expand(named) : named, true));
     }
     if (!resolver.isComplete()) {
       throw new SQLException("The catalog could not be read", "08006");
     }
-    written.forEach(Writer::resolved);
+    written.forEach(TableWriter::resolved);
     Set<TableState> all = new HashSet<>(read.keySet());
     written.values().forEach(all::addAll);
     describe(own, all, usage);
@@ -172,7 +172,7 @@ final class Recorder {
     usage.tables = read;
   }
 
-  private void describe(Connection own, Set<TableState> named, Usage usage) throws SQLException {
+  private void describe(Connection own, Set<TableState> named, TableUsage usage) throws SQLException {
     long now = System.nanoTime();
     long epoch = catalog.epoch();
     List<TableState> stale = new ArrayList<>();
@@ -200,7 +200,7 @@ final class Recorder {
                 info.kind() == TableInfo.Kind.TABLE
                     || info.kind() == TableInfo.Kind.PARTITIONED
                     || (evenIfUnknown && info.kind() == TableInfo.Kind.UNKNOWN))
-        .map(info -> ledger.table(info.name()))
+        .map(info -> tableStats.table(info.name()))
         .toList();
   }
 

@@ -33,11 +33,11 @@ final class Runner {
   private static final Duration CLAIM_INTERVAL = Duration.ofMillis(25);
 
   private final Analyzer analyzer;
-  private final Ledger ledger;
+  private final TableStatsRegistry tableStats;
 
-  Runner(Analyzer analyzer, Ledger ledger) {
+  Runner(Analyzer analyzer, TableStatsRegistry tableStats) {
     this.analyzer = analyzer;
-    this.ledger = ledger;
+    this.tableStats = tableStats;
   }
 
   /**
@@ -65,9 +65,9 @@ final class Runner {
 
   /** Whether neither earlier failures nor the time budget stand in the way. */
   boolean mayRun(QualifiedName table, Due due, SessionContext context, boolean background) {
-    Attempts attempts = ledger.attempts(context.role(), table);
+    Attempts attempts = tableStats.attempts(context.role(), table);
     return attempts.areAllowed()
-        && ledger.budget.allows(attempts.expectedDuration(due), background);
+        && tableStats.budget.allows(attempts.expectedDuration(due), background);
   }
 
   /**
@@ -77,7 +77,7 @@ final class Runner {
    * @param waitNanos how long a query may wait for it, or 0 if none does
    */
   Optional<AnalyzeRun> runIfDue(
-      Connection own, TableState table, Supplier<@Nullable Due> dueNow, Usage cause, long waitNanos)
+      Connection own, TableState table, Supplier<@Nullable Due> dueNow, TableUsage cause, long waitNanos)
       throws SQLException {
     if (!claim(table, waitNanos)) {
       return Optional.empty();
@@ -89,7 +89,7 @@ final class Runner {
       run = due == null ? null : run(Analyzer.Site.ours(own), table, due, cause, waitNanos > 0, 0);
       return Optional.ofNullable(run);
     } finally {
-      ledger.shared.release(table, run);
+      tableStats.shared.release(table, run);
     }
   }
 
@@ -97,13 +97,13 @@ final class Runner {
   private boolean claim(TableState table, long waitNanos) {
     long start = System.nanoTime();
     while (true) {
-      Optional<Duration> held = ledger.shared.claim(table);
+      Optional<Duration> held = tableStats.shared.claim(table);
       if (held.isEmpty()) {
         return true;
       }
       if (Math.max(held.get().toNanos(), System.nanoTime() - start) >= waitNanos) {
         if (waitNanos > 0) {
-          ledger.shared.noteSlowRun(table.name());
+          tableStats.shared.noteSlowRun(table.name());
         }
         return false;
       }
@@ -115,7 +115,7 @@ final class Runner {
       Analyzer.Site site,
       TableState table,
       Due due,
-      Usage cause,
+      TableUsage cause,
       boolean awaited,
       long changesInTransaction) {
     Instant start = Instant.now();
@@ -138,7 +138,7 @@ final class Runner {
       table.runEnded();
     }
     if (due.reason() != Due.Reason.MANUAL) {
-      ledger.budget.spend(System.nanoTime() - began);
+      tableStats.budget.spend(System.nanoTime() - began);
     }
     AnalyzeRun run =
         new AnalyzeRun(
@@ -151,10 +151,10 @@ final class Runner {
             Duration.ofNanos(took),
             outcome,
             detail);
-    ledger.count(outcome);
-    if (ledger.attempts(cause.context.role(), table.name()).record(run)
+    tableStats.count(outcome);
+    if (tableStats.attempts(cause.context.role(), table.name()).record(run)
         || due.reason() == Due.Reason.MANUAL) {
-      ledger.append(run);
+      tableStats.append(run);
       Log.write(
           outcome == Outcome.DONE || outcome == Outcome.SKIPPED ? Level.INFO : Level.WARNING,
           describe(run));

@@ -46,21 +46,21 @@ final class SessionAnalysis {
   private final Analyzer analyzer;
   private final Catalog catalog;
   private final Runner runner;
-  private final Ledger ledger;
+  private final TableStatsRegistry tableStats;
   private final Set<QualifiedName> hinted = ConcurrentHashMap.newKeySet();
 
-  SessionAnalysis(Vendor vendor, Analyzer analyzer, Catalog catalog, Runner runner, Ledger ledger) {
+  SessionAnalysis(Vendor vendor, Analyzer analyzer, Catalog catalog, Runner runner, TableStatsRegistry tableStats) {
     this.reader = requireNonNull(vendor.catalogReader());
     this.analyzer = analyzer;
     this.catalog = catalog;
     this.runner = runner;
-    this.ledger = ledger;
+    this.tableStats = tableStats;
   }
 
   List<AnalyzeRun> prepareFor(
-      Usage query,
+      TableUsage query,
       SessionWrites writes,
-      Map<Writer, Written> loads,
+      Map<TableWriter, Written> loads,
       Analyzer.Site site,
       long deadline)
       throws SQLException {
@@ -90,7 +90,7 @@ final class SessionAnalysis {
     return runs;
   }
 
-  AnalyzeRun onRequest(Usage cause, TableInfo table, SessionWrites writes, Analyzer.Site site)
+  AnalyzeRun onRequest(TableUsage cause, TableInfo table, SessionWrites writes, Analyzer.Site site)
       throws SQLException {
     boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
     Local local = temporary ? writes.local(table.name(), true) : new Local(table.name(), false);
@@ -108,7 +108,7 @@ final class SessionAnalysis {
   /**
    * The tables whose statistics shape its plan: not an INSERT's target, nor a partition's parent.
    */
-  private static List<TableInfo> scannedBy(Usage query, Resolver resolver) {
+  private static List<TableInfo> scannedBy(TableUsage query, Resolver resolver) {
     List<TableName> names = new ArrayList<>();
     for (StatementFacts part : query.parts) {
       names.addAll(part.readTables());
@@ -125,11 +125,11 @@ final class SessionAnalysis {
   }
 
   private AnalyzeRun run(
-      Local local, Due due, Usage cause, SessionWrites writes, Analyzer.Site site) {
+      Local local, Due due, TableUsage cause, SessionWrites writes, Analyzer.Site site) {
     AnalyzeRun run =
         runner.run(site, local.state, due, cause, true, site.inTransaction() ? due.changes() : 0);
     if (run.outcome() == Outcome.DONE && site.inTransaction()) {
-      writes.analyzedInTransaction(local, ledger);
+      writes.analyzedInTransaction(local, tableStats);
     }
     return run;
   }
@@ -139,19 +139,19 @@ final class SessionAnalysis {
       TableInfo table,
       StatisticsRules rules,
       SessionWrites writes,
-      Map<Writer, Written> loads,
+      Map<TableWriter, Written> loads,
       Resolver resolver) {
     long rows = 0;
     long covered = 0;
     boolean renewed = false;
     boolean absent = table.kind() == TableInfo.Kind.UNKNOWN;
-    for (Map.Entry<Writer, Written> load : loads.entrySet()) {
-      Writer writer = load.getKey();
+    for (Map.Entry<TableWriter, Written> load : loads.entrySet()) {
+      TableWriter writer = load.getKey();
       if (resolver.expand(resolver.resolve(writer.shared)).stream()
           .anyMatch(written -> written.name().equals(table.name()))) {
         rows += load.getValue().rows();
         covered += load.getValue().covered();
-        absent |= writer.kind == Writer.Kind.DROPS && writer.mayWrite(table.name());
+        absent |= writer.kind == TableWriter.Kind.DROPS && writer.mayWrite(table.name());
         renewed |= writer.renews(table.name()) && (absent || !writer.createsOnlyIfAbsent());
       }
     }
@@ -185,7 +185,7 @@ final class SessionAnalysis {
               });
       local.info = found.isEmpty() ? null : found.get(0);
       if (!local.temporary) {
-        ledger
+        tableStats
             .table(name)
             .predicateColumns()
             .forEach(use -> local.state.used(use.column(), use.kinds()));
@@ -194,7 +194,7 @@ final class SessionAnalysis {
     return local.info != null;
   }
 
-  private void recordPredicateColumns(Usage query, Map<QualifiedName, Local> tables) {
+  private void recordPredicateColumns(TableUsage query, Map<QualifiedName, Local> tables) {
     if (tables.isEmpty()) {
       return;
     }

@@ -37,9 +37,9 @@ public final class SessionWrites {
 
   /** The uncommitted writes at a savepoint. */
   public static final class Mark {
-    private final Map<Writer, Written> writes;
+    private final Map<TableWriter, Written> writes;
 
-    private Mark(Map<Writer, Written> writes) {
+    private Mark(Map<TableWriter, Written> writes) {
       this.writes = writes;
     }
   }
@@ -58,20 +58,20 @@ public final class SessionWrites {
     }
   }
 
-  private final Map<Writer, Written> uncommitted = new LinkedHashMap<>();
+  private final Map<TableWriter, Written> uncommitted = new LinkedHashMap<>();
   private final Map<QualifiedName, Local> locals = new HashMap<>();
   private final Set<TableState> analyzedShared = new HashSet<>();
   private final Set<TableState> toRepair = new HashSet<>();
-  private @Nullable Ledger watcher;
-  private @Nullable Usage running;
+  private @Nullable TableStatsRegistry watcher;
+  private @Nullable TableUsage running;
   private long runningSince;
 
   /** Anything to do at the end of the transaction; spares those that only read the monitor. */
   private volatile boolean active;
 
-  public synchronized void begin(Usage write) {
-    if (watcher != write.statistics.ledger) {
-      watcher = write.statistics.ledger;
+  public synchronized void begin(TableUsage write) {
+    if (watcher != write.statistics.tableStats) {
+      watcher = write.statistics.tableStats;
       watcher.watch(this);
     }
     running = write;
@@ -87,8 +87,8 @@ public final class SessionWrites {
   }
 
   /** Counts rows, which {@link #end} then commits or drops. */
-  public synchronized void wrote(Writer writer, long rows) {
-    if (writer.kind == Writer.Kind.ANALYZES) {
+  public synchronized void wrote(TableWriter writer, long rows) {
+    if (writer.kind == TableWriter.Kind.ANALYZES) {
       analyzedByHand(writer);
       return;
     }
@@ -104,7 +104,7 @@ public final class SessionWrites {
       locals.keySet().removeIf(writer::mayWrite);
     }
     boolean fits = uncommitted.size() < MAX_WRITERS || uncommitted.containsKey(writer);
-    if (!writer.shared.isEmpty() && fits && (rows > 0 || writer.kind != Writer.Kind.CHANGES)) {
+    if (!writer.shared.isEmpty() && fits && (rows > 0 || writer.kind != TableWriter.Kind.CHANGES)) {
       uncommitted.merge(
           writer,
           new Written(rows, 0, false),
@@ -156,9 +156,9 @@ public final class SessionWrites {
       return true;
     }
     long rows = 0;
-    for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+    for (Map.Entry<TableWriter, Written> entry : uncommitted.entrySet()) {
       if (entry.getKey().mayWrite(table)) {
-        if (empty || entry.getKey().kind != Writer.Kind.CHANGES) {
+        if (empty || entry.getKey().kind != TableWriter.Kind.CHANGES) {
           return true;
         }
         rows += entry.getValue().rows();
@@ -168,14 +168,14 @@ public final class SessionWrites {
   }
 
   /** The writes that may call for an ANALYZE inside the transaction. Usually none. */
-  Map<Writer, Written> loads(StatisticsRules rules) {
+  Map<TableWriter, Written> loads(StatisticsRules rules) {
     if (!active) {
       return Map.of();
     }
     synchronized (this) {
       long rows = 0;
       boolean renewed = false;
-      for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+      for (Map.Entry<TableWriter, Written> entry : uncommitted.entrySet()) {
         rows += entry.getValue().rows();
         renewed |= entry.getKey().renews();
       }
@@ -192,30 +192,30 @@ public final class SessionWrites {
     return locals.computeIfAbsent(name, key -> new Local(name, temporary));
   }
 
-  synchronized void analyzedInTransaction(Local local, Ledger ledger) {
+  synchronized void analyzedInTransaction(Local local, TableStatsRegistry tableStats) {
     active = true;
     local.analyzedInTransaction = true;
     if (!local.temporary) {
       QualifiedName name = local.state.name();
-      analyzedShared.add(ledger.table(name));
+      analyzedShared.add(tableStats.table(name));
       uncommitted.replaceAll(
           (writer, written) -> writer.mayWrite(name) ? written.allCovered() : written);
     }
   }
 
   /** Of committed rows the server's counters tell; of these only the statement does. */
-  private void analyzedByHand(Writer analyze) {
+  private void analyzedByHand(TableWriter analyze) {
     analyze.temporary.forEach(locals::remove);
     locals.values().removeIf(local -> !local.temporary && analyze.mayWrite(local.state.name()));
     uncommitted.replaceAll(
         (writer, written) -> writer.sharesTableWith(analyze) ? written.allCovered() : written);
   }
 
-  private void wroteTemporary(QualifiedName name, Writer writer, long rows) {
-    if (writer.kind == Writer.Kind.CREATES || writer.kind == Writer.Kind.DROPS) {
+  private void wroteTemporary(QualifiedName name, TableWriter writer, long rows) {
+    if (writer.kind == TableWriter.Kind.CREATES || writer.kind == TableWriter.Kind.DROPS) {
       locals.remove(name);
     }
-    if (writer.kind == Writer.Kind.TRUNCATES) {
+    if (writer.kind == TableWriter.Kind.TRUNCATES) {
       local(name, true).state.truncated(writer.usage.rules, System.nanoTime());
     } else if (rows > 0) {
       local(name, true)
@@ -224,11 +224,11 @@ public final class SessionWrites {
     }
   }
 
-  private void commit(Writer writer, Written written) {
+  private void commit(TableWriter writer, Written written) {
     long ofItsTables = written.rows() - written.covered();
     if (uncommitted.size() > 1) {
       ofItsTables = 0;
-      for (Map.Entry<Writer, Written> entry : uncommitted.entrySet()) {
+      for (Map.Entry<TableWriter, Written> entry : uncommitted.entrySet()) {
         if (entry.getKey().sharesTableWith(writer)) {
           ofItsTables += entry.getValue().rows() - entry.getValue().covered();
         }
@@ -236,7 +236,7 @@ public final class SessionWrites {
     }
     // Rows are set against those covered; these have no count.
     boolean uncounted =
-        writer.kind == Writer.Kind.TRUNCATES || writer.kind == Writer.Kind.REFRESHES;
+        writer.kind == TableWriter.Kind.TRUNCATES || writer.kind == TableWriter.Kind.REFRESHES;
     if (!(uncounted && written.analyzed())) {
       writer.committed(
           written.rows(), written.covered(), ofItsTables >= writer.usage.rules.analyzeBulkRows());

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.catalog.Catalog;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.side.SideChannel;
-import dev.jdbcgovernor.internal.side.SideChannel.Lane;
+import dev.jdbcgovernor.internal.side.OwnConnections;
+import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.util.Log;
@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the statistics of one user's tables fresh: before a query that needs them, or later. */
 public final class Statistics {
-  final Ledger ledger;
+  final TableStatsRegistry tableStats;
   private final Vendor vendor;
   private final Analyzer analyzer;
-  private final Supplier<SideChannel> side;
+  private final Supplier<OwnConnections> ownConnections;
   private final Runner runner;
   private final Recorder recorder;
-  private final Upkeep upkeep;
+  private final AnalyzeScheduler upkeep;
   private final SessionAnalysis inSession;
   private final QueryWait queryWait;
 
@@ -43,24 +43,24 @@ public final class Statistics {
       Vendor vendor,
       Analyzer analyzer,
       Catalog catalog,
-      Supplier<SideChannel> side,
-      Ledger ledger) {
+      Supplier<OwnConnections> ownConnections,
+      TableStatsRegistry tableStats) {
     this.vendor = vendor;
     this.analyzer = analyzer;
-    this.side = side;
-    this.ledger = ledger;
-    this.runner = new Runner(analyzer, ledger);
-    this.recorder = new Recorder(catalog, runner, ledger, side);
-    this.upkeep = new Upkeep(analyzer, runner, recorder, ledger, side);
-    this.inSession = new SessionAnalysis(vendor, analyzer, catalog, runner, ledger);
-    this.queryWait = new QueryWait(runner, recorder, ledger, side);
+    this.ownConnections = ownConnections;
+    this.tableStats = tableStats;
+    this.runner = new Runner(analyzer, tableStats);
+    this.recorder = new Recorder(catalog, runner, tableStats, ownConnections);
+    this.upkeep = new AnalyzeScheduler(analyzer, runner, recorder, tableStats, ownConnections);
+    this.inSession = new SessionAnalysis(vendor, analyzer, catalog, runner, tableStats);
+    this.queryWait = new QueryWait(runner, recorder, tableStats, ownConnections);
   }
 
   /** Null where there is nothing to record. */
-  public @Nullable Usage usageOf(SqlFacts facts, SessionContext context, StatisticsRules rules) {
-    boolean namesTables = facts.statements().stream().flatMap(Usage::namesOf).findAny().isPresent();
+  public @Nullable TableUsage usageOf(SqlFacts facts, SessionContext context, StatisticsRules rules) {
+    boolean namesTables = facts.statements().stream().flatMap(TableUsage::namesOf).findAny().isPresent();
     return namesTables && rules.analyzePredicateColumnThreshold() > 0
-        ? new Usage(this, vendor, facts, context, rules)
+        ? new TableUsage(this, vendor, facts, context, rules)
         : null;
   }
 
@@ -71,12 +71,12 @@ public final class Statistics {
    * @return the runs that it waited for
    */
   public static List<AnalyzeRun> prepareFor(
-      Usage usage, SessionWrites writes, Analyzer.@Nullable Site site, long waitMs) {
+      TableUsage usage, SessionWrites writes, Analyzer.@Nullable Site site, long waitMs) {
     Statistics statistics = usage.statistics;
     if (waitMs == 0 || !statistics.analyzer.runsByItself(usage.rules)) {
       return List.of();
     }
-    Map<Writer, SessionWrites.Written> loads = writes.loads(usage.rules);
+    Map<TableWriter, SessionWrites.Written> loads = writes.loads(usage.rules);
     boolean local =
         site != null
             && (usage.readsTemporary || !loads.isEmpty())
@@ -119,14 +119,14 @@ public final class Statistics {
       SessionWrites writes,
       Analyzer.Site site)
       throws SQLException {
-    Usage cause = new Usage(this, vendor, facts, context, rules);
+    TableUsage cause = new TableUsage(this, vendor, facts, context, rules);
     Duration limit = Duration.ofMillis(site.timeoutMs());
     catchUp(List.of(), limit);
     if (vendor.isFullyTransactional()) {
       return inSession.onRequest(cause, info, writes, site);
     }
-    TableState state = ledger.table(info.name());
-    return side.get()
+    TableState state = tableStats.table(info.name());
+    return ownConnections.get()
         .await(
             Lane.MAINTENANCE,
             limit,
@@ -146,13 +146,13 @@ public final class Statistics {
 
   /** Resolves every statement seen so far, and drops what is recorded of tables that are gone. */
   public void catchUp(Collection<TableState> toCheck, Duration limit) throws SQLException {
-    side.get().await(Lane.LOOKUPS, limit, recorder::resolveAll);
-    ledger.shared.exchange();
+    ownConnections.get().await(Lane.LOOKUPS, limit, recorder::resolveAll);
+    tableStats.shared.exchange();
     // A batch at a time, so that other look-ups get their turn.
     List<TableState> all = List.copyOf(toCheck);
     for (int from = 0; from < all.size(); from += 100) {
       List<TableState> batch = all.subList(from, Math.min(from + 100, all.size()));
-      side.get()
+      ownConnections.get()
           .await(
               Lane.LOOKUPS,
               limit,
@@ -170,12 +170,12 @@ public final class Statistics {
 
   /** Statements record their columns again the next time that they run. */
   public void forgetPredicateColumns(QualifiedName table) {
-    ledger.table(table).forgetPredicateColumns();
+    tableStats.table(table).forgetPredicateColumns();
     upkeep.nextRound();
   }
 
   /** Closes the channel, once what is due has had its chance. */
-  public void close(SideChannel closing) {
+  public void close(OwnConnections closing) {
     upkeep.close(closing);
   }
 
@@ -183,20 +183,20 @@ public final class Statistics {
     return upkeep.round();
   }
 
-  void record(Usage usage) {
+  void record(TableUsage usage) {
     usage.recordedInRound = upkeep.round();
     recorder.record(usage);
     upkeep.keepGoing();
   }
 
   /** Opens our connection and reads the catalog while the load goes on, not while a query waits. */
-  void expectQueryAfter(Usage load) {
+  void expectQueryAfter(TableUsage load) {
     if (load.tables == null && analyzer.runsByItself(load.rules)) {
       recorder.resolveInBackground();
     }
   }
 
-  void resolveSoon(Usage usage) {
+  void resolveSoon(TableUsage usage) {
     recorder.expedite(usage);
     upkeep.keepGoing();
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.side.OwnConnections;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.vendor.CatalogReader;
@@ -45,21 +45,21 @@ public final class Catalog {
 
   private final Vendor vendor;
   private final @Nullable CatalogReader reader;
-  private final Supplier<SideChannel> side;
+  private final Supplier<OwnConnections> ownConnections;
   private final AtomicLong epoch;
   private final Cache<QualifiedName, Entry> entries =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
   private final Set<QualifiedName> toRefresh = ConcurrentHashMap.newKeySet();
 
   /** The channel on which a refresh is scheduled. Closing it drops the refresh. */
-  private final AtomicReference<@Nullable SideChannel> refreshingOn = new AtomicReference<>();
+  private final AtomicReference<@Nullable OwnConnections> refreshingOn = new AtomicReference<>();
 
   private volatile long trustedFrom = System.nanoTime();
 
-  public Catalog(Vendor vendor, Supplier<SideChannel> side, AtomicLong epoch) {
+  public Catalog(Vendor vendor, Supplier<OwnConnections> ownConnections, AtomicLong epoch) {
     this.vendor = vendor;
     this.reader = vendor.catalogReader();
-    this.side = side;
+    this.ownConnections = ownConnections;
     this.epoch = epoch;
   }
 
@@ -68,7 +68,7 @@ public final class Catalog {
     return new Resolver(
         vendor,
         context,
-        names -> find(names, missing -> side.get().ask(own -> readOnce(own, missing), MAX_WAIT)));
+        names -> find(names, missing -> ownConnections.get().ask(own -> readOnce(own, missing), MAX_WAIT)));
   }
 
   /** For a thread that has a connection of ours in hand. */
@@ -175,9 +175,9 @@ public final class Catalog {
     if (toRefresh.size() < MAX_ENTRIES) {
       toRefresh.add(name);
     }
-    SideChannel channel = side.get();
+    OwnConnections channel = ownConnections.get();
     if (refreshingOn.getAndSet(channel) != channel) {
-      channel.schedule(SideChannel.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
+      channel.schedule(OwnConnections.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
     }
   }
 
@@ -186,7 +186,7 @@ public final class Catalog {
     Set<QualifiedName> names = Set.copyOf(toRefresh);
     toRefresh.removeAll(names);
     try {
-      side.get().withConnection(SideChannel.Lane.MAINTENANCE, own -> read(own, names));
+      ownConnections.get().withConnection(OwnConnections.Lane.MAINTENANCE, own -> read(own, names));
     } catch (SQLException e) {
       logFailure(e);
     }

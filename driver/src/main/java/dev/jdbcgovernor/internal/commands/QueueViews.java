@@ -207,12 +207,12 @@ final class QueueViews {
         asker -> "",
         asker -> {
           String user = asker.planner().context().user();
-          return row -> asker.endpoint().isAdmin() || userOf.apply(row).equals(user);
+          return row -> asker.dataSource().isAdmin() || userOf.apply(row).equals(user);
         });
   }
 
   private static Governor governor(Session asker) {
-    return asker.endpoint().governance().governor();
+    return asker.dataSource().runtime().governor();
   }
 
   private static String decimal(double value) {

@@ -14,14 +14,14 @@ import java.util.List;
 /** SQL that is put together from the application's text and ours, with the values of both. */
 final class SqlTemplate {
   private final StringBuilder sql = new StringBuilder();
-  private final List<Call.Parameter> parameters = new ArrayList<>();
+  private final List<OwnCall.Parameter> parameters = new ArrayList<>();
 
   SqlTemplate text(String text) {
     sql.append(text);
     return this;
   }
 
-  SqlTemplate parameter(Call.Parameter parameter) {
+  SqlTemplate parameter(OwnCall.Parameter parameter) {
     parameters.add(parameter);
     return text("?");
   }

@@ -8,8 +8,8 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TIMESTAMP;
 import dev.jdbcgovernor.internal.analyze.Statistics;
 import dev.jdbcgovernor.internal.operate.Questions;
 import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.runtime.Account;
-import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.runtime.DatabaseUser;
+import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns;
@@ -61,7 +61,7 @@ final class StatisticsViews {
   static final SystemView ANALYZE_LOG =
       SystemView.ofMembers(
               Questions.ANALYZE_LOG,
-              asker -> asker.endpoint().account().ledger().nameInFleet(),
+              asker -> asker.dataSource().databaseUser().tableStats().nameInFleet(),
               StatisticsViews::visibleRuns)
           .column("started_at", TIMESTAMP, AnalyzeRun::start)
           .column("table_name", TEXT, run -> run.table().toString())
@@ -80,15 +80,15 @@ final class StatisticsViews {
   private StatisticsViews() {}
 
   private static List<Recorded> recorded(Session asker) throws SQLException {
-    Account account = asker.endpoint().account();
-    Statistics statistics = account.statistics();
+    DatabaseUser databaseUser = asker.dataSource().databaseUser();
+    Statistics statistics = databaseUser.statistics();
     if (statistics == null) {
       return List.of();
     }
     statistics.catchUp(List.of(), LIMIT);
     Predicate<QualifiedName> visible = visibleTo(asker);
     List<TableState> tables =
-        account.ledger().tables().stream()
+        databaseUser.tableStats().tables().stream()
             .filter(table -> visible.test(table.name()) && !table.predicateColumns().isEmpty())
             .sorted(Comparator.comparing(TableState::name))
             .toList();
@@ -119,11 +119,11 @@ final class StatisticsViews {
    * fleet's operator has named none, and may see every statement anyway.
    */
   private static Predicate<QualifiedName> visibleTo(Session asker) {
-    Endpoint endpoint = asker.endpoint();
-    Statistics statistics = endpoint.account().statistics();
+    DataSourceContext dataSource = asker.dataSource();
+    Statistics statistics = dataSource.databaseUser().statistics();
     if (statistics == null
-        || endpoint.vendor().showsAllTableNames()
-        || (endpoint.isAdmin() && endpoint.governance().members().isFleet())) {
+        || dataSource.vendor().showsAllTableNames()
+        || (dataSource.isAdmin() && dataSource.runtime().members().isFleet())) {
       return table -> true;
     }
     return statistics.tables().stream().map(TableState::name).collect(Collectors.toSet())::contains;

@@ -51,7 +51,7 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
       Function<Session, Predicate<T>> visible) {
     return new Builder<>(
         asker -> {
-          Members members = asker.endpoint().governance().members();
+          Members members = asker.dataSource().runtime().members();
           FleetView<T> all = members.ask(question, argument.apply(asker));
           Predicate<T> shown = visible.apply(asker);
           Map<String, List<T>> rows = new LinkedHashMap<>();

@@ -9,7 +9,7 @@ import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.parser.Token;
 import dev.jdbcgovernor.internal.plan.OwnSql;
 import dev.jdbcgovernor.internal.side.Futures;
-import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.side.OwnConnections;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.ViewEngine;
 import java.sql.Connection;
@@ -32,21 +32,21 @@ import org.jspecify.annotations.Nullable;
 final class ViewQuery {
   private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(60);
 
-  private final Call call;
+  private final OwnCall call;
   private final SessionContext asker;
   private final ViewEngine engine;
   private final QueryTokens tokens;
   private final Map<SystemView, SystemView.Rows> snapshots = new HashMap<>();
   private int parameters;
 
-  private ViewQuery(Call call) {
+  private ViewQuery(OwnCall call) {
     this.call = call;
     this.asker = call.session().verifiedContext();
-    this.engine = requireNonNull(call.session().endpoint().vendor().viewEngine());
+    this.engine = requireNonNull(call.session().dataSource().vendor().viewEngine());
     this.tokens = new QueryTokens(Token.of(call.sql(), asker.dialect()));
   }
 
-  static Answer run(Call call) throws SQLException {
+  static Answer run(OwnCall call) throws SQLException {
     StatementFacts statement = call.facts().statements().get(0);
     StatementFacts query = Objects.requireNonNullElse(statement.explained(), statement);
     if (!query.commandTag().equals("SELECT") || !query.writeTables().isEmpty()) {
@@ -64,9 +64,9 @@ final class ViewQuery {
         snapshots.put(view, view.rows().apply(call.session()));
       }
     }
-    SideChannel side = call.session().endpoint().account().side();
+    OwnConnections ownConnections = call.session().dataSource().databaseUser().ownConnections();
     CompletableFuture<Table> result =
-        side.submit(SideChannel.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
+        ownConnections.submit(OwnConnections.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
     call.onCancel().accept(() -> result.cancel(false));
     Table rows = Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
     List<String> notes = PlanNotes.of(call.session().planner().plan(call.facts()), List.of());
@@ -229,7 +229,7 @@ final class ViewQuery {
                   }
                   return new QualifiedName(asker.catalog(), row.getString(1), row.getString(2));
                 });
-    Statistics statistics = requireNonNull(call.session().endpoint().account().statistics());
+    Statistics statistics = requireNonNull(call.session().dataSource().databaseUser().statistics());
     statistics.catchUp(List.of(), DEFAULT_LIMIT);
     statistics.forgetPredicateColumns(name);
   }

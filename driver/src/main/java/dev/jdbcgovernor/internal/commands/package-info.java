@@ -1,6 +1,6 @@
 /**
  * The statements that the governor answers itself. Start at {@link
- * dev.jdbcgovernor.internal.commands.Commands}.
+ * dev.jdbcgovernor.internal.commands.OwnStatements}.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.commands;

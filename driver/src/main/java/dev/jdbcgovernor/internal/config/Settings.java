@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.config;
 
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.queue.PoolShare;
+import dev.jdbcgovernor.internal.queue.PoolUsage;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of one connection or wrapped pool, checked.
  *
  * @param rulesLocation a path or {@code classpath:...}, or null for none
- * @param poolSize {@link PoolShare#UNKNOWN_SIZE} where it is not given
+ * @param poolSize {@link PoolUsage#UNKNOWN_SIZE} where it is not given
  */
 public record Settings(
     @Nullable String rulesLocation,
@@ -102,7 +102,7 @@ public record Settings(
         values.getOrDefault(WAREHOUSE, Rules.DEFAULT_WAREHOUSE),
         flag(values, ADMIN),
         values.getOrDefault(APPLICATION_NAME, ""),
-        size(values, POOL_SIZE, PoolShare.UNKNOWN_SIZE),
+        size(values, POOL_SIZE, PoolUsage.UNKNOWN_SIZE),
         values.get(SERVERLESS_URL),
         size(values, SERVERLESS_POOL_SIZE, 10),
         flag(values, SERVERLESS_WRITABLE),

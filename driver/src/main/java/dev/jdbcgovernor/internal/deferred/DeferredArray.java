@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.deferred;
 
-import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.ConnectionHandle;
 import dev.jdbcgovernor.internal.link.StandIn;
 import java.sql.Array;
 import java.sql.Connection;
@@ -11,19 +11,19 @@ import org.jspecify.annotations.Nullable;
 
 /** An array that is created when it is first bound to a real statement, or read. */
 public final class DeferredArray implements Array, StandIn {
-  private final Link link;
+  private final ConnectionHandle link;
   private final String typeName;
   private final Object[] elements;
   private @Nullable Array real;
 
-  private DeferredArray(Link link, String typeName, Object[] elements) {
+  private DeferredArray(ConnectionHandle link, String typeName, Object[] elements) {
     this.link = link;
     this.typeName = typeName;
     this.elements = elements;
   }
 
   /** Null if an argument is missing, or the elements cannot be copied. */
-  public static @Nullable DeferredArray of(Link link, @Nullable Object... typeAndElements) {
+  public static @Nullable DeferredArray of(ConnectionHandle link, @Nullable Object... typeAndElements) {
     @Nullable Object[] copies = Snapshots.of(typeAndElements);
     return copies != null
             && copies[0] instanceof String type

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.deferred;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.link.Deferred;
-import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.ConnectionHandle;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One is made for every borrow, so it keeps its state in one number and has no lock. Of a
  * borrower and a closer that race, whichever comes second gives the connection back.
  */
-public final class DeferredConnection implements Link {
+public final class DeferredConnection implements ConnectionHandle {
   private static final int IDLE = 0;
   private static final int BORROWING = 1;
   private static final int BORROWED = 2;

@@ -45,7 +45,7 @@ public final class History {
                   evicted(requireNonNull(totals)))
           .build();
 
-  private final Deque<Trace> log = new ArrayDeque<>();
+  private final Deque<ExecutionRecord> log = new ArrayDeque<>();
   private long logBytes;
   private long logged;
 
@@ -108,7 +108,7 @@ public final class History {
         .toList();
   }
 
-  public synchronized void log(Trace trace) {
+  public synchronized void log(ExecutionRecord trace) {
     log.addLast(trace);
     logged++;
     logBytes += trace.plan().facts().estimatedBytes();
@@ -118,7 +118,7 @@ public final class History {
   }
 
   /** The entries after that many, as far as they are kept, and how many there have been in all. */
-  public record Tail(List<Trace> entries, long position) {}
+  public record Tail(List<ExecutionRecord> entries, long position) {}
 
   public synchronized Tail logAfter(long position) {
     return new Tail(

@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.ConnectionHandle;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.session.Detour;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.session.OffloadRoute;
+import dev.jdbcgovernor.internal.session.StatementExecutor;
 import dev.jdbcgovernor.internal.session.Execution;
-import dev.jdbcgovernor.internal.session.Run;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;
@@ -21,15 +21,15 @@ import org.postgresql.copy.CopyOperation;
 import org.postgresql.copy.CopyOut;
 
 /** One COPY, which holds its slot as a cursor does: until the last row is written or read. */
-final class CopyExecution extends Execution {
+final class CopyExecution extends StatementExecutor {
   private static final Set<String> TRANSFERS = Set.of("writeToCopy", "readFromCopy", "endCopy");
 
-  private final Link link;
+  private final ConnectionHandle link;
   private final SqlFacts facts;
-  private @Nullable Ticket ticket;
+  private @Nullable Permit ticket;
   private boolean ended;
 
-  CopyExecution(Link link, @Nullable String sql) throws SQLException {
+  CopyExecution(ConnectionHandle link, @Nullable String sql) throws SQLException {
     super(link.session());
     this.link = link;
     this.facts = session().factsOf(sql);
@@ -83,13 +83,13 @@ final class CopyExecution extends Execution {
     if (ended) {
       return Reflection.invoke(copy, method, arguments);
     }
-    Ticket ticket = this.ticket;
+    Permit ticket = this.ticket;
     if (ticket != null) {
       ticket.work();
     }
     try {
       if (ticket != null && TRANSFERS.contains(method.getName())) {
-        failIfStopped((Run) ticket.request(), copy);
+        failIfStopped((Execution) ticket.request(), copy);
       }
       Object result = Reflection.invoke(copy, method, arguments);
       ended = !copy.isActive();
@@ -104,7 +104,7 @@ final class CopyExecution extends Execution {
         cursorEnded(ticket, e);
       }
       session().failed(session().planner().plan(facts), e);
-      throw ticket == null ? e : ((Run) ticket.request()).explain(e);
+      throw ticket == null ? e : ((Execution) ticket.request()).explain(e);
     } finally {
       if (ended) {
         session().statistics().writing(null);
@@ -116,7 +116,7 @@ final class CopyExecution extends Execution {
   }
 
   /** Ends the copy in the driver as well, or the connection would wait for it forever. */
-  private static void failIfStopped(Run run, CopyOperation copy) throws SQLException {
+  private static void failIfStopped(Execution run, CopyOperation copy) throws SQLException {
     try {
       run.requireNotStopped();
     } catch (SQLException stopped) {
@@ -151,7 +151,7 @@ final class CopyExecution extends Execution {
   }
 
   @Override
-  protected @Nullable Detour detour() {
+  protected @Nullable OffloadRoute detour() {
     return null;
   }
 }

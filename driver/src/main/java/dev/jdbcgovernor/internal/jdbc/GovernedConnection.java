@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.deferred.DeferredArray;
-import dev.jdbcgovernor.internal.link.Link;
+import dev.jdbcgovernor.internal.link.ConnectionHandle;
 import dev.jdbcgovernor.internal.link.StandIn;
 import dev.jdbcgovernor.internal.offload.Offload;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.serverless.ServerlessPool;
+import dev.jdbcgovernor.internal.serverless.OffloadPool;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes governed statements, and tells the session of transactions and settings. */
 public final class GovernedConnection extends ForwardingConnection {
-  Link link;
+  ConnectionHandle link;
   private @Nullable GovernedMetaData metaData;
   private @Nullable GovernedResultSet lastCursor;
   private @Nullable Object postgresApi;
@@ -38,7 +38,7 @@ public final class GovernedConnection extends ForwardingConnection {
   /** Set by a borrower and read by the pool's threads, which the pool orders. */
   private boolean steppedAside;
 
-  public GovernedConnection(Link link) {
+  public GovernedConnection(ConnectionHandle link) {
     this.link = link;
   }
 
@@ -196,7 +196,7 @@ public final class GovernedConnection extends ForwardingConnection {
     delegate().setCatalog(catalog);
     onOffload(second -> second.mirror(there -> there.setCatalog(catalog)));
     Session session = link.session();
-    session.assigned(session.endpoint().vendor().settingForCatalog(), catalog);
+    session.assigned(session.dataSource().vendor().settingForCatalog(), catalog);
   }
 
   @Override
@@ -204,7 +204,7 @@ public final class GovernedConnection extends ForwardingConnection {
     delegate().setSchema(schema);
     onOffload(second -> second.mirror(there -> there.setSchema(schema)));
     Session session = link.session();
-    session.assigned(session.endpoint().vendor().settingForSchema(), schema);
+    session.assigned(session.dataSource().vendor().settingForSchema(), schema);
   }
 
   @Override
@@ -321,7 +321,7 @@ public final class GovernedConnection extends ForwardingConnection {
   }
 
   public Governor governor() throws SQLException {
-    return link.session().endpoint().governance().governor();
+    return link.session().dataSource().runtime().governor();
   }
 
   /** What the innermost wrapper has borrowed; this one if that is nothing yet. */
@@ -336,17 +336,17 @@ public final class GovernedConnection extends ForwardingConnection {
     return link.session().planner();
   }
 
-  private StatementMaker maker() {
+  private StatementFactory maker() {
     return maker(ResultSet.CONCUR_READ_ONLY);
   }
 
-  private StatementMaker maker(int concurrency) {
-    return new StatementMaker(this, concurrency);
+  private StatementFactory maker(int concurrency) {
+    return new StatementFactory(this, concurrency);
   }
 
   /** Null without a second endpoint. */
   @Nullable Offload offload() throws SQLException {
-    ServerlessPool pool = link.session().endpoint().serverless();
+    OffloadPool pool = link.session().dataSource().serverless();
     if (offload == null && pool != null && !steppedAside) {
       offload = new Offload(link.session(), this, pool);
     }

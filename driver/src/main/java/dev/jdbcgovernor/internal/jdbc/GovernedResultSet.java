@@ -3,8 +3,8 @@ package dev.jdbcgovernor.internal.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.link.StandIn;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.session.Run;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -19,13 +19,13 @@ public class GovernedResultSet extends ForwardingResultSet {
   private @Nullable GovernedStatement statement;
 
   /** Null unless the database works as the rows are read. */
-  @Nullable Ticket ticket;
+  @Nullable Permit ticket;
 
   GovernedResultSet(
       GovernedConnection connection,
       @Nullable GovernedStatement statement,
       ResultSet rows,
-      @Nullable Ticket ticket) {
+      @Nullable Permit ticket) {
     super(rows);
     this.connection = connection;
     this.statement = statement;
@@ -138,25 +138,25 @@ public class GovernedResultSet extends ForwardingResultSet {
     return rows.toString();
   }
 
-  private boolean move(Ticket slot, SqlFunction<ResultSet, Boolean> step, boolean forward)
+  private boolean move(Permit slot, SqlFunction<ResultSet, Boolean> step, boolean forward)
       throws SQLException {
     boolean onRow = false;
     boolean failed = false;
     slot.work();
     try {
-      ((Run) slot.request()).requireNotStopped();
+      ((Execution) slot.request()).requireNotStopped();
       onRow = step.apply(rows);
       // A cancel that came too late for the fetch has left the slot to this call.
-      ((Run) slot.request()).requireNotStopped();
+      ((Execution) slot.request()).requireNotStopped();
       return onRow;
     } catch (SQLException e) {
       // The ticket stays, so that a cursor which was cancelled keeps failing.
       requireNonNull(statement).execution.cursorEnded(slot, e);
       failed = true;
-      throw ((Run) slot.request()).explain(e);
+      throw ((Execution) slot.request()).explain(e);
     } finally {
       slot.rest();
-      ((Run) slot.request()).awaitCancel();
+      ((Execution) slot.request()).awaitCancel();
       if (!onRow && forward && !failed) {
         endCursor();
       }
@@ -164,7 +164,7 @@ public class GovernedResultSet extends ForwardingResultSet {
   }
 
   private void endCursor() {
-    Ticket slot = ticket;
+    Permit slot = ticket;
     if (slot != null && statement != null) {
       ticket = null;
       statement.execution.cursorEnded(slot, null);

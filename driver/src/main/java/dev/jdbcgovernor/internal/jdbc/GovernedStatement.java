@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.commands.Call;
-import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.commands.OwnCall;
+import dev.jdbcgovernor.internal.commands.OwnStatements;
 import dev.jdbcgovernor.internal.link.Deferred;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.session.Detour;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.session.OffloadRoute;
+import dev.jdbcgovernor.internal.session.StatementExecutor;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -19,12 +19,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sends every way of executing through its {@link Execution}. */
+/** Sends every way of executing through its {@link StatementExecutor}. */
 public class GovernedStatement extends ForwardingStatement {
   GovernedConnection connection;
-  Execution execution;
+  StatementExecutor execution;
   int queryTimeoutSeconds;
-  @Nullable Detour detour;
+  @Nullable OffloadRoute detour;
 
   private @Nullable Deferred<? extends Statement> deferred;
   @Nullable Batch batch;
@@ -110,7 +110,7 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void addBatch(String sql) throws SQLException {
     SqlFacts facts = factsOf(sql);
-    if (sql != null && Commands.claims(session(), facts, sql)) {
+    if (sql != null && OwnStatements.claims(session(), facts, sql)) {
       throw new SQLException(
           "A statement of the governor's own cannot be part of a batch", "HY000");
     }
@@ -290,7 +290,7 @@ public class GovernedStatement extends ForwardingStatement {
     if (inner == null) {
       return null;
     }
-    Ticket ticket = execution.cursorTicket();
+    Permit ticket = execution.cursorTicket();
     if (rows != null && rows.rows == inner) {
       // Some drivers use one result set object for every execution.
       rows.ticket = ticket;
@@ -324,7 +324,7 @@ public class GovernedStatement extends ForwardingStatement {
   }
 
   /** The values that are bound to a statement of ours. */
-  Map<Integer, Call.Parameter> ownParameters() {
+  Map<Integer, OwnCall.Parameter> ownParameters() {
     return Map.of();
   }
 
@@ -368,7 +368,7 @@ public class GovernedStatement extends ForwardingStatement {
 
   private <T> T run(SqlFacts facts, SqlSupplier<T> call) throws SQLException {
     T result = execution.run(facts, call);
-    Execution.FollowUp followUp = execution.takeFollowUp();
+    StatementExecutor.FollowUp followUp = execution.takeFollowUp();
     if (followUp != null) {
       results().followUp(followUp, result);
     } else if (result instanceof ResultSet returned) {
@@ -393,7 +393,7 @@ public class GovernedStatement extends ForwardingStatement {
     if (sql != null) {
       execution.setText(sql);
     }
-    if (sql == null || !Commands.claims(session(), facts, sql) || statement.isClosed()) {
+    if (sql == null || !OwnStatements.claims(session(), facts, sql) || statement.isClosed()) {
       return false;
     }
     results().answerOwn(sql, facts);

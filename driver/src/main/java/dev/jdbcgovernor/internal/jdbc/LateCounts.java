@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.jdbc;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Permit;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.transaction.Transaction;
 import java.sql.ResultSet;
@@ -41,7 +41,7 @@ final class LateCounts {
         : null;
   }
 
-  GovernedResultSet counting(GovernedStatement owner, ResultSet inner, @Nullable Ticket ticket) {
+  GovernedResultSet counting(GovernedStatement owner, ResultSet inner, @Nullable Permit ticket) {
     return new CountedRows(owner, inner, ticket, part);
   }
 
@@ -95,7 +95,7 @@ final class LateCounts {
     private long read;
     private boolean counted;
 
-    CountedRows(GovernedStatement owner, ResultSet rows, @Nullable Ticket ticket, int index) {
+    CountedRows(GovernedStatement owner, ResultSet rows, @Nullable Permit ticket, int index) {
       super(owner.connection, owner, rows, ticket);
       this.owner = owner;
       this.index = index;

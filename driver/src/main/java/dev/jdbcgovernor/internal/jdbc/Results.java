@@ -1,13 +1,13 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.commands.Answer;
-import dev.jdbcgovernor.internal.commands.Call;
-import dev.jdbcgovernor.internal.commands.Commands;
+import dev.jdbcgovernor.internal.commands.OwnCall;
+import dev.jdbcgovernor.internal.commands.OwnStatements;
 import dev.jdbcgovernor.internal.commands.PlanNotes;
 import dev.jdbcgovernor.internal.commands.Table;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.session.StatementExecutor;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.PreparedStatement;
@@ -70,8 +70,8 @@ final class Results {
     cancelOwn = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
     try {
       answer(
-          Commands.answer(
-              new Call(
+          OwnStatements.answer(
+              new OwnCall(
                   owner.session(),
                   sql,
                   facts,
@@ -97,7 +97,7 @@ final class Results {
   }
 
   /** Takes in what the driver's execution returned: rows, whether it has any, or a count. */
-  void followUp(Execution.FollowUp followUp, @Nullable Object result) throws SQLException {
+  void followUp(StatementExecutor.FollowUp followUp, @Nullable Object result) throws SQLException {
     if (followUp.countsFollow()) {
       lateCounts = LateCounts.of(followUp.plan(), owner.session(), result);
     }
@@ -212,7 +212,7 @@ final class Results {
     return ownRows != null;
   }
 
-  GovernedResultSet govern(ResultSet inner, @Nullable Ticket ticket) {
+  GovernedResultSet govern(ResultSet inner, @Nullable Permit ticket) {
     return lateCounts == null
         ? new GovernedResultSet(owner.connection, owner, inner, ticket)
         : lateCounts.counting(owner, inner, ticket);

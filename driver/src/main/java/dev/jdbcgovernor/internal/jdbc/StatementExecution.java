@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.session.Detour;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.session.OffloadRoute;
+import dev.jdbcgovernor.internal.session.StatementExecutor;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.ResultSet;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Answers for a JDBC statement. A driver that will not say something must not fail the statement.
  */
-final class StatementExecution extends Execution {
+final class StatementExecution extends StatementExecutor {
   private GovernedStatement owner;
 
   StatementExecution(GovernedStatement owner, Session session) {
@@ -38,7 +38,7 @@ final class StatementExecution extends Execution {
 
   @Override
   protected boolean streams(@Nullable Object result) {
-    Vendor vendor = session().endpoint().vendor();
+    Vendor vendor = session().dataSource().vendor();
     Statement statement = owner.statement;
     try {
       if (result instanceof ResultSet rows) {
@@ -97,14 +97,14 @@ final class StatementExecution extends Execution {
   protected void cancelInDriver(boolean again) throws SQLException {
     // One that may have moved would name its local connection. A cursor with a slot has not.
     if (cursorTicket() != null || (again && owner.detour == null)) {
-      session().endpoint().vendor().cancelFirmly(owner.statement);
+      session().dataSource().vendor().cancelFirmly(owner.statement);
     } else {
       owner.statement.cancel();
     }
   }
 
   @Override
-  protected @Nullable Detour detour() {
+  protected @Nullable OffloadRoute detour() {
     return owner.detour;
   }
 

@@ -1,6 +1,6 @@
 /**
  * What stands between a governed object and the driver's own, which may not exist yet. Start at
- * {@link dev.jdbcgovernor.internal.link.Link}.
+ * {@link dev.jdbcgovernor.internal.link.ConnectionHandle}.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.link;

@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.queue.Holdings;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.serverless.ServerlessPool;
-import dev.jdbcgovernor.internal.session.Detour;
-import dev.jdbcgovernor.internal.session.Run;
+import dev.jdbcgovernor.internal.queue.WaiterLocks;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.serverless.OffloadPool;
+import dev.jdbcgovernor.internal.session.OffloadRoute;
+import dev.jdbcgovernor.internal.session.Execution;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 public final class Offload {
   private final Session session;
   private final Connection local;
-  private final ServerlessPool pool;
-  private final Obstacles obstacles;
-  private final LeftBehind leftBehind = new LeftBehind();
-  private final Luggage luggage = new Luggage();
-  private final Set<MovableStatement<?>> seated = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable MovedTransaction> transaction = new AtomicReference<>();
+  private final OffloadPool pool;
+  private final OffloadEligibility obstacles;
+  private final OffloadSessionState leftBehind = new OffloadSessionState();
+  private final OffloadSettings luggage = new OffloadSettings();
+  private final Set<OffloadableStatement<?>> seated = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable OffloadedTransaction> transaction = new AtomicReference<>();
   private volatile boolean closed;
 
   /** The session does not know of a savepoint until it has its connection. */
@@ -46,14 +46,14 @@ public final class Offload {
   /**
    * @param local the application's connection, whose getters need not borrow
    */
-  public Offload(Session session, Connection local, ServerlessPool pool) {
+  public Offload(Session session, Connection local, OffloadPool pool) {
     this.session = session;
     this.local = local;
     this.pool = pool;
-    this.obstacles = new Obstacles(session, local, pool);
+    this.obstacles = new OffloadEligibility(session, local, pool);
   }
 
-  public Luggage luggage() {
+  public OffloadSettings luggage() {
     return luggage;
   }
 
@@ -63,7 +63,7 @@ public final class Offload {
 
   public void endTransaction(boolean commit) {
     hasLocalSavepoint = false;
-    MovedTransaction moved = transaction.getAndSet(null);
+    OffloadedTransaction moved = transaction.getAndSet(null);
     if (moved != null) {
       moved.end(commit);
     }
@@ -80,7 +80,7 @@ public final class Offload {
 
   /** Has the rest of a transaction that has moved run here. */
   public void returnHome() throws SQLException {
-    onTransaction(MovedTransaction::returnHome);
+    onTransaction(OffloadedTransaction::returnHome);
   }
 
   /** Makes a setting in a transaction that has moved as well. */
@@ -90,7 +90,7 @@ public final class Offload {
 
   public void close() {
     closed = true;
-    seated.forEach(MovableStatement::evict);
+    seated.forEach(OffloadableStatement::evict);
     endTransaction(false);
   }
 
@@ -98,40 +98,40 @@ public final class Offload {
   public void abort(Executor executor) throws SQLException {
     closed = true;
     onTransaction(moved -> moved.seat.abort(executor));
-    for (MovableStatement<?> statement : seated) {
+    for (OffloadableStatement<?> statement : seated) {
       statement.abort(executor);
     }
     executor.execute(this::close);
   }
 
-  void seated(MovableStatement<?> statement) throws SQLException {
+  void seated(OffloadableStatement<?> statement) throws SQLException {
     seated.add(statement);
     if (closed) {
       throw connectionClosed();
     }
   }
 
-  void unseated(MovableStatement<?> statement) {
+  void unseated(OffloadableStatement<?> statement) {
     seated.remove(statement);
   }
 
-  <T extends @Nullable Object> Detour.Result<T> offer(
-      MovableStatement<?> statement, Run run, SqlSupplier<T> call) throws SQLException {
+  <T extends @Nullable Object> OffloadRoute.Result<T> offer(
+      OffloadableStatement<?> statement, Execution run, SqlSupplier<T> call) throws SQLException {
     if (!run.plan().isServerless() && !hasMovedTransaction() && !leftBehind.isAnything()) {
-      return new Detour.Stayed<>();
+      return new OffloadRoute.Stayed<>();
     }
-    Work work = new Work(run.plans());
+    StatementTraits work = new StatementTraits(run.plans());
     leftBehind.check(work, hasMovedTransaction());
     try {
       // Some databases let SQL turn auto-commit on.
       if (hasMovedTransaction() && (work.endsTransaction() || local.getAutoCommit())) {
         endTransaction(work.commits() || local.getAutoCommit());
       }
-      MovedTransaction moved = transaction.get();
+      OffloadedTransaction moved = transaction.get();
       if (moved != null) {
         return moved.run(statement, run, work, call);
       }
-      return run.plan().isServerless() ? move(statement, run, work, call) : new Detour.Stayed<>();
+      return run.plan().isServerless() ? move(statement, run, work, call) : new OffloadRoute.Stayed<>();
     } finally {
       // Another thread may have closed the connection before this one had taken all that it holds.
       if (closed) {
@@ -140,35 +140,35 @@ public final class Offload {
     }
   }
 
-  static <T extends @Nullable Object> Detour.Result<T> stay(Run run, String reason) {
+  static <T extends @Nullable Object> OffloadRoute.Result<T> stay(Execution run, String reason) {
     run.placed(reason);
-    return new Detour.Stayed<>();
+    return new OffloadRoute.Stayed<>();
   }
 
   static SQLException connectionClosed() {
     return new SQLNonTransientConnectionException("The connection is closed", "08003");
   }
 
-  private <T extends @Nullable Object> Detour.Result<T> move(
-      MovableStatement<?> statement, Run run, Work work, SqlSupplier<T> call) throws SQLException {
-    String obstacle = hasLocalSavepoint ? Obstacles.BEGAN_LOCALLY : obstacles.find(statement, work);
+  private <T extends @Nullable Object> OffloadRoute.Result<T> move(
+      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call) throws SQLException {
+    String obstacle = hasLocalSavepoint ? OffloadEligibility.BEGAN_LOCALLY : obstacles.find(statement, work);
     if (obstacle != null) {
       return stay(run, obstacle);
     }
     run.placed(null);
     QueueRules queue = run.plan().queueRules();
-    SeatClient client = new SeatClient(session.holdsConnection() ? session.pool() : null);
-    Ticket ticket = new Ticket(pool.queue(), client, run, queue.serverlessPriority());
+    OffloadClient client = new OffloadClient(session.holdsConnection() ? session.pool() : null);
+    Permit ticket = new Permit(pool.queue(), client, run, queue.serverlessPriority());
     if (!pool.queue().tryEnter(ticket)) {
       // Whoever has the connections may be blocked by that lock, and nobody can be asked.
-      try (Holdings holdings = session.beginWait(pool.queue())) {
+      try (WaiterLocks holdings = session.beginWait(pool.queue())) {
         if (holdings.mayHoldLock()) {
           return stay(run, "the endpoint is busy, and its thread may hold a lock");
         }
       }
       if (!run.await(ticket, OptionalLong.of(queue.queueTimeoutMs()))) {
         run.placed("the rules changed while it waited");
-        return new Detour.Reclassified<>();
+        return new OffloadRoute.Reclassified<>();
       }
     }
     // A lent slot comes without a connection: its holder keeps that for rows that are still open.
@@ -176,9 +176,9 @@ public final class Offload {
       ticket.release();
       return stay(run, "the endpoint's connections are held by open results");
     }
-    Seat seat = Seat.take(pool, ticket, session.endpoint().vendor());
+    OffloadConnection seat = OffloadConnection.take(pool, ticket, session.dataSource().vendor());
     if (seat == null) {
-      return stay(run, Obstacles.DOWN);
+      return stay(run, OffloadEligibility.DOWN);
     }
     try {
       String difference = obstacles.differenceFrom(pool.report());
@@ -189,12 +189,12 @@ public final class Offload {
     }
   }
 
-  private <T extends @Nullable Object> Detour.Result<T> runOn(
-      Seat seat, MovableStatement<?> statement, Run run, Work work, SqlSupplier<T> call)
+  private <T extends @Nullable Object> OffloadRoute.Result<T> runOn(
+      OffloadConnection seat, OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
       throws SQLException {
     boolean autoCommit = local.getAutoCommit();
     boolean writes = work.writes();
-    Vendor vendor = session.endpoint().vendor();
+    Vendor vendor = session.dataSource().vendor();
     boolean sent = false;
     boolean mayHaveCommitted = false;
     try {
@@ -215,7 +215,7 @@ public final class Offload {
       leftBehind.sent(work);
       T result = call.get();
       if (!autoCommit) {
-        transaction.set(new MovedTransaction(seat.share(), pool));
+        transaction.set(new OffloadedTransaction(seat.share(), pool));
       } else if (!writes && statement.streams(vendor, result)) {
         seat.commitOnLeaving();
       } else if (!writes) {
@@ -224,21 +224,21 @@ public final class Offload {
         statement.keepWarnings();
         seat.connection.commit();
       }
-      return new Detour.Moved<>(result);
+      return new OffloadRoute.Moved<>(result);
     } catch (SQLException e) {
       statement.unseat();
       if (closed) {
         throw e;
       }
-      if (Failures.meansDown(e)) {
+      if (OffloadFailures.meansDown(e)) {
         pool.failed(e);
       }
-      if (sent && (mayHaveCommitted || !Failures.maySucceedLocally(e))) {
+      if (sent && (mayHaveCommitted || !OffloadFailures.maySucceedLocally(e))) {
         // The transaction goes on there, failed or not, as it would have here.
-        transaction.set(autoCommit ? null : new MovedTransaction(seat.share(), pool));
+        transaction.set(autoCommit ? null : new OffloadedTransaction(seat.share(), pool));
         throw e;
       }
-      if (!sent && Failures.isCancellation(e)) {
+      if (!sent && OffloadFailures.isCancellation(e)) {
         throw e;
       }
       run.takeBack();
@@ -247,8 +247,8 @@ public final class Offload {
     }
   }
 
-  private void onTransaction(SqlConsumer<MovedTransaction> action) throws SQLException {
-    MovedTransaction moved = transaction.get();
+  private void onTransaction(SqlConsumer<OffloadedTransaction> action) throws SQLException {
+    OffloadedTransaction moved = transaction.get();
     if (moved != null) {
       action.accept(moved);
     }

@@ -1,7 +1,7 @@
 /**
  * Runs the statements of serverless queues on the second endpoint, where that cannot change what
  * they mean. {@link dev.jdbcgovernor.internal.offload.Offload} decides; a {@link
- * dev.jdbcgovernor.internal.offload.MovableStatement} replays.
+ * dev.jdbcgovernor.internal.offload.OffloadableStatement} replays.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.offload;

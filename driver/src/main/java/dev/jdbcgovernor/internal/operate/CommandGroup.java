@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.config.Settings;
-import dev.jdbcgovernor.internal.operate.Dismissal.Extent;
+import dev.jdbcgovernor.internal.operate.CancelRequest.Extent;
 import dev.jdbcgovernor.internal.store.InvalidEditException;
 import dev.jdbcgovernor.internal.store.RulesEdit;
 import dev.jdbcgovernor.rules.ComputingResource;
@@ -20,7 +20,7 @@ import java.util.Set;
  * Commands that are carried out together: all are checked, and then the rules change in one step.
  */
 final class CommandGroup {
-  private final Reach reach;
+  private final CommandTarget reach;
   private final List<RulesEdit> edits = new ArrayList<>();
   private final List<Command.Clear> clears = new ArrayList<>();
   private final List<String> digestsToCancel = new ArrayList<>();
@@ -32,13 +32,13 @@ final class CommandGroup {
 
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  private CommandGroup(Reach reach) {
+  private CommandGroup(CommandTarget reach) {
     this.reach = reach;
     this.known = new KnownQueues(reach);
   }
 
   /** Returns the warnings. */
-  static List<String> run(Reach reach, List<Command> commands) throws SQLException {
+  static List<String> run(CommandTarget reach, List<Command> commands) throws SQLException {
     CommandGroup group = new CommandGroup(reach);
     for (Command command : commands) {
       group.add(command);
@@ -68,10 +68,10 @@ final class CommandGroup {
     if (toCancel.isEmpty()) {
       return;
     }
-    FleetView<Dismissal.Result> found =
+    FleetView<CancelRequest.Result> found =
         reach
             .members()
-            .ask(Questions.DISMISS, new Dismissal(Extent.NONE, toCancel, List.of(), List.of()));
+            .ask(Questions.DISMISS, new CancelRequest(Extent.NONE, toCancel, List.of(), List.of()));
     for (long id : toCancel) {
       List<String> members =
           found.byMember().entrySet().stream()
@@ -90,14 +90,14 @@ final class CommandGroup {
 
   private List<String> carryOut() throws SQLException {
     if (edits.isEmpty()) {
-      dismiss(new Dismissal(Extent.ALL, toCancel, clears, List.of()));
+      dismiss(new CancelRequest(Extent.ALL, toCancel, clears, List.of()));
       return List.copyOf(warnings);
     }
     // Before the new rules are enforced, which might admit the waiters that are to go.
     Set<String> all =
         new LinkedHashSet<>(
-            store(() -> dismiss(new Dismissal(Extent.WAITING, toCancel, clears, List.of()))));
-    dismiss(new Dismissal(Extent.ALL, toCancel, List.of(), digestsToCancel));
+            store(() -> dismiss(new CancelRequest(Extent.WAITING, toCancel, clears, List.of()))));
+    dismiss(new CancelRequest(Extent.ALL, toCancel, List.of(), digestsToCancel));
     all.addAll(warnings);
     return List.copyOf(all);
   }
@@ -117,12 +117,12 @@ final class CommandGroup {
     }
   }
 
-  private void dismiss(Dismissal order) {
+  private void dismiss(CancelRequest order) {
     if (order.isEmpty()) {
       return;
     }
-    FleetView<Dismissal.Result> answers = reach.members().ask(Questions.DISMISS, order);
-    List<Dismissal.Result> results = answers.rows();
+    FleetView<CancelRequest.Result> answers = reach.members().ask(Questions.DISMISS, order);
+    List<CancelRequest.Result> results = answers.rows();
     for (Command.Clear clear : order.clears()) {
       if (results.stream().noneMatch(result -> result.clears().contains(clear))) {
         warnings.add("Nothing was waiting in queue \"" + clear.queue() + "\"" + here());

@@ -12,11 +12,11 @@ import java.util.function.Supplier;
 
 /** The names that commands may use: those of the rules, and failing that, of any member. */
 final class KnownQueues {
-  private final Reach reach;
+  private final CommandTarget reach;
   private final Map<String, Set<String>> byWarehouse = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private boolean hasRules;
 
-  KnownQueues(Reach reach) {
+  KnownQueues(CommandTarget reach) {
     this.reach = reach;
   }
 

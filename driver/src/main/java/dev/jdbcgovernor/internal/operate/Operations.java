@@ -12,13 +12,13 @@ import dev.jdbcgovernor.PredicateColumnSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.history.History;
-import dev.jdbcgovernor.internal.history.Trace;
+import dev.jdbcgovernor.internal.history.ExecutionRecord;
 import dev.jdbcgovernor.internal.latency.BigQueries;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.session.QueueScope;
-import dev.jdbcgovernor.internal.session.Run;
-import dev.jdbcgovernor.internal.session.Runs;
+import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.session.ActiveExecutions;
 import dev.jdbcgovernor.internal.store.RulesEdit;
 import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.QueueRules;
@@ -36,26 +36,26 @@ import java.util.stream.Stream;
 
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
-  private final Governance governance;
+  private final GovernorRuntime runtime;
 
-  public Operations(Governance governance) {
-    this.governance = governance;
+  public Operations(GovernorRuntime runtime) {
+    this.runtime = runtime;
   }
 
   @Override
   public Rules rules() {
-    return governance.rules();
+    return runtime.rules();
   }
 
   @Override
   public List<QueueSnapshot> getQueues() {
-    governance.history().settle();
+    runtime.history().settle();
     Map<String, WarehouseRules> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules onlyDefault =
         requireNonNull(Rules.empty().warehouses().get(Rules.DEFAULT_WAREHOUSE));
-    governance.warehouses().forEach(warehouse -> all.put(warehouse.name(), onlyDefault));
+    runtime.warehouses().forEach(warehouse -> all.put(warehouse.name(), onlyDefault));
     all.putAll(rules().warehouses());
-    Map<QueryQueue, Integer> executing = Runs.executing(governance);
+    Map<AdmissionQueue, Integer> executing = ActiveExecutions.executing(runtime);
     List<QueueSnapshot> queues = new ArrayList<>();
     all.forEach(
         (name, warehouse) ->
@@ -68,31 +68,31 @@ public final class Operations implements Governor {
 
   @Override
   public List<StatementSnapshot> getActivity() {
-    List<Trace> statements =
-        Runs.of(governance).stream()
-            .map(Run::trace)
+    List<ExecutionRecord> statements =
+        ActiveExecutions.of(runtime).stream()
+            .map(Execution::trace)
             .filter(Objects::nonNull)
-            .sorted(Comparator.comparingLong(Trace::duration).reversed())
+            .sorted(Comparator.comparingLong(ExecutionRecord::duration).reversed())
             .toList();
     return Stream.concat(
-            QueueScope.in(governance.warehouses()).stream().map(QueueScope::snapshot),
-            Trace.snapshots(statements).stream())
+            QueueScope.in(runtime.warehouses()).stream().map(QueueScope::snapshot),
+            ExecutionRecord.snapshots(statements).stream())
         .sorted(Comparator.comparingLong(StatementSnapshot::durationMs).reversed())
         .toList();
   }
 
   @Override
   public List<StatementSnapshot> getQueryLog() {
-    return Trace.snapshots(governance.history().logAfter(0).entries());
+    return ExecutionRecord.snapshots(runtime.history().logAfter(0).entries());
   }
 
   @Override
   public List<DigestSnapshot> getDigests() {
     List<BigQueries> policies =
-        governance.warehouses().stream()
+        runtime.warehouses().stream()
             .flatMap(warehouse -> warehouse.ruleset().bigQueries().stream())
             .toList();
-    return governance
+    return runtime
         .history()
         .digests(digest -> policies.stream().anyMatch(policy -> policy.isBig(digest)));
   }
@@ -112,39 +112,39 @@ public final class Operations implements Governor {
 
   @Override
   public CountersSnapshot getCounters() {
-    History history = governance.history();
+    History history = runtime.history();
     return new CountersSnapshot(
         history.cacheHits(),
         history.cacheMisses(),
         history.unparsed(),
-        StatisticsSnapshots.runsByOutcome(governance.ledgers()));
+        StatisticsSnapshots.runsByOutcome(runtime.tableStatsRegistries()));
   }
 
   @Override
   public List<PredicateColumnSnapshot> getPredicateColumns() {
-    return StatisticsSnapshots.predicateColumns(governance.ledgers());
+    return StatisticsSnapshots.predicateColumns(runtime.tableStatsRegistries());
   }
 
   @Override
   public List<AnalyzeRunSnapshot> getAnalyzeRuns() {
-    return StatisticsSnapshots.runs(governance.ledgers());
+    return StatisticsSnapshots.runs(runtime.tableStatsRegistries());
   }
 
   @Override
   public FleetSnapshot getFleet() {
-    return governance.enrolment().snapshot();
+    return runtime.membership().snapshot();
   }
 
   @Override
   public List<String> execute(String script) throws SQLException {
-    return run(governance, CommandParser.parseAll(script, Rules.DEFAULT_WAREHOUSE));
+    return run(runtime, CommandParser.parseAll(script, Rules.DEFAULT_WAREHOUSE));
   }
 
   @Override
   public List<String> setQueueProperty(String warehouse, String queue, String key, String value)
       throws SQLException {
     return run(
-        governance,
+        runtime,
         List.of(
             new Command.Edit(
                 warehouse, new RulesEdit.SetQueueProperty(warehouse, queue, key, value))));
@@ -152,7 +152,7 @@ public final class Operations implements Governor {
 
   @Override
   public void cancel(long queryId) throws SQLException {
-    List<String> problems = run(governance, List.of(new Command.Cancel(queryId)));
+    List<String> problems = run(runtime, List.of(new Command.Cancel(queryId)));
     if (!problems.isEmpty()) {
       throw new SQLException(problems.get(0), "HY000");
     }
@@ -160,22 +160,22 @@ public final class Operations implements Governor {
 
   @Override
   public void addListener(GovernorListener listener) {
-    governance.listeners().add(requireNonNull(listener, "listener"));
+    runtime.listeners().add(requireNonNull(listener, "listener"));
   }
 
   @Override
   public void removeListener(GovernorListener listener) {
-    governance.listeners().remove(listener);
+    runtime.listeners().remove(listener);
   }
 
   /** Carries out all the commands or none, and returns the warnings. */
-  public static List<String> run(Governance governance, List<Command> commands)
+  public static List<String> run(GovernorRuntime runtime, List<Command> commands)
       throws SQLException {
-    return CommandGroup.run(new OwnReach(governance), commands);
+    return CommandGroup.run(new LocalCommandTarget(runtime), commands);
   }
 
   private QueueSnapshot snapshot(
-      String warehouse, QueueRules queue, Map<QueryQueue, Integer> executing) {
+      String warehouse, QueueRules queue, Map<AdmissionQueue, Integer> executing) {
     return QueueSnapshots.of(
         warehouse,
         queue,
@@ -187,7 +187,7 @@ public final class Operations implements Governor {
   }
 
   private Stream<Warehouse> warehousesNamed(String name) {
-    return governance.warehouses().stream()
+    return runtime.warehouses().stream()
         .filter(candidate -> candidate.name().equalsIgnoreCase(name));
   }
 }

@@ -5,7 +5,7 @@ import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.members.Question;
 import dev.jdbcgovernor.internal.members.Respondent;
-import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.RulesInForce;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import java.util.List;
@@ -25,8 +25,8 @@ public final class Questions {
   public static final Question<String, AnalyzeRun> ANALYZE_LOG =
       new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
 
-  static final Question<Dismissal, Dismissal.Result> DISMISS =
-      new Question<>("dismiss", Dismissal.class, Dismissal.Result.class, false);
+  static final Question<CancelRequest, CancelRequest.Result> DISMISS =
+      new Question<>("dismiss", CancelRequest.class, CancelRequest.Result.class, false);
 
   /** Has each member fetch the fleet's rules. */
   static final Question<String, RulesInForce> RULES =
@@ -34,14 +34,14 @@ public final class Questions {
 
   private Questions() {}
 
-  public static void answerWith(Respondent respondent, Governance governance) {
+  public static void answerWith(Respondent respondent, GovernorRuntime runtime) {
     respondent
-        .serve(QUEUES, none -> governance.governor().getQueues())
-        .serve(ACTIVITY, none -> governance.governor().getActivity())
-        .serve(QUERY_LOG, none -> governance.governor().getQueryLog())
-        .serve(DIGESTS, none -> governance.governor().getDigests())
-        .serve(ANALYZE_LOG, database -> governance.ledgers().logOf(database))
-        .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(governance)))
-        .serve(RULES, none -> List.of(governance.fetchFleetRules()));
+        .serve(QUEUES, none -> runtime.governor().getQueues())
+        .serve(ACTIVITY, none -> runtime.governor().getActivity())
+        .serve(QUERY_LOG, none -> runtime.governor().getQueryLog())
+        .serve(DIGESTS, none -> runtime.governor().getDigests())
+        .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
+        .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(runtime)))
+        .serve(RULES, none -> List.of(runtime.fetchFleetRules()));
   }
 }

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.QueueSnapshot;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
-import dev.jdbcgovernor.internal.queue.Timings;
+import dev.jdbcgovernor.internal.queue.QueueTimings;
 import dev.jdbcgovernor.internal.util.Words;
 import dev.jdbcgovernor.rules.QueueMode;
 import dev.jdbcgovernor.rules.QueueRules;
@@ -22,10 +22,10 @@ final class QueueSnapshots {
   static QueueSnapshot of(
       String warehouse,
       QueueRules rules,
-      List<QueryQueue> live,
-      Map<QueryQueue, Integer> executing) {
-    List<QueueStatus> counts = live.stream().map(QueryQueue::status).toList();
-    List<Timings> timings = live.stream().map(QueryQueue::timings).toList();
+      List<AdmissionQueue> live,
+      Map<AdmissionQueue, Integer> executing) {
+    List<QueueStatus> counts = live.stream().map(AdmissionQueue::status).toList();
+    List<QueueTimings> timings = live.stream().map(AdmissionQueue::timings).toList();
     Map<String, Long> refusals = byName(counts, QueueStatus::refusals);
     Map<String, Long> loans = byName(counts, QueueStatus::loans);
     boolean observes =
@@ -49,13 +49,13 @@ final class QueueSnapshots {
         counts.stream().mapToInt(QueueStatus::peak).max().orElse(0),
         sum(counts, QueueStatus::wouldHaveWaited),
         sum(counts, QueueStatus::wouldHaveBeenRefused),
-        sum(timings, Timings::overruns),
+        sum(timings, QueueTimings::overruns),
         refusals,
         loans,
-        sum(timings, Timings::waits),
-        sum(timings, Timings::waited) / 1e6,
-        sum(timings, Timings::executions),
-        sum(timings, Timings::executed) / 1e6,
+        sum(timings, QueueTimings::waits),
+        sum(timings, QueueTimings::waited) / 1e6,
+        sum(timings, QueueTimings::executions),
+        sum(timings, QueueTimings::executed) / 1e6,
         (int) sum(live, queue -> executing.getOrDefault(queue, 0)),
         rules.properties());
   }

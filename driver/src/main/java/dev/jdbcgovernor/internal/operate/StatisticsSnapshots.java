@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.operate;
 
 import dev.jdbcgovernor.AnalyzeRunSnapshot;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
-import dev.jdbcgovernor.internal.analyze.Ledgers;
+import dev.jdbcgovernor.internal.analyze.TableStatsRegistries;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns;
@@ -20,26 +20,26 @@ import java.util.concurrent.TimeUnit;
 final class StatisticsSnapshots {
   private StatisticsSnapshots() {}
 
-  static List<PredicateColumnSnapshot> predicateColumns(Ledgers ledgers) {
-    return ledgers.all().stream()
-        .flatMap(ledger -> ledger.tables().stream())
+  static List<PredicateColumnSnapshot> predicateColumns(TableStatsRegistries tableStatsRegistries) {
+    return tableStatsRegistries.all().stream()
+        .flatMap(tableStats -> tableStats.tables().stream())
         .sorted(Comparator.comparing(TableState::name))
         .flatMap(table -> table.predicateColumns().stream().map(use -> snapshot(table, use)))
         .toList();
   }
 
-  static List<AnalyzeRunSnapshot> runs(Ledgers ledgers) {
-    return ledgers.all().stream()
-        .flatMap(ledger -> ledger.log().stream())
+  static List<AnalyzeRunSnapshot> runs(TableStatsRegistries tableStatsRegistries) {
+    return tableStatsRegistries.all().stream()
+        .flatMap(tableStats -> tableStats.log().stream())
         .sorted(Comparator.comparing(AnalyzeRun::start))
         .map(StatisticsSnapshots::snapshot)
         .toList();
   }
 
-  static Map<String, Long> runsByOutcome(Ledgers ledgers) {
+  static Map<String, Long> runsByOutcome(TableStatsRegistries tableStatsRegistries) {
     Map<String, Long> runs = new LinkedHashMap<>();
     for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.RUNNING))) {
-      runs.put(Words.of(outcome), ledgers.runs(outcome));
+      runs.put(Words.of(outcome), tableStatsRegistries.runs(outcome));
     }
     return Collections.unmodifiableMap(runs);
   }

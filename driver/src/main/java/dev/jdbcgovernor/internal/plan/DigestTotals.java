@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.DigestSnapshot;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +36,7 @@ public final class DigestTotals {
   private @Nullable PackedHistogram times = new PackedHistogram(2);
 
   /** Where the untimed executions are counted, and at what time each. */
-  private @Nullable QueryQueue lastQueue;
+  private @Nullable AdmissionQueue lastQueue;
 
   private long lastSample;
   private long records;
@@ -59,7 +59,7 @@ public final class DigestTotals {
   }
 
   /** Whether the next execution may go untimed. */
-  public boolean skipsTimingIn(@Nullable QueryQueue queue) {
+  public boolean skipsTimingIn(@Nullable AdmissionQueue queue) {
     return sampled
         && queue == lastQueue
         && (ThreadLocalRandom.current().nextInt() & SAMPLE_MASK) != 0;
@@ -76,7 +76,7 @@ public final class DigestTotals {
 
   /** Takes nanoseconds; {@code took} is negative for a statement that was never admitted. */
   public synchronized void add(
-      @Nullable QueryQueue queue,
+      @Nullable AdmissionQueue queue,
       long waited,
       long took,
       boolean failed,

@@ -23,7 +23,7 @@ public record Effects(
     boolean changesRows,
     int lastQuery,
     Set<String> locked,
-    SessionTies ties,
+    SessionDependency sessionDependency,
     @Nullable OwnSql ownSql) {
 
   /** Stands in {@code locked} for every advisory lock. No table has this name. */
@@ -53,14 +53,14 @@ public record Effects(
         locked.add(NAMED_LOCK);
       }
     }
-    SessionTies ties = SessionTies.of(facts);
+    SessionDependency sessionDependency = SessionDependency.of(facts);
     return new Effects(
         queries,
-        onlyReads && !changesRows && locked.isEmpty() && ties != SessionTies.CHANGES_SESSION,
+        onlyReads && !changesRows && locked.isEmpty() && sessionDependency != SessionDependency.CHANGES_SESSION,
         changesRows,
         lastQuery,
         Set.copyOf(locked),
-        ties,
+        sessionDependency,
         OwnSql.of(facts, dialect));
   }
 

@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -37,10 +37,10 @@ public final class Plan {
   private final Match match;
   private final @Nullable Match explainedMatch;
   private final QueueRules queueRules;
-  private final @Nullable QueryQueue queue;
+  private final @Nullable AdmissionQueue queue;
   private final @Nullable Block block;
   private final Effects effects;
-  private final @Nullable Usage usage;
+  private final @Nullable TableUsage usage;
   private final long analyzeWaitMs;
   private final long logAfter;
 
@@ -65,7 +65,7 @@ public final class Plan {
       SqlFacts facts,
       Routing routing,
       @Nullable Match explainedMatch,
-      @Nullable Usage usage,
+      @Nullable TableUsage usage,
       boolean renewal) {
     Rules rules = ruleset.rules();
     this.planner = planner;
@@ -138,7 +138,7 @@ public final class Plan {
   }
 
   /** Null where statistics have nothing to learn from it. */
-  public @Nullable Usage usage() {
+  public @Nullable TableUsage usage() {
     return usage;
   }
 
@@ -156,12 +156,12 @@ public final class Plan {
   }
 
   /** Its queue, limited or not; null if it never queues. */
-  public @Nullable QueryQueue queue() {
+  public @Nullable AdmissionQueue queue() {
     return queue;
   }
 
   /** The queue that it needs a slot of, or null if it needs none. */
-  public @Nullable QueryQueue gate() {
+  public @Nullable AdmissionQueue gate() {
     return queue != null && queue.needsTickets() ? queue : null;
   }
 

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.catalog.Resolver;
 import dev.jdbcgovernor.internal.parser.CommentTags;
 import dev.jdbcgovernor.internal.parser.Control;
@@ -140,7 +140,7 @@ public final class Planner {
     boolean needsCatalog = classifiers.needsTables() && !Plan.neverQueues(sql);
     Match match = classifiers.classify(subjects(sql, needsCatalog));
 
-    Usage usage = null;
+    TableUsage usage = null;
     if (outdated != null
         && outdated.epoch == epoch
         && outdated.ruleset.rules().statistics().equals(ruleset.rules().statistics())) {

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.pool;
 
-import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.session.PhysicalConnection;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
@@ -36,7 +36,7 @@ final class BorrowedConnections implements ConnectionSource {
   @Override
   public Connection open() throws SQLException {
     Connection connection = dataSource.get();
-    if (Backend.isInUse(identityOf(connection, connectionType))) {
+    if (PhysicalConnection.isInUse(identityOf(connection, connectionType))) {
       // Neither used nor closed: either could end the application's transaction.
       throw new SQLException("The DataSource hands out one connection to all", "08004");
     }

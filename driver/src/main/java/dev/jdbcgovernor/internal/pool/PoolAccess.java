@@ -4,8 +4,8 @@ import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.queue.PoolShare;
-import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
+import dev.jdbcgovernor.internal.queue.PoolUsage;
+import dev.jdbcgovernor.internal.serverless.OffloadTarget;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -115,7 +115,7 @@ final class PoolAccess {
         return size;
       }
     }
-    return PoolShare.UNKNOWN_SIZE;
+    return PoolUsage.UNKNOWN_SIZE;
   }
 
   /** Opens connections as a running HikariCP pool does, but beside it. Null for any other pool. */
@@ -156,15 +156,15 @@ final class PoolAccess {
   }
 
   /** The second endpoint, whose connections are set up as this pool's are; or null. */
-  @Nullable ServerlessTarget serverlessTarget(Settings settings, @Nullable DataSource given)
+  @Nullable OffloadTarget serverlessTarget(Settings settings, @Nullable DataSource given)
       throws SQLException {
-    ServerlessTarget.SetUp setUp =
-        new ServerlessTarget.SetUp(
+    OffloadTarget.SetUp setUp =
+        new OffloadTarget.SetUp(
             (String) Reflection.property(hikari, "getConnectionInitSql"),
             (String) Reflection.property(hikari, "getCatalog"),
             (String) Reflection.property(hikari, "getSchema"));
     if (given != null) {
-      return new ServerlessTarget(
+      return new OffloadTarget(
           new Object(),
           new PoolAccess(given).unpooled(),
           settings.serverlessPoolSize(),
@@ -172,7 +172,7 @@ final class PoolAccess {
           setUp);
     }
     String url = Reflection.property(hikari, "getJdbcUrl") instanceof String text ? text : "";
-    return ServerlessTarget.of(settings, url, this::driverProperties, setUp);
+    return OffloadTarget.of(settings, url, this::driverProperties, setUp);
   }
 
   /** We pool these connections, and would keep those of a HikariCP pool from its other users. */

@@ -5,14 +5,14 @@ import dev.jdbcgovernor.internal.config.GovernedUrl;
 import dev.jdbcgovernor.internal.config.InnerDrivers;
 import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.lifecycle.Lease;
+import dev.jdbcgovernor.internal.lifecycle.RuntimeLease;
 import dev.jdbcgovernor.internal.lifecycle.WarmUp;
-import dev.jdbcgovernor.internal.link.DirectLink;
-import dev.jdbcgovernor.internal.runtime.Announcements;
-import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.link.FixedConnection;
+import dev.jdbcgovernor.internal.runtime.StartupLog;
+import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
-import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
-import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.serverless.OffloadTarget;
+import dev.jdbcgovernor.internal.session.PhysicalConnection;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.side.Worker;
@@ -38,25 +38,25 @@ public final class PrefixConnector {
     Properties properties = GovernedUrl.innerProperties(given);
     Driver driver = InnerDrivers.find(parts);
     if (settings.mode() == Mode.OFF) {
-      Announcements.off();
+      StartupLog.off();
     }
     // A wrapped pool's URL may have the prefix as well, and our own connections are not governed.
     if (settings.mode() == Mode.OFF || Worker.opensOwnConnections()) {
       return open(driver, parts, properties);
     }
     WarmUp.begin();
-    ServerlessTarget serverless =
-        ServerlessTarget.of(settings, parts.inner(), () -> properties, ServerlessTarget.SetUp.NONE);
-    Lease lease =
-        Lease.take(
+    OffloadTarget serverless =
+        OffloadTarget.of(settings, parts.inner(), () -> properties, OffloadTarget.SetUp.NONE);
+    RuntimeLease lease =
+        RuntimeLease.take(
             RulesSource.at(settings.rulesLocation()).in(settings.fleet()),
             settings.warehouse(),
             settings.mode(),
             serverless != null);
     Cleanup cleanup = new Cleanup().add(lease::release);
     try {
-      PoolAbovePrefix pool =
-          PoolAbovePrefix.ofCaller(parts.inner(), properties, settings.poolSize());
+      PrefixPool pool =
+          PrefixPool.ofCaller(parts.inner(), properties, settings.poolSize());
       if (pool != null) {
         pool.opening();
         cleanup.add(pool::closed);
@@ -91,26 +91,26 @@ public final class PrefixConnector {
   private static Connection govern(
       Connection connection,
       Settings settings,
-      Lease lease,
-      @Nullable ServerlessTarget serverless,
-      @Nullable PoolAbovePrefix pool,
+      RuntimeLease lease,
+      @Nullable OffloadTarget serverless,
+      @Nullable PrefixPool pool,
       Cleanup cleanup,
       Function<Vendor, ConnectionSource> ownSource)
       throws SQLException {
     try {
       Vendor vendor = Vendors.of(connection);
-      Backend backend = Backend.of(connection, vendor, connection);
-      cleanup.add(() -> Backend.forget(connection));
+      PhysicalConnection backend = PhysicalConnection.of(connection, vendor, connection);
+      cleanup.add(() -> PhysicalConnection.forget(connection));
       SessionReport report = backend.report();
       ConnectionSource source =
           report.isPrivate() ? new SameConnection(connection) : ownSource.apply(vendor);
-      Endpoint endpoint =
-          new Endpoint(
-              settings, lease.governance(), lease.warehouse(), vendor, report, source, serverless);
-      cleanup.add(endpoint::close);
-      Session session = new Session(endpoint, pool != null ? pool : () -> null, report.context());
+      DataSourceContext dataSource =
+          new DataSourceContext(
+              settings, lease.runtime(), lease.warehouse(), vendor, report, source, serverless);
+      cleanup.add(dataSource::close);
+      Session session = new Session(dataSource, pool != null ? pool : () -> null, report.context());
       session.attach(connection, backend, connection.getAutoCommit());
-      return new GovernedConnection(new DirectLink(connection, session, cleanup));
+      return new GovernedConnection(new FixedConnection(connection, session, cleanup));
     } catch (SQLException | RuntimeException | Error e) {
       connection.close();
       throw e;

@@ -6,14 +6,14 @@ import dev.jdbcgovernor.internal.deferred.ConnectionRecorder;
 import dev.jdbcgovernor.internal.deferred.DeferredConnection;
 import dev.jdbcgovernor.internal.deferred.Lender;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.lifecycle.Lease;
-import dev.jdbcgovernor.internal.link.DirectLink;
+import dev.jdbcgovernor.internal.lifecycle.RuntimeLease;
+import dev.jdbcgovernor.internal.link.FixedConnection;
 import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.PoolShare;
-import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.queue.PoolUsage;
+import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
-import dev.jdbcgovernor.internal.serverless.ServerlessTarget;
-import dev.jdbcgovernor.internal.session.Backend;
+import dev.jdbcgovernor.internal.serverless.OffloadTarget;
+import dev.jdbcgovernor.internal.session.PhysicalConnection;
 import dev.jdbcgovernor.internal.session.QueueScope;
 import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.side.ConnectionSource;
@@ -36,10 +36,10 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A DataSource under the governor, with what has been learned about its connections. */
-public final class WrappedPool extends PoolShare implements Lender, Session.Pool {
+public final class WrappedPool extends PoolUsage implements Lender, Session.Pool {
 
   /** Known once a first connection has been seen. */
-  private record Profile(Endpoint endpoint, SessionContext context, Class<?> connectionType) {}
+  private record Profile(DataSourceContext dataSource, SessionContext context, Class<?> connectionType) {}
 
   private static final long RETRY_SPACING = TimeUnit.MILLISECONDS.toNanos(1);
   private static final long MAX_RETRY_DELAY = TimeUnit.MILLISECONDS.toNanos(200);
@@ -47,8 +47,8 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
   private final PoolAccess pool;
   private final Settings settings;
-  private final Lease lease;
-  private final @Nullable ServerlessTarget serverless;
+  private final RuntimeLease lease;
+  private final @Nullable OffloadTarget serverless;
   private final KnownAnswers answers = new KnownAnswers();
   private final Set<Object> acceptedCalls = ConcurrentHashMap.newKeySet();
   private final ReentrantLock lock = new ReentrantLock();
@@ -71,7 +71,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     this.settings = settings;
     this.serverless = pool.serverlessTarget(settings, second);
     this.lease =
-        Lease.take(
+        RuntimeLease.take(
             rules.in(settings.fleet()), settings.warehouse(), settings.mode(), serverless != null);
   }
 
@@ -94,20 +94,20 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     try {
       Vendor vendor = Vendors.of(connection);
       Class<?> type = connectionType(vendor, connection);
-      Backend backend = backendOf(connection, vendor, type);
+      PhysicalConnection backend = backendOf(connection, vendor, type);
       ConnectionSource source = new BorrowedConnections(() -> pool.borrow(user, password), type);
-      Endpoint endpoint =
-          new Endpoint(
+      DataSourceContext dataSource =
+          new DataSourceContext(
               settings,
-              lease.governance(),
+              lease.runtime(),
               lease.warehouse(),
               vendor,
               backend.report(),
               source,
               null);
-      Session session = new Session(endpoint, () -> null, backend.report().context());
+      Session session = new Session(dataSource, () -> null, backend.report().context());
       session.attach(connection, backend, connection.getAutoCommit());
-      return new GovernedConnection(new DirectLink(connection, session, endpoint::close));
+      return new GovernedConnection(new FixedConnection(connection, session, dataSource::close));
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
@@ -124,7 +124,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   }
 
   public Governor governor() {
-    return lease.governance().governor();
+    return lease.runtime().governor();
   }
 
   public String warehouse() {
@@ -136,7 +136,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     try {
       Profile known = profile;
       if (!closed && known != null) {
-        known.endpoint().close();
+        known.dataSource().close();
       }
       if (!closed) {
         lease.releaseForGood();
@@ -150,7 +150,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   @Override
   public Session newSession() throws SQLException {
     Profile known = profile();
-    return new Session(known.endpoint(), this, known.context());
+    return new Session(known.dataSource(), this, known.context());
   }
 
   @Override
@@ -158,8 +158,8 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     Profile known = profile();
     Connection connection = pool.borrow();
     try {
-      Backend backend = backendOf(connection, known.endpoint().vendor(), known.connectionType());
-      if (!backend.report().database().equals(known.endpoint().report().database())) {
+      PhysicalConnection backend = backendOf(connection, known.dataSource().vendor(), known.connectionType());
+      if (!backend.report().database().equals(known.dataSource().report().database())) {
         throw PoolAccess.routesToSeveral();
       }
       session.attach(connection, backend, connection.getAutoCommit());
@@ -172,7 +172,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
 
   @Override
   public Connection governed(Connection borrowed, Session session) {
-    return new GovernedConnection(new DirectLink(borrowed, session, () -> {}));
+    return new GovernedConnection(new FixedConnection(borrowed, session, () -> {}));
   }
 
   @Override
@@ -199,7 +199,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
 
   @Override
   public @Nullable Object answer(Method getter, @Nullable Object[] arguments) throws SQLException {
-    Vendor vendor = profile().endpoint().vendor();
+    Vendor vendor = profile().dataSource().vendor();
     return answers.get(getter, arguments, vendor, pool);
   }
 
@@ -214,7 +214,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
   }
 
   @Override
-  public PoolShare share() {
+  public PoolUsage share() {
     return this;
   }
 
@@ -268,8 +268,8 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     ConnectionSource source =
         outside != null ? outside : new BorrowedConnections(pool::borrow, type);
     return new Profile(
-        new Endpoint(
-            settings, lease.governance(), lease.warehouse(), vendor, report, source, serverless),
+        new DataSourceContext(
+            settings, lease.runtime(), lease.warehouse(), vendor, report, source, serverless),
         report.context(),
         type);
   }
@@ -284,7 +284,7 @@ public final class WrappedPool extends PoolShare implements Lender, Session.Pool
     return Connection.class;
   }
 
-  private static Backend backendOf(Connection connection, Vendor vendor, Class<?> type) {
-    return Backend.of(BorrowedConnections.identityOf(connection, type), vendor, connection);
+  private static PhysicalConnection backendOf(Connection connection, Vendor vendor, Class<?> type) {
+    return PhysicalConnection.of(BorrowedConnections.identityOf(connection, type), vendor, connection);
   }
 }

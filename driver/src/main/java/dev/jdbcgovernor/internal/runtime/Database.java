@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.runtime;
 
-import dev.jdbcgovernor.internal.analyze.Ledger;
+import dev.jdbcgovernor.internal.analyze.TableStatsRegistry;
 import dev.jdbcgovernor.internal.util.Registry;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -15,21 +15,21 @@ final class Database {
   /** Moves on whenever the database's tables may have changed. */
   final AtomicLong epoch = new AtomicLong();
 
-  final Ledger ledger;
+  final TableStatsRegistry tableStats;
 
-  private final Registry<String, Account> accounts = new Registry<>();
+  private final Registry<String, DatabaseUser> users = new Registry<>();
 
   private Database(@Nullable String identity) {
-    ledger = new Ledger(identity);
+    tableStats = new TableStatsRegistry(identity);
   }
 
-  static Account accountOf(Vendor vendor, SessionReport report) {
+  static DatabaseUser databaseUserOf(Vendor vendor, SessionReport report) {
     String identity = vendor.isInThisJvm(report) ? null : report.server() + "/" + report.database();
     Database database =
         report.isPrivate()
             ? new Database(null)
             : ALL.get(List.of(report.server(), report.database()), key -> new Database(identity));
-    return database.accounts.get(
-        report.context().user(), user -> new Account(database, vendor, report));
+    return database.users.get(
+        report.context().user(), user -> new DatabaseUser(database, vendor, report));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.GovernorListener;
 import dev.jdbcgovernor.internal.history.History;
-import dev.jdbcgovernor.internal.history.Trace;
+import dev.jdbcgovernor.internal.history.ExecutionRecord;
 import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
@@ -91,7 +91,7 @@ public final class Listeners {
     events.drainTo(due);
     History.Tail tail = history.logAfter(logPosition);
     logPosition = tail.position();
-    Trace.snapshots(tail.entries())
+    ExecutionRecord.snapshots(tail.entries())
         .forEach(statement -> due.add(listener -> listener.statementLogged(statement)));
     for (Consumer<GovernorListener> event : due) {
       for (GovernorListener listener : listeners) {

@@ -27,12 +27,12 @@ final class Warehouses {
   private record Key(String name, Mode mode) {}
 
   private final RulesSource source;
-  private final Supervisor supervisor;
+  private final RuntimeHooks hooks;
   private final Map<Key, Warehouse> all = new ConcurrentHashMap<>();
 
-  Warehouses(RulesSource source, Supervisor supervisor) {
+  Warehouses(RulesSource source, RuntimeHooks hooks) {
     this.source = source;
-    this.supervisor = supervisor;
+    this.hooks = hooks;
   }
 
   Collection<Warehouse> all() {
@@ -51,22 +51,22 @@ final class Warehouses {
       }
       warehouse = new Warehouse(name, rules, mode == Mode.OBSERVE);
       if (fleet != null) {
-        warehouse.join(fleet, supervisor.remoteHoldings());
+        warehouse.join(fleet, hooks.remoteWaiters());
       }
       all.put(key, warehouse);
-      Announcements.inForce(warehouse, source);
+      StartupLog.inForce(warehouse, source);
     }
     return warehouse;
   }
 
   void join(Fleet fleet) {
-    all().forEach(warehouse -> warehouse.join(fleet, supervisor.remoteHoldings()));
+    all().forEach(warehouse -> warehouse.join(fleet, hooks.remoteWaiters()));
   }
 
   void apply(Rules rules) {
     for (Warehouse warehouse : all()) {
       warehouse.apply(rules);
-      Announcements.inForce(warehouse, source);
+      StartupLog.inForce(warehouse, source);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.session;
 
 import dev.jdbcgovernor.internal.history.History;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Permit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,10 +17,10 @@ final class Details {
   final long arrivedAt;
 
   /** Its place in line, while it waits. */
-  volatile @Nullable Ticket waiting;
+  volatile @Nullable Permit waiting;
 
   /** Why the governor has cancelled it, if it has. */
-  volatile @Nullable Stop stopped;
+  volatile @Nullable CancelReason stopped;
 
   final AtomicBoolean beingCancelled = new AtomicBoolean();
 

@@ -2,289 +2,461 @@ package dev.jdbcgovernor.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
+import dev.jdbcgovernor.internal.history.ExecutionRecord;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.queue.Limits;
+import dev.jdbcgovernor.internal.queue.Pass;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.queue.PermitRequest;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.queue.SlotWaiter;
+import dev.jdbcgovernor.internal.rules.FairBy;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.side.CoarseClock;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientConnectionException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the SQL of one JDBC statement through its queue: admit, borrow, analyze, run, free the
- * slot, record.
+ * One execution, from its arrival to its end: it gets its slot, and can be seen and cancelled from
+ * outside. Ending it frees whatever it holds, and may be repeated.
  *
- * <p>A {@link Run} belongs to the frame that made it, which ends it whatever happens, unless it is
- * {@linkplain SlotKeeper put to rest}.
+ * <p>Others find it through its ticket or on its {@link Perch}. With a mere {@link Pass} it always
+ * has a perch, so that a waiter can exchange the pass for a ticket.
  */
-public abstract class Execution extends SlotKeeper {
-  private static final VarHandle CURRENT =
-      Reflection.field(MethodHandles.lookup(), "current", Run.class);
-  private static final VarHandle ABANDONED =
-      Reflection.field(MethodHandles.lookup(), "abandoned", boolean.class);
+public final class Execution extends Progress implements PermitRequest {
+  private static final VarHandle CLAIM =
+      Reflection.field(MethodHandles.lookup(), "claim", Object.class);
+  private static final Object ENDED = new Object();
 
-  /** An execution whose results need more attention than usual. */
-  public record FollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {}
+  private StatementExecutor execution;
+  private Thread thread = Thread.currentThread();
+  private @Nullable Perch perch;
+  private boolean reachedDriver;
+  private boolean resumed;
 
-  private @Nullable FollowUp followUp;
+  /**
+   * A {@link Pass}, a {@link Permit}, null or {@link #ENDED}, so that one step ends it and takes
+   * its slot.
+   */
+  private volatile @Nullable Object claim;
 
-  /** The SQL as written, for its comments; of a batch, the last entry that has tags. */
-  private @Nullable String text;
-
-  boolean batching;
-
-  private volatile @Nullable Run current;
-
-  private volatile boolean abandoned;
-
-  protected Execution(Session session) {
-    super(session);
+  Execution(StatementExecutor execution, Plan plan, long now, boolean exact) {
+    super(plan, now, exact);
+    this.execution = execution;
   }
 
-  /** Borrows the real connection and makes the real statement, where that was put off. */
-  protected abstract void connect() throws SQLException;
+  /** The execution that works, or last worked, on a ticket; null for a scope that has had none. */
+  static @Nullable Execution behind(Permit ticket) {
+    return ticket.atWork().request() instanceof Execution run ? run : null;
+  }
 
-  /** Whether the real statement is made, and runs nowhere but on its own connection. */
-  protected boolean isReady() {
+  @Override
+  public @Nullable String classifier() {
+    return plan.classifier();
+  }
+
+  @Override
+  public String fairKey(FairBy fairBy) {
+    return switch (fairBy.kind()) {
+      case USER_NAME -> plan.context().user();
+      case APPLICATION_NAME -> plan.context().applicationName();
+      case DIGEST -> plan.facts().digest();
+      case TAG -> known().tags.getOrDefault(fairBy.tag(), "");
+    };
+  }
+
+  public String warehouse() {
+    return session().dataSource().warehouse().name();
+  }
+
+  public boolean belongsTo(GovernorRuntime runtime) {
+    return session().dataSource().runtime() == runtime;
+  }
+
+  /** Null once it has ended. */
+  public @Nullable ExecutionRecord trace() {
+    return hasEnded() ? null : traceWhileUnderWay();
+  }
+
+  /**
+   * Waits for a slot.
+   *
+   * @param timeoutMs in place of the queue's own
+   * @return false if the rules have changed, and it must be classified again
+   */
+  public boolean await(Permit place, OptionalLong timeoutMs) throws SQLException {
+    int seconds = execution.queryTimeoutSeconds();
+    long began = restartExactly();
+    Details details = details();
+    details.waiting = place;
+    session().track(execution);
+    AdmissionQueue.Entry entry = null;
+    try {
+      entry = place.queue().enter(place);
+      if (entry == AdmissionQueue.Entry.OBSERVED) {
+        Refusals.logObserved(place.queue(), plan.facts().normalized());
+      } else if (entry == AdmissionQueue.Entry.WAITING) {
+        if (isCancelled() || execution.isAbandoned()) {
+          place.cancel();
+        }
+        SlotWaiter.forSlot(place, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
+      }
+      return true;
+    } catch (Refusal refused) {
+      if (refused.reason() == Refusal.Reason.RECLASSIFIED) {
+        return false;
+      }
+      session().refusedForPool |= refused.reason() == Refusal.Reason.POOL_TIED_UP;
+      throw refuse(Refusals.toSqlException(refused));
+    } finally {
+      // Also without a wait: a fleet's answer takes time, which is not the database's.
+      long waited = restartExactly() - began;
+      if (entry == AdmissionQueue.Entry.WAITING) {
+        details.waited += waited;
+        requireNonNull(plan.queue()).timings().addWait(waited);
+      }
+      details.waiting = null;
+      session().untrack(execution);
+    }
+  }
+
+  /** The last step before the driver's call. From here on it is the driver that cancels. */
+  public void handOver() throws SQLException {
+    // The rules may have changed while it waited for a slot, the pool or an ANALYZE.
+    requireUnblocked();
+    if (!enterDriver()) {
+      throw refuse(Refusals.cancelledEarly());
+    }
+    reachedDriver = true;
+    Object held = claim;
+    if (held instanceof Permit ticket) {
+      ticket.work();
+    } else if (held == null && plan.gate() != null && !isPoolsOwn()) {
+      adopt();
+    }
+  }
+
+  /** Always false, for callers that then begin again. */
+  public boolean replan() {
+    releaseClaim();
+    unpublish();
+    planAgain();
     return false;
   }
 
-  /** Zero for none. */
-  protected abstract int queryTimeoutSeconds();
-
-  /** Whether it is the kind of statement with which pools test and set up connections. */
-  protected boolean isPlainStatement() {
-    return false;
+  Session session() {
+    return execution.session;
   }
 
-  protected abstract boolean isClosedInDriver() throws SQLException;
-
-  protected abstract void cancelInDriver(boolean again) throws SQLException;
-
-  /** Whether the connection can do nothing else until its result ends, as with a COPY. */
-  protected boolean keepsConnection() {
-    return false;
+  List<AnalyzeRun> analyzeFirst() {
+    TableUsage usage = plan.usage();
+    if (usage == null) {
+      return List.of();
+    }
+    usage.executing();
+    if (!usage.mayWait()) {
+      return List.of();
+    }
+    long began = CoarseClock.now();
+    List<AnalyzeRun> analyzed = session().statistics().analyzeFor(usage, plan.analyzeWaitMs());
+    long took = CoarseClock.now() - began;
+    if (!analyzed.isEmpty() || took >= CoarseClock.RESOLUTION) {
+      details().analyzing += took;
+    }
+    return analyzed;
   }
 
-  /** The rows changed by the statement; by that entry, if the result is a batch's. */
-  protected abstract long rowsChanged(@Nullable Object result, int entry);
-
-  /** Null where the statement cannot run on a second endpoint. */
-  protected abstract @Nullable Detour detour();
-
-  public final Session session() {
-    return session;
+  /** Cancels it wherever it is. An open cursor fails at its next row. */
+  void stop(CancelReason reason) throws SQLException {
+    boolean again = details().stopped != null;
+    details().stopped = reason;
+    if (!cancelIfNotInDriver()) {
+      cancelIfInDriver(
+          () -> {
+            // Between a cursor's fetches, the connection may be running something else.
+            boolean resting = claim instanceof Permit held && held.isResting();
+            if (!resting || execution.keepsConnection()) {
+              execution.cancelInDriver(again);
+            }
+          });
+    }
+    execution.stopIfResting(this, reason);
   }
 
-  public final void setText(@Nullable String sql) {
-    text = sql;
+  /** Makes it known to its queue, which may have had no limit when it began. */
+  void adopt() {
+    list();
+    AdmissionQueue queue = plan.gate();
+    if (queue != null && claim == null && !known().serverless && isInDriver()) {
+      Permit late = new Permit(queue, session(), this);
+      queue.adopt(late, thread);
+      if (!CLAIM.compareAndSet(this, (Object) null, (Object) late)) {
+        late.release();
+      }
+    }
   }
 
-  /** Says whether what runs from now on is a batch. */
-  public final void setBatching(boolean on) {
-    batching = on;
+  /** Exchanges its pass, if it has one, for a ticket. Any thread may. */
+  void list() {
+    if (claim instanceof Pass pass) {
+      Permit ticket = new Permit(pass.queue(), session(), this);
+      pass.queue()
+          .list(ticket, thread, () -> CLAIM.compareAndSet(this, (Object) pass, (Object) ticket));
+    }
   }
 
-  /** As they are on the calling thread now. */
-  final Map<String, String> tags(Planner planner) {
-    return planner.tagsOf(text);
+  boolean hasSlot() {
+    Object held = claim;
+    return held != null && held != ENDED;
   }
 
-  public final <T extends @Nullable Object> T run(SqlFacts sql, SqlSupplier<T> call)
-      throws SQLException {
-    return run(begin(sql, null), null, call);
+  @Override
+  boolean hasEnded() {
+    return claim == ENDED;
   }
 
-  /** A batch takes one slot: that of the first classifier that any entry matches. */
-  public final <T extends @Nullable Object> T runBatch(List<SqlFacts> batch, SqlSupplier<T> call)
-      throws SQLException {
-    return run(begin(batch.isEmpty() ? session.factsOf(null) : batch.get(0), batch), batch, call);
+  @Nullable Permit ticket() {
+    list();
+    return claim instanceof Permit ticket ? ticket : null;
   }
 
-  /** Takes the slot now, for a call that needs the real statement before it is executed. */
-  public final void admitEarly(SqlFacts sql) throws SQLException {
-    if (session.holdsConnection()) {
-      connect();
+  void requireUnblocked() throws SQLException {
+    if (plan.mayBeBlocked()) {
+      for (Plan entry : plans()) {
+        Plan.Block block = entry.activeBlock();
+        if (block != null && !isPoolsOwn()) {
+          throw refuse(Refusals.blocked(block));
+        }
+      }
+    }
+  }
+
+  /**
+   * Does all that comes before the driver's call for a new execution that has nothing to wait for,
+   * as most have not. Nobody need be able to cancel it meanwhile.
+   *
+   * @return false, having taken nothing, if it must be {@linkplain #admit admitted}
+   */
+  boolean hurry() throws SQLException {
+    PhysicalConnection backend = session().backend();
+    if (resumed || backend == null || plan.mayBeDelayed() || QueueScope.innermost() != null) {
+      return false;
+    }
+    TableUsage usage = plan.usage();
+    if (usage != null) {
+      usage.executing();
+    }
+    AdmissionQueue queue = plan.gate();
+    Pass pass = queue == null ? null : queue.tryPass();
+    if (queue != null && pass == null) {
+      return false;
+    }
+    enterDriverUnseen();
+    perchWith(pass, backend);
+    // New rules are applied to the executions that can be seen, and this one could not until now.
+    if (plan.hasLatestRules()) {
+      reachedDriver = true;
+    } else {
+      handOver();
+    }
+    return true;
+  }
+
+  /** Goes on with a slot that was taken early, if it is still the right one. */
+  void resume(Plan current) {
+    plan = current;
+    resumed = true;
+    restartClock();
+    if (claim instanceof Permit early && fits(early)) {
+      early.work();
+    } else {
+      releaseClaim();
+    }
+  }
+
+  /**
+   * Gets its slot, and then its connection and real statement.
+   *
+   * @return false if it must begin again, with a new plan
+   */
+  boolean admit() throws SQLException {
+    PhysicalConnection backend = session().backend();
+    if (claim == null && !enter(backend)) {
+      return replan();
+    }
+    execution.connect();
+    return backend != null || checkAfterBorrowing();
+  }
+
+  /** Lets it be seen, unless another thread's statement is running on its connection. */
+  void publish() {
+    PhysicalConnection backend = perch == null ? session().backend() : null;
+    if (backend != null && backend.take(this)) {
+      perch = backend;
+    }
+  }
+
+  /** A cursor is seen through its ticket, and its connection may go on to other statements. */
+  void unpublish() {
+    Perch taken = perch;
+    if (taken != null) {
+      perch = null;
+      taken.vacate();
+    }
+  }
+
+  void end(@Nullable Throwable failure) {
+    Object held = CLAIM.getAndSet(this, ENDED);
+    if (held == ENDED) {
       return;
     }
-    Run run = begin(sql, null);
-    current = run;
-    try {
-      while (!run.admit()) {
-        run.requireUnblocked();
-      }
-    } catch (SQLException | RuntimeException | Error e) {
-      run.end(e);
-      throw e;
-    }
-    putToRest(run, false);
-  }
-
-  public final @Nullable FollowUp takeFollowUp() {
-    FollowUp last = followUp;
-    followUp = null;
-    return last;
-  }
-
-  @Override
-  public final boolean cancel() {
-    Run run = current;
-    return run != null && !isResting() && run.cancelIfNotInDriver();
-  }
-
-  /** The statement is about to be closed. */
-  public final void stopWaiting() {
-    Run run = current;
-    if (run == null || run.hasEnded()) {
-      // Nothing waits, so the usual close needs no fence.
-      ABANDONED.setOpaque(this, true);
+    // A cancel from outside makes it remarkable, and so is awaited.
+    if (reachedDriver && failure == null && countIfUnremarkable()) {
+      release(held);
+      unpublish();
     } else {
-      abandoned = true;
-      cancel();
+      awaitCancel();
+      endOnRecord(held, failure);
     }
   }
 
-  @Override
-  public final void abandon() {
-    stopWaiting();
-    freeRestingSlot();
-  }
-
-  @Override
-  final boolean isAbandoned() {
-    return abandoned || session.isClosed();
-  }
-
-  private <T extends @Nullable Object> T run(
-      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
+  private void endOnRecord(@Nullable Object held, @Nullable Throwable failure) {
+    long now = System.nanoTime();
+    long took = reachedDriver ? executedFor(now) : -1;
     try {
-      if (!isAbandoned() && isReady() && run.hurry()) {
-        CURRENT.set(this, run);
-        return runInDriver(run, batch, call, List.of());
+      // A batch's time says how many entries it had, and a moved statement's how the replica is.
+      if (reachedDriver
+          && !execution.batching
+          && !execution.keepsConnection()
+          && (!known().serverless || plan.isDemoted())) {
+        LatencyFeedback.draw(plan, took, failure != null, now);
       }
-      return admitAndRun(run, batch, call);
-    } catch (SQLException e) {
-      run.end(e);
-      throw run.explain(e);
-    } catch (RuntimeException | Error e) {
-      run.end(e);
-      throw e;
-    }
-  }
-
-  private <T extends @Nullable Object> T admitAndRun(
-      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call) throws SQLException {
-    current = run;
-    if (isAbandoned()) {
-      run.end(null);
-      // The driver words the error, unless it has ignored an abort and would run the statement.
-      if (!isClosedInDriver()) {
-        throw new SQLNonTransientConnectionException("The connection was aborted", "08003");
-      }
-      return call.get();
-    }
-    Detour.Result<T> detoured;
-    do {
-      run.requireUnblocked();
-      detoured = offer(run, call);
-      if (detoured instanceof Detour.Moved<T> moved) {
-        run.end(null);
-        noteFollowUp(run.plan(), List.of(), false);
-        return moved.value();
-      }
-    } while (detoured instanceof Detour.Reclassified ? !run.replan() : !run.admit());
-    run.publish();
-    List<AnalyzeRun> analyzed = run.analyzeFirst();
-    run.handOver();
-    return runInDriver(run, batch, call, analyzed);
-  }
-
-  /** It takes no new slot, so a failure before the caller's {@code try} leaks none. */
-  private Run begin(SqlFacts sql, @Nullable List<SqlFacts> batch) {
-    long tick = CoarseClock.lastTick();
-    boolean exact = tick == CoarseClock.STOPPED;
-    long now = exact ? System.nanoTime() : tick;
-    Planner untagged = session.planner();
-    Map<String, String> tags = tags(untagged);
-    Planner planner = tags.isEmpty() ? untagged : untagged.tagged(tags);
-    List<Plan> entries = batch == null || batch.size() < 2 ? null : planner.planBatch(batch);
-    Plan plan = entries == null ? planner.plan(sql, now) : entries.get(0);
-    List<Plan> others = entries == null ? List.of() : entries.subList(1, entries.size());
-    Run run = isResting() ? takeUpRestingSlot() : null;
-    if (run == null) {
-      run = new Run(this, plan, now, exact);
-    } else {
-      run.resume(plan);
-    }
-    run.setEntriesAndTags(others, tags);
-    return run;
-  }
-
-  private <T extends @Nullable Object> Detour.@Nullable Result<T> offer(
-      Run run, SqlSupplier<T> call) throws SQLException {
-    Detour detour = detour();
-    if (detour == null && run.plan().isServerless()) {
-      run.placed(
-          session.endpoint().serverless() == null
-              ? "no endpoint is configured"
-              : "it cannot be replayed");
-    }
-    return detour == null ? null : detour.offer(run, call);
-  }
-
-  private <T extends @Nullable Object> T runInDriver(
-      Run run, @Nullable List<SqlFacts> batch, SqlSupplier<T> call, List<AnalyzeRun> analyzed)
-      throws SQLException {
-    Plan plan = run.plan();
-    Usage writing = plan.effects().changesRows() ? plan.usage() : null;
-    T result = execute(run, writing, call);
-    int resultsLeft = batch == null ? plan.effects().lastQuery() : 0;
-    if (resultsLeft > 0) {
-      run.details().resultsLeft = resultsLeft;
-    }
-    finish(run, run.hasSlot() && streams(resultsLeft > 0 ? true : result));
-
-    if (batch != null) {
-      session.ranBatch(batch, entry -> rowsChanged(result, entry));
-    } else {
-      session.ran(plan, writing == null ? 0 : rowsChanged(result, -1));
-      boolean hasRows = result instanceof ResultSet || Boolean.TRUE.equals(result);
-      noteFollowUp(
-          plan, analyzed, writing != null && (hasRows || plan.facts().statements().size() > 1));
-    }
-    return result;
-  }
-
-  private <T extends @Nullable Object> T execute(
-      Run run, @Nullable Usage writing, SqlSupplier<T> call) throws SQLException {
-    if (writing != null) {
-      session.statistics().writing(writing);
-    }
-    try {
-      return call.get();
-    } catch (SQLException e) {
-      run.plans().forEach(plan -> session.failed(plan, e));
-      throw e;
     } finally {
-      if (writing != null) {
-        session.statistics().writing(null);
-      }
+      release(held);
+      unpublish();
+    }
+    if (reachedDriver || failure != null) {
+      record(session().dataSource().runtime().history(), took, now, failure);
     }
   }
 
-  private void noteFollowUp(Plan plan, List<AnalyzeRun> analyzed, boolean countsFollow) {
-    boolean explainsAnalysis = !analyzed.isEmpty() && requireNonNull(plan.usage()).explains();
-    if (countsFollow || explainsAnalysis || plan.explainedQueue() != null) {
-      followUp = new FollowUp(plan, explainsAnalysis ? analyzed : List.of(), countsFollow);
+  private boolean checkAfterBorrowing() throws SQLException {
+    restartClock();
+    // A pooled connection may bring a search path that an earlier borrower left on it.
+    planAgain();
+    Object held = claim;
+    if (!fits(held)) {
+      return replan();
     }
+    Permit again = held instanceof Permit ticket ? ticket.queue().connected(ticket) : null;
+    if (again == null) {
+      return true;
+    }
+    claim = again;
+    return await(again, OptionalLong.empty()) || replan();
+  }
+
+  private void planAgain() {
+    Planner planner = session().planner();
+    Map<String, String> tags = execution.tags(planner);
+    plan = planner.tagged(tags).plan(plan.facts());
+    setEntriesAndTags(known().otherEntries, tags);
+  }
+
+  /** A COPY outlasts the call that starts it, and only through a ticket can it be seen. */
+  private @Nullable AdmissionQueue gate() {
+    return execution.keepsConnection() ? plan.queue() : plan.gate();
+  }
+
+  private boolean fits(@Nullable Object held) {
+    if (held instanceof Permit ticket) {
+      return ticket.isRiding() ? ridesOnScope(gate()) : ticket.queue() == gate();
+    }
+    return gate() == (held instanceof Pass pass ? pass.queue() : null);
+  }
+
+  private static boolean ridesOnScope(@Nullable AdmissionQueue queue) {
+    // For a rate it must queue, and then borrows the slot if none is free.
+    return queue == null
+        || (QueueScope.holds(queue) && queue.limits().ratePerSecond() == Limits.NONE);
+  }
+
+  private boolean enter(@Nullable PhysicalConnection backend) throws SQLException {
+    AdmissionQueue queue = gate();
+    Permit scope = QueueScope.innermost();
+    if (scope == null && (queue == null || pass(queue, backend))) {
+      return true;
+    }
+    if (scope != null && ridesOnScope(queue)) {
+      claim = scope.rider(session(), this);
+      return true;
+    }
+    return enterWithTicket(new Permit(requireNonNull(queue), session(), this).within(scope));
+  }
+
+  private boolean pass(AdmissionQueue queue, @Nullable PhysicalConnection backend) {
+    Pass pass = queue.tryPass();
+    if (pass != null) {
+      perchWith(pass, backend != null ? backend : Perch.withoutConnection());
+    }
+    return pass != null;
+  }
+
+  private void perchWith(@Nullable Pass pass, Perch wanted) {
+    // Taking the perch publishes it.
+    CLAIM.set(this, (Object) pass);
+    if (wanted.take(this)) {
+      perch = wanted;
+    } else {
+      list();
+    }
+  }
+
+  private boolean enterWithTicket(Permit ticket) throws SQLException {
+    // A pool kills a connection whose test query is refused.
+    boolean admitted =
+        (execution.isPlainStatement() || !ticket.queue().seemsBusy())
+            && ticket.queue().tryEnter(ticket);
+    if (!admitted && isPoolsOwn()) {
+      return true;
+    }
+    claim = ticket;
+    if (!admitted && ticket.queue().hasUnlistedHolders()) {
+      // One of them may be this thread's own, further up the stack.
+      ActiveExecutions.listHolders();
+    }
+    return admitted || await(ticket, OptionalLong.empty());
+  }
+
+  private void releaseClaim() {
+    release(CLAIM.getAndSet(this, (Object) null));
+  }
+
+  private static void release(@Nullable Object held) {
+    if (held instanceof Pass pass) {
+      pass.release();
+    } else if (held instanceof Permit ticket) {
+      ticket.release();
+    }
+  }
+
+  /** Finding out walks the stack, which a prepared statement is spared. */
+  private boolean isPoolsOwn() {
+    return execution.isPlainStatement() && session().isPoolsOwnStatement();
+  }
+
+  private SQLException refuse(SQLException ours) {
+    details().refusal = "SQLState " + ours.getSQLState() + ": " + ours.getMessage();
+    return ours;
   }
 }

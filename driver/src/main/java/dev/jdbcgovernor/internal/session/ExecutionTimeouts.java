@@ -3,8 +3,8 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.runtime.Governance;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.side.Worker;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
@@ -35,21 +35,21 @@ public final class ExecutionTimeouts {
   /** A cancel opens a connection, and one that hangs must not hold up all others. */
   private static final int CANCELLERS = 4;
 
-  private final Governance governance;
+  private final GovernorRuntime runtime;
   private final Worker watcher = Worker.forApplicationCode("jdbc-governor-timeouts");
   private final List<Worker> cancellers =
       Stream.generate(() -> Worker.forApplicationCode("jdbc-governor-cancel"))
           .limit(CANCELLERS)
           .toList();
-  private final Set<Run> beingCancelled = ConcurrentHashMap.newKeySet();
+  private final Set<Execution> beingCancelled = ConcurrentHashMap.newKeySet();
   private final AtomicLong generation = new AtomicLong();
 
   // Only the watcher's thread uses these.
-  private Map<Run, Long> lastAttempts = Map.of();
+  private Map<Execution, Long> lastAttempts = Map.of();
   private int nextCanceller;
 
-  public ExecutionTimeouts(Governance governance) {
-    this.governance = governance;
+  public ExecutionTimeouts(GovernorRuntime runtime) {
+    this.runtime = runtime;
   }
 
   /** Begins to watch, or stops, as the queues now ask. A new timeout applies to what is running. */
@@ -68,7 +68,7 @@ public final class ExecutionTimeouts {
   }
 
   private OptionalLong shortestTimeout() {
-    return governance.queues().stream()
+    return runtime.queues().stream()
         .mapToLong(queue -> queue.limits().executionTimeoutMs())
         .filter(timeout -> timeout != Limits.NONE)
         .map(TimeUnit.MILLISECONDS::toNanos)
@@ -82,9 +82,9 @@ public final class ExecutionTimeouts {
     }
     long pause = shortest.getAsLong();
     try {
-      Map<Run, Long> attempts = new HashMap<>();
+      Map<Execution, Long> attempts = new HashMap<>();
       long now = System.nanoTime();
-      for (Run run : Runs.of(governance)) {
+      for (Execution run : ActiveExecutions.of(runtime)) {
         pause = Math.min(pause, check(run, now, attempts));
       }
       lastAttempts = attempts;
@@ -94,8 +94,8 @@ public final class ExecutionTimeouts {
   }
 
   /** Returns the nanoseconds until the run needs another look. */
-  private long check(Run run, long now, Map<Run, Long> attempts) {
-    QueryQueue queue = run.isInDriver() ? run.plan().queue() : null;
+  private long check(Execution run, long now, Map<Execution, Long> attempts) {
+    AdmissionQueue queue = run.isInDriver() ? run.plan().queue() : null;
 
     long timeoutMs = run.plan().executionTimeoutMs();
     if (queue == null || timeoutMs == Limits.NONE) {
@@ -120,13 +120,13 @@ public final class ExecutionTimeouts {
     attempts.put(run, due ? now : requireNonNull(last));
     if (due && beingCancelled.add(run)) {
       nextCanceller = (nextCanceller + 1) % CANCELLERS;
-      Stop reason = Stop.timeout(run.plan(), timeoutMs);
+      CancelReason reason = CancelReason.timeout(run.plan(), timeoutMs);
       cancellers.get(nextCanceller).schedule(() -> cancel(run, reason), Duration.ZERO);
     }
     return REPEAT_AFTER;
   }
 
-  private void cancel(Run run, Stop reason) {
+  private void cancel(Execution run, CancelReason reason) {
     try {
       run.stop(reason);
     } catch (SQLException e) {

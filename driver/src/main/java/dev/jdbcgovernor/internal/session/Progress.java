@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.session;
 
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Permit;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import java.lang.invoke.MethodHandles;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * is announced before the stage is read, and the application's thread looks for one after it has
  * left the driver: either the request is not sent, or the thread waits until it has been.
  */
-abstract class Progress extends Timeline {
+abstract class Progress extends ExecutionTimer {
   /** No driver has it yet, so only we can cancel it. It is zero, which spares a volatile write. */
   private static final byte ARRIVED = 0;
 
@@ -40,12 +40,12 @@ abstract class Progress extends Timeline {
     return placeInLine() != null;
   }
 
-  public final @Nullable Ticket placeInLine() {
+  public final @Nullable Permit placeInLine() {
     return known().waiting;
   }
 
   public final void requireNotStopped() throws SQLException {
-    Stop reason = known().stopped;
+    CancelReason reason = known().stopped;
     if (reason != null) {
       throw reason.toSqlException();
     }
@@ -53,7 +53,7 @@ abstract class Progress extends Timeline {
 
   /** Returns what the application is to see of a driver's error. */
   public final SQLException explain(SQLException failure) {
-    Stop reason = known().stopped;
+    CancelReason reason = known().stopped;
     return reason == null ? failure : reason.explain(failure);
   }
 
@@ -101,7 +101,7 @@ abstract class Progress extends Timeline {
     if (hasEnded() || (!STAGE.compareAndSet(this, ARRIVED, CANCELLED) && !isCancelled())) {
       return false;
     }
-    Ticket inLine = placeInLine();
+    Permit inLine = placeInLine();
     if (inLine != null) {
       inLine.cancel();
     }

@@ -3,16 +3,16 @@ package dev.jdbcgovernor.internal.session;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.history.History;
-import dev.jdbcgovernor.internal.history.Trace;
+import dev.jdbcgovernor.internal.history.ExecutionRecord;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
-import dev.jdbcgovernor.internal.queue.Client;
-import dev.jdbcgovernor.internal.queue.Holdings;
+import dev.jdbcgovernor.internal.queue.QueueClient;
+import dev.jdbcgovernor.internal.queue.WaiterLocks;
 import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.queue.Refusal;
-import dev.jdbcgovernor.internal.queue.Request;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.queue.Wait;
+import dev.jdbcgovernor.internal.queue.PermitRequest;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.queue.SlotWaiter;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.util.ScopeStack;
@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
  * belong to another queue that counts them. It is at work while one of them is, so that it lends
  * its slot exactly when a statement or a cursor would.
  */
-public final class QueueScope extends Client implements Request, Governor.Scope {
+public final class QueueScope extends QueueClient implements PermitRequest, Governor.Scope {
   private static final ScopeStack<QueueScope> OPEN = new ScopeStack<>();
 
   private final Warehouse warehouse;
   private final Map<String, String> tags;
-  private final @Nullable Backend borrowed;
-  private final Ticket ticket;
+  private final @Nullable PhysicalConnection borrowed;
+  private final Permit ticket;
   private final long id = History.nextQueryId();
   private final long startEpochMs = System.currentTimeMillis();
   private final long start = System.nanoTime();
@@ -48,18 +48,18 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
   /** Whether its thread waits in some other queue. */
   volatile boolean waitingElsewhere;
 
-  private QueueScope(Warehouse warehouse, QueryQueue queue, @Nullable Backend borrowed) {
+  private QueueScope(Warehouse warehouse, AdmissionQueue queue, @Nullable PhysicalConnection borrowed) {
     super(borrowed == null ? null : borrowed.lentBy);
     this.warehouse = warehouse;
     this.borrowed = borrowed;
     this.tags = ThreadTags.over(Map.of(), warehouse.ruleset().classifiers().tags().keys());
-    this.ticket = new Ticket(queue, this, this);
+    this.ticket = new Permit(queue, this, this);
   }
 
   /** Waits for a slot of the queue, unless the thread has one through an outer scope. */
   public static Governor.Scope enter(Warehouse warehouse, String name) throws SQLException {
-    Map<String, QueryQueue> queues = warehouse.ruleset().queues();
-    QueryQueue queue = queues.get(name);
+    Map<String, AdmissionQueue> queues = warehouse.ruleset().queues();
+    AdmissionQueue queue = queues.get(name);
     if (queue == null) {
       throw new SQLNonTransientException(
           Vocabulary.of("queue", queues.keySet())
@@ -70,12 +70,12 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     if (holds(queue)) {
       return () -> {};
     }
-    QueueScope scope = new QueueScope(warehouse, queue, Backend.heldBy(Thread.currentThread()));
+    QueueScope scope = new QueueScope(warehouse, queue, PhysicalConnection.heldBy(Thread.currentThread()));
     return scope.admit() ? scope : () -> {};
   }
 
   /** The slot of the thread's innermost scope, if it has one. */
-  static @Nullable Ticket innermost() {
+  static @Nullable Permit innermost() {
     ScopeStack<QueueScope>.Frame frame = OPEN.innermost();
     return frame == null ? null : frame.value().ticket;
   }
@@ -88,7 +88,7 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     return scopes;
   }
 
-  static boolean holds(QueryQueue queue) {
+  static boolean holds(AdmissionQueue queue) {
     return ofThisThread().stream().anyMatch(scope -> scope.ticket.queue() == queue);
   }
 
@@ -97,7 +97,7 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     return warehouses.stream()
         .flatMap(warehouse -> warehouse.ruleset().queues().values().stream())
         .flatMap(queue -> queue.tickets().stream())
-        .map(Ticket::request)
+        .map(Permit::request)
         .filter(QueueScope.class::isInstance)
         .map(QueueScope.class::cast)
         .toList();
@@ -107,7 +107,7 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     return id;
   }
 
-  public Ticket ticket() {
+  public Permit ticket() {
     return ticket;
   }
 
@@ -120,7 +120,7 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
     long inLine = waited;
     return new StatementSnapshot(
         id,
-        (inLine < 0 ? Trace.Status.QUEUE : Trace.Status.EXECUTE).name(),
+        (inLine < 0 ? ExecutionRecord.Status.QUEUE : ExecutionRecord.Status.EXECUTE).name(),
         "",
         "",
         "",
@@ -177,32 +177,32 @@ public final class QueueScope extends Client implements Request, Governor.Scope 
 
   @Override
   protected void listHolders() {
-    Runs.listHolders();
+    ActiveExecutions.listHolders();
   }
 
   @Override
-  public Holdings beginWait(QueryQueue queue) {
-    return new ThreadHoldings(null, queue);
+  public WaiterLocks beginWait(AdmissionQueue queue) {
+    return new LocalWaiterLocks(null, queue);
   }
 
   /** Returns false if the queue was dropped meanwhile. */
   private boolean admit() throws SQLException {
-    QueryQueue queue = ticket.queue();
+    AdmissionQueue queue = ticket.queue();
     boolean admitted = false;
     try {
       // At rest from the start: it must not be taken for a statement that is stuck at the pool.
       ticket.rest();
-      QueryQueue.Entry entry = queue.enter(ticket);
-      if (entry == QueryQueue.Entry.OBSERVED) {
+      AdmissionQueue.Entry entry = queue.enter(ticket);
+      if (entry == AdmissionQueue.Entry.OBSERVED) {
         Refusals.logObserved(queue, "a scope");
-      } else if (entry == QueryQueue.Entry.WAITING) {
+      } else if (entry == AdmissionQueue.Entry.WAITING) {
         try {
-          Wait.forSlot(ticket, OptionalLong.empty(), Limits.NONE);
+          SlotWaiter.forSlot(ticket, OptionalLong.empty(), Limits.NONE);
         } finally {
           queue.timings().addWait(System.nanoTime() - start);
         }
       }
-      waited = entry == QueryQueue.Entry.WAITING ? System.nanoTime() - start : 0;
+      waited = entry == AdmissionQueue.Entry.WAITING ? System.nanoTime() - start : 0;
       queue.needsNoConnection(ticket.within(innermost()));
       frame = OPEN.open(this);
       admitted = true;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.session;
 
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.queue.QueueStatus;
 import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.internal.util.Log;
@@ -47,7 +47,7 @@ public final class Refusals {
         "42501");
   }
 
-  static void logObserved(QueryQueue queue, String latest) {
+  static void logObserved(AdmissionQueue queue, String latest) {
     Log.sometimes(
         Level.INFO,
         queue,

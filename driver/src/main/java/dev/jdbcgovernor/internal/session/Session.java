@@ -2,17 +2,17 @@ package dev.jdbcgovernor.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.queue.Client;
-import dev.jdbcgovernor.internal.queue.Holdings;
-import dev.jdbcgovernor.internal.queue.PoolShare;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.runtime.Endpoint;
+import dev.jdbcgovernor.internal.queue.QueueClient;
+import dev.jdbcgovernor.internal.queue.WaiterLocks;
+import dev.jdbcgovernor.internal.queue.PoolUsage;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.transaction.Transaction;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -31,11 +31,11 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A connection as the application holds it: from open, or from the pool's loan, until close. */
-public final class Session extends Client {
+public final class Session extends QueueClient {
 
   /** A pool that sits above the URL prefix, or below the wrapper. */
   public interface Pool {
-    @Nullable PoolShare share();
+    @Nullable PoolUsage share();
 
     /** Whether a session ends when the application returns its connection. */
     default boolean seesReturns() {
@@ -48,11 +48,11 @@ public final class Session extends Client {
     }
   }
 
-  private Endpoint endpoint;
+  private DataSourceContext dataSource;
   private Pool pool;
 
   // Null before the real connection is borrowed, and after it has gone back.
-  private volatile @Nullable Backend backend;
+  private volatile @Nullable PhysicalConnection backend;
   private @Nullable Connection connection;
 
   /** What the context is expected to be while there is no backend. */
@@ -70,17 +70,17 @@ public final class Session extends Client {
   /** Whether a pool undoes setSchema and setCatalog depends on its configuration. */
   private boolean poolMayResetSettings;
 
-  public Session(Endpoint endpoint, Pool pool, SessionContext expected) {
+  public Session(DataSourceContext dataSource, Pool pool, SessionContext expected) {
     super(pool.share());
-    this.endpoint = endpoint;
+    this.dataSource = dataSource;
     this.pool = pool;
     this.expected = expected;
   }
 
-  public void attach(Connection real, Backend state, boolean autoCommit) {
+  public void attach(Connection real, PhysicalConnection state, boolean autoCommit) {
     state.thread = Thread.currentThread();
     state.lentBy = pool.seesReturns() ? pool() : null;
-    state.transaction.setAutoCommit(autoCommit, endpoint.account());
+    state.transaction.setAutoCommit(autoCommit, dataSource.databaseUser());
     connection = real;
     backend = state;
   }
@@ -91,14 +91,14 @@ public final class Session extends Client {
    * @return whether it is left with other settings than it began with
    */
   public boolean detach() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state == null) {
       return false;
     }
     backend = null;
     state.transaction.writes.finish();
     if (state.transaction.endsOnReturnToPool()) {
-      state.transaction.end(false, endpoint.account());
+      state.transaction.end(false, dataSource.databaseUser());
     }
     if (poolMayResetSettings) {
       state.transaction.context.distrust();
@@ -131,7 +131,7 @@ public final class Session extends Client {
 
   /** Whether it has settings, temporary tables or locks that a new session would lack. */
   public boolean hasOwnState() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     return (state != null && state.transaction.hasOwnState())
         || !planner().context().temporaryTables().isEmpty();
   }
@@ -140,8 +140,8 @@ public final class Session extends Client {
     return closed;
   }
 
-  public Endpoint endpoint() {
-    return endpoint;
+  public DataSourceContext dataSource() {
+    return dataSource;
   }
 
   public SqlFacts factsOf(@Nullable String sql) {
@@ -150,14 +150,14 @@ public final class Session extends Client {
 
   @SuppressWarnings("ReferenceEquality") // A context stays the same object until it changes.
   public Planner planner() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     SessionContext context = state == null ? expected : contextOf(state);
     if (Migrations.runOnThisThread()) {
-      return endpoint.plannerWithoutRules(context);
+      return dataSource.plannerWithoutRules(context);
     }
     Planner current = planner;
     if (context != plannedFor || current == null) {
-      current = endpoint.planner(context);
+      current = dataSource.planner(context);
       planner = current;
       plannedFor = context;
     }
@@ -165,18 +165,18 @@ public final class Session extends Client {
   }
 
   public void autoCommitSet(boolean on) {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state != null) {
-      if (state.transaction.setAutoCommit(on, endpoint.account())) {
+      if (state.transaction.setAutoCommit(on, dataSource.databaseUser())) {
         endStreams();
       }
     }
   }
 
   public void transactionEnded(boolean committed) {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state != null) {
-      state.transaction.end(committed, endpoint.account());
+      state.transaction.end(committed, dataSource.databaseUser());
       endStreams();
     }
   }
@@ -201,12 +201,12 @@ public final class Session extends Client {
     Control.Assign assign =
         new Control.Assign(
             setting, value == null ? null : List.of(new Identifier(value, true)), false);
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state == null) {
       expected = expected.after(assign, expected);
     } else {
       boolean undoable =
-          setting == Control.Setting.SEARCH_PATH && endpoint.vendor().isFullyTransactional();
+          setting == Control.Setting.SEARCH_PATH && dataSource.vendor().isFullyTransactional();
       state.transaction.assign(assign, undoable);
       poolMayResetSettings |= setting != Control.Setting.APPLICATION_NAME;
     }
@@ -214,7 +214,7 @@ public final class Session extends Client {
 
   @Override
   public boolean inTransaction() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     return state != null && state.transaction.isOpen();
   }
 
@@ -225,18 +225,18 @@ public final class Session extends Client {
 
   @Override
   public boolean threadIsWaiting() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     return state != null && state.waitingIn != null;
   }
 
   @Override
   protected void listHolders() {
-    Runs.listHolders();
+    ActiveExecutions.listHolders();
   }
 
   @Override
-  public Holdings beginWait(QueryQueue queue) {
-    return new ThreadHoldings(this, queue);
+  public WaiterLocks beginWait(AdmissionQueue queue) {
+    return new LocalWaiterLocks(this, queue);
   }
 
   /** The context as the server has it, where the server can be asked unnoticed. */
@@ -254,13 +254,13 @@ public final class Session extends Client {
     return requireNonNull(connection);
   }
 
-  @Nullable Backend backend() {
+  @Nullable PhysicalConnection backend() {
     return backend;
   }
 
   /** The real connection, if a query of ours on it would go unnoticed just now. */
   @Nullable Connection connectionIfUnnoticed() {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     return state != null && state.transaction.allowsQuery() ? connection : null;
   }
 
@@ -270,7 +270,7 @@ public final class Session extends Client {
 
   /** Notes a statement that succeeded, and the rows that it changed. */
   public void ran(Plan plan, long rows) {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state == null) {
       return;
     }
@@ -279,7 +279,7 @@ public final class Session extends Client {
     }
     if (plan.effects().onlyReads()) {
       state.transaction.read(plan.effects().queries());
-    } else if (state.transaction.ran(plan, rows, endpoint.account())) {
+    } else if (state.transaction.ran(plan, rows, dataSource.databaseUser())) {
       endStreams();
     }
   }
@@ -289,7 +289,7 @@ public final class Session extends Client {
     Map<Plan, Long> sums = new LinkedHashMap<>();
     for (int i = 0; i < batch.size(); i++) {
       Plan plan = planner().plan(batch.get(i));
-      Usage usage = plan.usage();
+      TableUsage usage = plan.usage();
       if (usage != null) {
         usage.executing();
       }
@@ -305,7 +305,7 @@ public final class Session extends Client {
   }
 
   public void failed(Plan plan, SQLException error) {
-    onTransaction(transaction -> transaction.failed(plan, error, endpoint.account()));
+    onTransaction(transaction -> transaction.failed(plan, error, dataSource.databaseUser()));
   }
 
   synchronized void track(SlotKeeper execution) {
@@ -339,20 +339,20 @@ public final class Session extends Client {
   }
 
   private void onTransaction(Consumer<Transaction> action) {
-    Backend state = backend;
+    PhysicalConnection state = backend;
     if (state != null) {
       action.accept(state.transaction);
     }
   }
 
-  private SessionContext contextOf(Backend state) {
+  private SessionContext contextOf(PhysicalConnection state) {
     Transaction transaction = state.transaction;
     if (transaction.context.isDistrusted()
         && (!transaction.isOpen()
             || transaction.allowsQuery()
-            || !endpoint.vendor().isFullyTransactional())
+            || !dataSource.vendor().isFullyTransactional())
         && state.restingSlots.get() == 0) {
-      Vendor vendor = endpoint.vendor();
+      Vendor vendor = dataSource.vendor();
       try {
         transaction.correct(
             vendor.quietly(requireNonNull(connection), vendor::readSession).context());

@@ -3,11 +3,11 @@ package dev.jdbcgovernor.internal.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.Statistics;
-import dev.jdbcgovernor.internal.analyze.Usage;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.parser.SqlFacts;
 import dev.jdbcgovernor.internal.parser.TableName;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.runtime.Account;
+import dev.jdbcgovernor.internal.runtime.DatabaseUser;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.transaction.Transaction;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record SessionStatistics(Session session) {
   public Transaction.RowCounter rowCounter(Plan plan) {
-    Backend state = session.backend();
-    Usage usage = plan.usage();
+    PhysicalConnection state = session.backend();
+    TableUsage usage = plan.usage();
     return state == null || usage == null
         ? (part, rows) -> {}
         : state.transaction.rowCounter(usage);
   }
 
   /** Notes that a statement is writing, or with null that it has stopped. */
-  public void writing(@Nullable Usage usage) {
-    Backend state = session.backend();
+  public void writing(@Nullable TableUsage usage) {
+    PhysicalConnection state = session.backend();
     if (state != null && usage != null) {
       state.transaction.writes.begin(usage);
     } else if (state != null) {
@@ -48,20 +48,20 @@ public record SessionStatistics(Session session) {
       throw new SQLException("The transaction has failed, and must be rolled back", "25P02");
     }
     SessionContext context = session.planner().context();
-    Account account = session.endpoint().account();
+    DatabaseUser databaseUser = session.dataSource().databaseUser();
     transaction.read(true);
-    return requireNonNull(account.statistics())
+    return requireNonNull(databaseUser.statistics())
         .analyzeNow(
             facts,
-            account.resolver(context).resolve(List.of(table)).get(0),
+            databaseUser.resolver(context).resolve(List.of(table)).get(0),
             context,
-            session.endpoint().warehouse().ruleset().rules().statistics(),
+            session.dataSource().warehouse().ruleset().rules().statistics(),
             transaction.writes,
             site.within(limit.toMillis()));
   }
 
-  List<AnalyzeRun> analyzeFor(Usage usage, long waitMs) {
-    Backend state = session.backend();
+  List<AnalyzeRun> analyzeFor(TableUsage usage, long waitMs) {
+    PhysicalConnection state = session.backend();
     return state == null
         ? List.of()
         : Statistics.prepareFor(

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.session;
 
-import dev.jdbcgovernor.internal.queue.Ticket;
+import dev.jdbcgovernor.internal.queue.Permit;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.invoke.MethodHandles;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What one JDBC statement holds between the application's calls: the slot of an open cursor, or one
  * that was taken early.
  *
- * <p>Its {@link Run} is put to rest here, and is ended by whoever takes it out again first.
+ * <p>Its {@link Execution} is put to rest here, and is ended by whoever takes it out again first.
  */
 abstract class SlotKeeper {
   private static final VarHandle RESTING =
@@ -21,7 +21,7 @@ abstract class SlotKeeper {
   /**
    * @param cursor false for a slot that was taken before the execution
    */
-  private record Resting(Run run, Ticket ticket, Backend backend, boolean cursor) {}
+  private record Resting(Execution run, Permit ticket, PhysicalConnection backend, boolean cursor) {}
 
   Session session;
 
@@ -45,13 +45,13 @@ abstract class SlotKeeper {
   abstract boolean isAbandoned();
 
   /** The slot that the statement's cursor holds, if any. */
-  public final @Nullable Ticket cursorTicket() {
+  public final @Nullable Permit cursorTicket() {
     Resting held = resting;
     return held != null && held.cursor() ? held.ticket() : null;
   }
 
   /** Frees the slot of a cursor that has ended. */
-  public final void cursorEnded(Ticket ticket, @Nullable SQLException failure) {
+  public final void cursorEnded(Permit ticket, @Nullable SQLException failure) {
     Resting held = resting;
     if (held != null
         && held.ticket() == ticket
@@ -91,7 +91,7 @@ abstract class SlotKeeper {
     return resting != null;
   }
 
-  final void stopIfResting(Run run, Stop reason) {
+  final void stopIfResting(Execution run, CancelReason reason) {
     Resting held = resting;
     // During a fetch the database is still at work, and the fetch ends the run.
     if (held != null && held.run() == run && held.ticket().isResting()) {
@@ -103,7 +103,7 @@ abstract class SlotKeeper {
     Resting held = resting;
     if (held != null
         && held.cursor()
-        && (session.endpoint().vendor().streamsEndWithTransaction() || isCursorClosed())) {
+        && (session.dataSource().vendor().streamsEndWithTransaction() || isCursorClosed())) {
       end(held, null);
     }
   }
@@ -111,7 +111,7 @@ abstract class SlotKeeper {
   /**
    * Hands over the run that was admitted early. The slot of an earlier execution's cursor is freed.
    */
-  final @Nullable Run takeUpRestingSlot() {
+  final @Nullable Execution takeUpRestingSlot() {
     Resting held = resting;
     if (held != null && !held.cursor() && wake(held)) {
       return held.run();
@@ -120,7 +120,7 @@ abstract class SlotKeeper {
     return null;
   }
 
-  final void finish(Run run, boolean streams) {
+  final void finish(Execution run, boolean streams) {
     if (streams) {
       putToRest(run, true);
     } else {
@@ -128,9 +128,9 @@ abstract class SlotKeeper {
     }
   }
 
-  final void putToRest(Run run, boolean cursor) {
-    Ticket ticket = run.ticket();
-    Backend backend = session.backend();
+  final void putToRest(Execution run, boolean cursor) {
+    Permit ticket = run.ticket();
+    PhysicalConnection backend = session.backend();
     if (ticket == null
         || backend == null
         || !RESTING.compareAndSet(

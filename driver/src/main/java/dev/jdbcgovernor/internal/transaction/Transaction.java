@@ -1,15 +1,15 @@
 package dev.jdbcgovernor.internal.transaction;
 
 import dev.jdbcgovernor.internal.analyze.SessionWrites;
-import dev.jdbcgovernor.internal.analyze.Usage;
-import dev.jdbcgovernor.internal.analyze.Writer;
+import dev.jdbcgovernor.internal.analyze.TableUsage;
+import dev.jdbcgovernor.internal.analyze.TableWriter;
 import dev.jdbcgovernor.internal.parser.Control;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.plan.SessionTies;
-import dev.jdbcgovernor.internal.queue.Ticket;
-import dev.jdbcgovernor.internal.runtime.Account;
+import dev.jdbcgovernor.internal.plan.SessionDependency;
+import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.runtime.DatabaseUser;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -59,7 +59,7 @@ public final class Transaction {
   private final List<Mark> savepoints = new ArrayList<>();
 
   /** A slot holder that this transaction was seen to block. */
-  public @Nullable Ticket victim;
+  public @Nullable Permit victim;
 
   public Transaction(Vendor vendor, SessionContext initial) {
     this.vendor = vendor;
@@ -105,10 +105,10 @@ public final class Transaction {
   }
 
   /** Rows that are reported late count unless something has been rolled back since. */
-  public RowCounter rowCounter(Usage usage) {
+  public RowCounter rowCounter(TableUsage usage) {
     int rollbacksBefore = rollbacks;
     return (part, rows) -> {
-      Writer writer = usage.writerOf(part);
+      TableWriter writer = usage.writerOf(part);
       synchronized (this) {
         if (writer != null && rollbacks == rollbacksBefore) {
           writes.wrote(writer, rows);
@@ -121,10 +121,10 @@ public final class Transaction {
   }
 
   /** Returns whether that commits. */
-  public boolean setAutoCommit(boolean on, Account account) {
+  public boolean setAutoCommit(boolean on, DatabaseUser databaseUser) {
     boolean commits = on && !autoCommit;
     if (commits) {
-      end(true, account);
+      end(true, databaseUser);
     }
     autoCommit = on;
     return commits;
@@ -145,38 +145,38 @@ public final class Transaction {
    * @param rows how many it changed
    * @return whether it ended a transaction
    */
-  public synchronized boolean ran(Plan plan, long rows, Account account) {
+  public synchronized boolean ran(Plan plan, long rows, DatabaseUser databaseUser) {
     boolean ended = false;
-    Usage usage = plan.usage();
+    TableUsage usage = plan.usage();
     long uncredited = rows;
     for (StatementFacts statement : plan.facts().statements()) {
-      Writer writer = usage == null ? null : usage.writerOf(statement);
+      TableWriter writer = usage == null ? null : usage.writerOf(statement);
       if (writer != null) {
         writes.wrote(writer, uncredited);
       }
       // An execution returns the first statement's count.
       uncredited = 0;
-      ended |= follow(statement, plan, account);
+      ended |= follow(statement, plan, databaseUser);
     }
-    if (plan.effects().ties() == SessionTies.CHANGES_SESSION) {
+    if (plan.effects().sessionDependency() == SessionDependency.CHANGES_SESSION) {
       noteCustomising(plan.facts().statements());
     }
     if (open) {
       queried |= plan.effects().queries();
       locks.takenInTransaction(plan.effects());
     } else {
-      end(true, account);
+      end(true, databaseUser);
     }
     return ended;
   }
 
   /** How far a failed string got is unknown, so only what is safe to assume is. */
-  public synchronized void failed(Plan plan, SQLException error, Account account) {
+  public synchronized void failed(Plan plan, SQLException error, DatabaseUser databaseUser) {
     List<StatementFacts> statements = plan.facts().statements();
     Control first = statements.isEmpty() ? null : statements.get(0).control();
     if (first instanceof Control.Commit
         || (!vendor.isFullyTransactional() && "40001".equals(error.getSQLState()))) {
-      end(false, account);
+      end(false, databaseUser);
       return;
     }
     if (statements.size() > 1 && !plan.effects().onlyReads()) {
@@ -192,7 +192,7 @@ public final class Transaction {
       failed = vendor.isFullyTransactional();
       locks.takenInTransaction(plan.effects());
     } else {
-      end(true, account);
+      end(true, databaseUser);
     }
   }
 
@@ -236,10 +236,10 @@ public final class Transaction {
     }
   }
 
-  public synchronized void end(boolean commit, Account account) {
+  public synchronized void end(boolean commit, DatabaseUser databaseUser) {
     boolean committed = commit && !failed;
     if (changedCatalog) {
-      account.catalogChanged();
+      databaseUser.catalogChanged();
     }
     writes.end(committed);
     rollbacks += committed ? 0 : 1;
@@ -254,18 +254,18 @@ public final class Transaction {
     victim = null;
   }
 
-  private boolean follow(StatementFacts statement, Plan plan, Account account) {
+  private boolean follow(StatementFacts statement, Plan plan, DatabaseUser databaseUser) {
     open |= !autoCommit;
     Control control = statement.control();
     if (control instanceof Control.Commit commit) {
-      return endInSql(true, commit.chain(), account);
+      return endInSql(true, commit.chain(), databaseUser);
     }
     if (control instanceof Control.Rollback rollback) {
-      return endInSql(false, rollback.chain(), account);
+      return endInSql(false, rollback.chain(), databaseUser);
     }
     failed = false;
     if (control != null) {
-      follow(control, account);
+      follow(control, databaseUser);
     }
     if (control instanceof Control.ResetAll && statement.commandTag().startsWith("DISCARD")) {
       context.change(before -> before.withTemporaryTables(Set.of()), false);
@@ -278,10 +278,10 @@ public final class Transaction {
         locks.releasedOne();
       }
     }
-    return statement.changesCatalog() && followDdl(statement, plan, account);
+    return statement.changesCatalog() && followDdl(statement, plan, databaseUser);
   }
 
-  private void follow(Control control, Account account) {
+  private void follow(Control control, DatabaseUser databaseUser) {
     if (control instanceof Control.Begin) {
       begunInSql = true;
       open = true;
@@ -293,7 +293,7 @@ public final class Transaction {
       rollBackTo(savepoint.name());
     } else if (control instanceof Control.Assign assign) {
       if (assign.setting() == Control.Setting.AUTO_COMMIT) {
-        setAutoCommit(isOn(assign), account);
+        setAutoCommit(isOn(assign), databaseUser);
       } else {
         context.assign(assign, vendor.isFullyTransactional() && open);
       }
@@ -303,7 +303,7 @@ public final class Transaction {
   }
 
   /** Temporary tables are the session's own, and leave everyone else's cached names alone. */
-  private boolean followDdl(StatementFacts statement, Plan plan, Account account) {
+  private boolean followDdl(StatementFacts statement, Plan plan, DatabaseUser databaseUser) {
     writes.catalogChanged();
     SessionContext session = context.current();
     List<String> names =
@@ -325,14 +325,14 @@ public final class Transaction {
     } else if (!onTemporary) {
       changedCatalog = true;
       if (vendor.commitsOnDdl()) {
-        return endInSql(true, false, account);
+        return endInSql(true, false, databaseUser);
       }
     }
     return false;
   }
 
-  private boolean endInSql(boolean commit, boolean chain, Account account) {
-    end(commit, account);
+  private boolean endInSql(boolean commit, boolean chain, DatabaseUser databaseUser) {
+    end(commit, databaseUser);
     begunInSql = chain;
     open = chain;
     return true;

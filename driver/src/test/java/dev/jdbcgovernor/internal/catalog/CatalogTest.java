@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jdbcgovernor.internal.parser.Dialect;
 import dev.jdbcgovernor.internal.parser.Identifier;
 import dev.jdbcgovernor.internal.parser.TableName;
-import dev.jdbcgovernor.internal.side.SideChannel;
+import dev.jdbcgovernor.internal.side.OwnConnections;
 import dev.jdbcgovernor.internal.vendor.CatalogReader;
 import dev.jdbcgovernor.internal.vendor.NameCase;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -48,7 +48,7 @@ class CatalogTest {
   @Test
   void threadsThatMeetANewTableTogetherReadItOnce() throws Exception {
     try (TestDatabase db = Engine.H2.create()) {
-      SideChannel side = new SideChannel(() -> db::connect, connection -> false);
+      OwnConnections side = new OwnConnections(() -> db::connect, connection -> false);
       Catalog catalog = new Catalog(slowToAnswer, () -> side, new AtomicLong());
       SessionContext context = SessionContext.of("app", "shop", Dialect.H2, NameCase.AS_WRITTEN);
       List<TableName> orders = List.of(new TableName(null, null, new Identifier("orders", false)));

@@ -47,7 +47,7 @@ public interface SharedQueue {
     void counted(int running, int waiting, long moves);
 
     /** The only call that may block. The keys name the borrowers, for {@link #lend}. */
-    void consider(Map<String, Plea> pleas);
+    void consider(Map<String, LoanRequest> pleas);
 
     boolean hasClaimsInLine();
   }
@@ -73,7 +73,7 @@ public interface SharedQueue {
   /** Gives the rate back what a granted claim did not use. */
   void refund();
 
-  void plead(long claim, Plea plea);
+  void plead(long claim, LoanRequest plea);
 
   /** The name by which one of its own claims can borrow. */
   String nameOf(long claim);

@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.queue;
 
-import dev.jdbcgovernor.internal.fleet.Plea;
-import dev.jdbcgovernor.internal.queue.Claims.Claim;
-import dev.jdbcgovernor.internal.queue.Ticket.State;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
+import dev.jdbcgovernor.internal.queue.DistributedSlots.Claim;
+import dev.jdbcgovernor.internal.queue.Permit.State;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Loans between JVMs. Only a holder's own JVM knows whether it is at work, so a waiter pleads, and
- * that JVM applies the same {@link Loans} as to its own waiters. The fleet then makes the loan, if
+ * that JVM applies the same {@link LoanPolicy} as to its own waiters. The fleet then makes the loan, if
  * the waiter is still in line, and sees that a slot has one borrower at a time.
  */
 final class FleetLoans {
@@ -20,26 +20,26 @@ final class FleetLoans {
   /** Before this, the last plea is likely still on its way. */
   private static final long ANSWER_TIME = TimeUnit.MILLISECONDS.toNanos(1);
 
-  private final QueryQueue queue;
-  private final Roster roster;
-  private final RemoteHoldings remote;
+  private final AdmissionQueue queue;
+  private final QueueState roster;
+  private final RemoteWaiters remote;
   private long lastEmptyHanded;
 
-  FleetLoans(QueryQueue queue, Roster roster, RemoteHoldings remote) {
+  FleetLoans(AdmissionQueue queue, QueueState roster, RemoteWaiters remote) {
     this.queue = queue;
     this.roster = roster;
     this.remote = remote;
     this.lastEmptyHanded = queue.now();
   }
 
-  void plead(Ticket waiter, Holdings holdings) {
+  void plead(Permit waiter, WaiterLocks holdings) {
     long stalled = queue.stalledFor(queue.now());
-    Plea plea = new Plea(stalled, holdings.holdsSlot(), holdings.mayHoldLock(), holdings.lockers());
+    LoanRequest plea = new LoanRequest(stalled, holdings.holdsSlot(), holdings.mayHoldLock(), holdings.lockers());
     queue.locked(() -> send(waiter, plea));
   }
 
-  private void send(Ticket waiter, Plea plea) {
-    Claims claims = roster.claims;
+  private void send(Permit waiter, LoanRequest plea) {
+    DistributedSlots claims = roster.claims;
     if (claims == null || waiter.state != State.WAITING || !roster.line.mayStart(waiter, null)) {
       return;
     }
@@ -63,64 +63,64 @@ final class FleetLoans {
    * Call it under the queue's lock. A slot that is still idle goes straight to the next in line.
    */
   void returned(long number, boolean used) {
-    Claims claims = roster.claims;
+    DistributedSlots claims = roster.claims;
     Claim claim = claims == null ? null : claims.numbered(number);
     if (claims == null || claim == null) {
       return;
     }
     claim.lent = false;
-    Ticket last = claim.ticket;
+    Permit last = claim.ticket;
     while (last.borrower != null) {
       last = last.borrower;
     }
-    if (used && Loans.isIdle(last, queue.now())) {
+    if (used && LoanPolicy.isIdle(last, queue.now())) {
       claims.offerIdle(last);
     }
   }
 
   /** Asks the database without the lock. */
-  void consider(Map<String, Plea> pleas) {
-    List<Holdings> holdings = remote.of(List.copyOf(pleas.values()));
+  void consider(Map<String, LoanRequest> pleas) {
+    List<WaiterLocks> holdings = remote.of(List.copyOf(pleas.values()));
     int index = 0;
-    for (Map.Entry<String, Plea> entry : pleas.entrySet()) {
+    for (Map.Entry<String, LoanRequest> entry : pleas.entrySet()) {
       String borrower = entry.getKey();
-      Plea plea = entry.getValue();
-      Holdings waiter = holdings.get(index++);
-      List<Ticket> working = queue.read(() -> lendSpareSlot(borrower, plea));
+      LoanRequest plea = entry.getValue();
+      WaiterLocks waiter = holdings.get(index++);
+      List<Permit> working = queue.read(() -> lendSpareSlot(borrower, plea));
       if (!working.isEmpty()
           && (plea.mayBlockHolder()
-              || plea.stalledNanos() >= Loans.PATIENCE
+              || plea.stalledNanos() >= LoanPolicy.PATIENCE
               || working.stream().anyMatch(holder -> holder.longBlocked))) {
-        Loans.seekFromBlocked(
+        LoanPolicy.seekFromBlocked(
             working, waiter, plea::stalledNanos, (holder, loan) -> offer(holder, borrower, loan));
       }
     }
   }
 
   /** Returns the holders at work, unless there is a loan that needs no word from the database. */
-  private List<Ticket> lendSpareSlot(String borrower, Plea plea) {
-    Claims claims = roster.claims;
+  private List<Permit> lendSpareSlot(String borrower, LoanRequest plea) {
+    DistributedSlots claims = roster.claims;
     if (claims == null) {
       return List.of();
     }
-    List<Ticket> working = new ArrayList<>();
+    List<Permit> working = new ArrayList<>();
     boolean anyCanLend = false;
     long now = queue.now();
-    for (Ticket holder : roster.holders.toList()) {
+    for (Permit holder : roster.holders.toList()) {
       if (holder.isResting()) {
         if (plea.holdsSlot()
             && holder.client.threadIsWaiting()
-            && claims.offer(holder, borrower, Loan.IDLE)) {
+            && claims.offer(holder, borrower, LoanReason.IDLE)) {
           return List.of();
         }
-        if (Loans.isIdle(holder, now)) {
+        if (LoanPolicy.isIdle(holder, now)) {
           claims.offerIdle(holder);
         }
       } else if (holder.connecting) {
         // Its pool may be full of statements that wait for this waiter's lock.
         if (plea.mayBlockHolder()
-            && Loans.isStuckAtPool(holder, now)
-            && claims.offer(holder, borrower, Loan.POOL)) {
+            && LoanPolicy.isStuckAtPool(holder, now)
+            && claims.offer(holder, borrower, LoanReason.POOL)) {
           roster.vacate(holder);
           return List.of();
         }
@@ -133,7 +133,7 @@ final class FleetLoans {
     return anyCanLend ? working : List.of();
   }
 
-  private boolean offer(Ticket holder, String borrower, Loan loan) {
+  private boolean offer(Permit holder, String borrower, LoanReason loan) {
     return queue.read(() -> roster.claims != null && roster.claims.offer(holder, borrower, loan));
   }
 }

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets a roster's slots, line and pace as the limits ask. The queue's lock guards it. */
 final class Policies {
-  private final Roster roster;
-  private final DoubleFunction<Pace> paces;
+  private final QueueState roster;
+  private final DoubleFunction<RateGate> paces;
   private Limits limits = new Limits(Limits.NONE, Limits.NONE, Limits.NONE, false);
   private volatile @Nullable AdaptiveLimit adaptive;
 
-  Policies(Roster roster, DoubleFunction<Pace> paces) {
+  Policies(QueueState roster, DoubleFunction<RateGate> paces) {
     this.roster = roster;
     this.paces = paces;
   }
@@ -47,7 +47,7 @@ final class Policies {
     }
     FairBy fairBy = after.fairBy();
     if (!Objects.equals(fairBy, before.fairBy()) || after.maxPerKey() != before.maxPerKey()) {
-      roster.reorder(fairBy == null ? new ArrivalLine() : new FairLine(fairBy, after.maxPerKey()));
+      roster.reorder(fairBy == null ? new FifoWaiterQueue() : new FairWaiterQueue(fairBy, after.maxPerKey()));
     }
     if (after.ratePerSecond() != before.ratePerSecond()) {
       roster.pace =

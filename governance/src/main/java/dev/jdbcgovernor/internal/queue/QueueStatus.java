@@ -16,7 +16,7 @@ public record QueueStatus(
     int running,
     int peak,
     int waiting,
-    Map<Loan, Long> loans,
+    Map<LoanReason, Long> loans,
     Map<Refusal.Reason, Long> refusals,
     long wouldHaveWaited,
     long wouldHaveBeenRefused) {}

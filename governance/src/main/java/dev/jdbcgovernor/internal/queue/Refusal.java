@@ -30,7 +30,7 @@ public final class Refusal extends Exception {
 
   private final Reason reason;
 
-  Refusal(Ticket ticket, Reason reason, long figure, String counts) {
+  Refusal(Permit ticket, Reason reason, long figure, String counts) {
     super(message(ticket, reason, figure, counts), null, false, false);
     this.reason = reason;
   }
@@ -46,8 +46,8 @@ public final class Refusal extends Exception {
         + (classifier == null ? "\" (no classifier)" : "\" (classifier \"" + classifier + "\")");
   }
 
-  private static String message(Ticket ticket, Reason reason, long figure, String counts) {
-    PoolShare pool = ticket.client.pool();
+  private static String message(Permit ticket, Reason reason, long figure, String counts) {
+    PoolUsage pool = ticket.client.pool();
     return describeQueue(ticket.queue.name(), ticket.request.classifier())
         + " "
         + String.format(Locale.ROOT, reason.template, figure)

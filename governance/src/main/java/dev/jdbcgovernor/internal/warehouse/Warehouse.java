@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.latency.BigQueries;
 import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.QueryQueue;
-import dev.jdbcgovernor.internal.queue.RemoteHoldings;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.queue.RemoteWaiters;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
@@ -26,7 +26,7 @@ public final class Warehouse {
   private final String name;
   private final boolean observeOnly;
   private volatile Ruleset ruleset;
-  private Consumer<QueryQueue> enrol = queue -> {};
+  private Consumer<AdmissionQueue> enrol = queue -> {};
 
   public Warehouse(String name, Rules rules, boolean observeOnly) {
     this.name = name;
@@ -40,14 +40,14 @@ public final class Warehouse {
     private final WarehouseRules own;
     private final Classifiers classifiers;
     private final boolean hasBlocks;
-    private final Map<String, QueryQueue> queues;
+    private final Map<String, AdmissionQueue> queues;
     private final Map<String, BigQueries> bigQueries;
 
     private Ruleset(
         Rules rules,
         WarehouseRules own,
         Classifiers classifiers,
-        Map<String, QueryQueue> queues,
+        Map<String, AdmissionQueue> queues,
         Map<String, BigQueries> bigQueries) {
       this.bigQueries = bigQueries;
       this.hasBlocks = !rules.blocks().isEmpty();
@@ -69,7 +69,7 @@ public final class Warehouse {
       return classifiers;
     }
 
-    public Map<String, QueryQueue> queues() {
+    public Map<String, AdmissionQueue> queues() {
       return queues;
     }
 
@@ -77,7 +77,7 @@ public final class Warehouse {
       return requireNonNull(own.queues().get(match.queue()));
     }
 
-    public QueryQueue queueOf(Match match) {
+    public AdmissionQueue queueOf(Match match) {
       return requireNonNull(queues.get(match.queue()));
     }
 
@@ -124,7 +124,7 @@ public final class Warehouse {
   }
 
   /** Has its queues, and later ones, count over a fleet. Callers take turns with {@link #apply}. */
-  public void join(Fleet fleet, RemoteHoldings remote) {
+  public void join(Fleet fleet, RemoteWaiters remote) {
     if (!observeOnly) {
       enrol = queue -> queue.join(fleet, name, remote);
       ruleset.queues.values().forEach(enrol);
@@ -133,12 +133,12 @@ public final class Warehouse {
 
   /** Puts new rules in force. Callers take turns. */
   public void apply(Rules rules) {
-    Map<String, QueryQueue> before = ruleset.queues;
+    Map<String, AdmissionQueue> before = ruleset.queues;
     ruleset = compile(rules, ruleset);
     // Only now, so that their waiters find the new rules.
     before.values().stream()
         .filter(queue -> !ruleset.queues.containsKey(queue.name()))
-        .forEach(QueryQueue::retire);
+        .forEach(AdmissionQueue::retire);
   }
 
   private Ruleset compile(Rules rules, @Nullable Ruleset before) {
@@ -146,14 +146,14 @@ public final class Warehouse {
     boolean named = rules.warehouses().containsKey(name);
     Rules source = named ? rules : Rules.empty();
     String sourceName = named ? name : Rules.DEFAULT_WAREHOUSE;
-    Map<String, QueryQueue> queues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, AdmissionQueue> queues = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, BigQueries> bigQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules own = requireNonNull(source.warehouses().get(sourceName));
     for (QueueRules wanted : own.queues().values()) {
       Limits limits = Limits.of(wanted, observeOnly);
-      QueryQueue queue = before == null ? null : before.queues.get(wanted.name());
+      AdmissionQueue queue = before == null ? null : before.queues.get(wanted.name());
       if (queue == null) {
-        queue = new QueryQueue(wanted.name(), limits, System::nanoTime);
+        queue = new AdmissionQueue(wanted.name(), limits, System::nanoTime);
         enrol.accept(queue);
       } else {
         queue.setLimits(limits);

@@ -34,15 +34,15 @@ class FairnessTest extends QueueFixture {
     queue.setLimits(fair(slots, size, perKey));
   }
 
-  private Ticket enter(String key) throws Refusal {
+  private Permit enter(String key) throws Refusal {
     FakeClient client = new FakeClient();
     client.key = key;
     advanceMs(1);
     return enter(client);
   }
 
-  private List<Ticket> enter(String key, int count) throws Refusal {
-    List<Ticket> tickets = new ArrayList<>();
+  private List<Permit> enter(String key, int count) throws Refusal {
+    List<Permit> tickets = new ArrayList<>();
     while (tickets.size() < count) {
       tickets.add(enter(key));
     }
@@ -52,9 +52,9 @@ class FairnessTest extends QueueFixture {
   @Test
   void aLoneKeyUsesEverySlotAndTheNextFreedOneGoesToTheOther() throws Refusal {
     fairly(3, Limits.NONE, Limits.NONE);
-    List<Ticket> flood = enter("a", 30);
+    List<Permit> flood = enter("a", 30);
     assertThat(flood).filteredOn(QueueFixture::runs).isEqualTo(flood.subList(0, 3));
-    List<Ticket> other = enter("b", 3);
+    List<Permit> other = enter("b", 3);
 
     flood.get(0).release();
     assertThat(other).filteredOn(QueueFixture::runs).containsExactly(other.get(0));
@@ -68,13 +68,13 @@ class FairnessTest extends QueueFixture {
   @Test
   void oneSlotGoesRoundEvenIfLightKeysComeBackAtOnce() throws Refusal {
     fairly(1, Limits.NONE, Limits.NONE);
-    List<Ticket> all = enter("a", 10);
+    List<Permit> all = enter("a", 10);
     all.add(enter("b"));
     all.add(enter("c"));
     StringBuilder order = new StringBuilder();
 
     for (int i = 0; i < 9; i++) {
-      Ticket holder = all.stream().filter(QueueFixture::runs).findAny().orElseThrow();
+      Permit holder = all.stream().filter(QueueFixture::runs).findAny().orElseThrow();
       String key = holder.request.fairKey(TENANT);
       order.append(key);
       holder.release();
@@ -87,7 +87,7 @@ class FairnessTest extends QueueFixture {
   @Test
   void aFullQueueRefusesFromTheLongestLine() throws Refusal {
     fairly(1, 4, Limits.NONE);
-    List<Ticket> flood = enter("a", 5);
+    List<Permit> flood = enter("a", 5);
     assertThatThrownBy(() -> enter("a")).hasMessageContaining("is full");
 
     assertThat(enter("b", 2)).allMatch(QueueFixture::waits);
@@ -101,7 +101,7 @@ class FairnessTest extends QueueFixture {
   @Test
   void aCapHoldsOneKeyBackAndLeavesTheSlotsToOthers() throws Refusal {
     fairly(Limits.NONE, 2, 2);
-    List<Ticket> flood = enter("a", 4);
+    List<Permit> flood = enter("a", 4);
     assertThat(flood).filteredOn(QueueFixture::runs).hasSize(2);
     assertThat(enter("b", 2)).allMatch(QueueFixture::runs);
     assertThatThrownBy(() -> enter("a"))
@@ -115,17 +115,17 @@ class FairnessTest extends QueueFixture {
   @Test
   void aCappedKeyBorrowsFromItsOwnBlockedOrIdleHolder() throws Refusal {
     fairly(5, Limits.NONE, 1);
-    Ticket holder = enter("a");
-    Ticket locker = enter("a");
+    Permit holder = enter("a");
+    Permit locker = enter("a");
     ((FakeClient) locker.client).mayHoldLock = true;
-    ((FakeClient) locker.client).answer = Holdings.Blockage.BY_THIS_WAITER;
+    ((FakeClient) locker.client).answer = WaiterLocks.Blockage.BY_THIS_WAITER;
     waitOf(locker).look();
     assertThat(runs(locker)).isTrue();
 
     holder.rest();
     locker.rest();
-    Ticket awaited = enter("a");
-    Wait wait = waitOf(awaited);
+    Permit awaited = enter("a");
+    SlotWaiter wait = waitOf(awaited);
     wait.look();
     assertThat(waits(awaited)).isTrue();
     advanceMs(10_000);
@@ -137,9 +137,9 @@ class FairnessTest extends QueueFixture {
   @Test
   void itCanBeTurnedOnAndOffWithStatementsInLine() throws Refusal {
     limit(1);
-    List<Ticket> flood = enter("a", 4);
-    Ticket first = enter("b");
-    Ticket second = enter("c");
+    List<Permit> flood = enter("a", 4);
+    Permit first = enter("b");
+    Permit second = enter("c");
 
     queue.setLimits(fair(1, Limits.NONE, Limits.NONE));
     flood.get(0).release();
@@ -154,11 +154,11 @@ class FairnessTest extends QueueFixture {
   @Test
   void keysGoWithTheirStatements() {
     limit(1);
-    FairLine line = new FairLine(TENANT, 1);
+    FairWaiterQueue line = new FairWaiterQueue(TENANT, 1);
     for (int i = 0; i < 1_000_000; i++) {
       FakeClient client = new FakeClient();
       client.key = "tenant " + i;
-      Ticket ticket = new Ticket(queue, client, client);
+      Permit ticket = new Permit(queue, client, client);
       line.add(ticket);
       line.remove(ticket);
       line.started(ticket);
@@ -171,7 +171,7 @@ class FairnessTest extends QueueFixture {
   void noOrderOfEventsBreaksALimitOrLeavesASlotIdle() {
     Random random = new Random(5);
     fairly(4, 6, 2);
-    List<Ticket> live = new ArrayList<>();
+    List<Permit> live = new ArrayList<>();
     for (int step = 0; step < 20_000; step++) {
       if (live.isEmpty() || random.nextInt(9) < 5) {
         try {

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** A connection whose state, and whose database's answers, a test sets. */
-final class FakeClient extends Client implements Holdings, Request {
+final class FakeClient extends QueueClient implements WaiterLocks, PermitRequest {
   String key = "";
   boolean inTransaction;
   boolean connected = true;
@@ -15,19 +15,19 @@ final class FakeClient extends Client implements Holdings, Request {
   boolean conflicts;
   Blockage answer = Blockage.NOT_BLOCKED;
   int questions;
-  private Ticket victim;
+  private Permit victim;
 
   FakeClient() {
     this(null);
   }
 
-  FakeClient(PoolShare pool) {
+  FakeClient(PoolUsage pool) {
     super(pool);
   }
 
   /** A ticket of a thread of its own, which therefore borrows from no other as "itself". */
-  Ticket ticket(QueryQueue queue) {
-    Ticket ticket = new Ticket(queue, this, this);
+  Permit ticket(AdmissionQueue queue) {
+    Permit ticket = new Permit(queue, this, this);
     ticket.thread = new Thread(() -> {});
     return ticket;
   }
@@ -58,7 +58,7 @@ final class FakeClient extends Client implements Holdings, Request {
   }
 
   @Override
-  public Holdings beginWait(QueryQueue queue) {
+  public WaiterLocks beginWait(AdmissionQueue queue) {
     return this;
   }
 
@@ -73,23 +73,23 @@ final class FakeClient extends Client implements Holdings, Request {
   }
 
   @Override
-  public List<Blockage> ask(List<Ticket> holders) {
+  public List<Blockage> ask(List<Permit> holders) {
     questions++;
     return Collections.nCopies(holders.size(), answer);
   }
 
   @Override
-  public boolean conflictsWith(Ticket holder) {
+  public boolean conflictsWith(Permit holder) {
     return conflicts;
   }
 
   @Override
-  public Ticket knownVictim() {
+  public Permit knownVictim() {
     return victim;
   }
 
   @Override
-  public void rememberVictim(Ticket holder) {
+  public void rememberVictim(Permit holder) {
     victim = holder;
   }
 

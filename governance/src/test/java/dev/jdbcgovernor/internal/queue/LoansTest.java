@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.Holdings.Blockage;
+import dev.jdbcgovernor.internal.queue.WaiterLocks.Blockage;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LoansTest extends QueueFixture {
-  private Ticket holder;
+  private Permit holder;
 
   @BeforeEach
   void oneSlotIsTaken() throws Refusal {
@@ -41,11 +41,11 @@ class LoansTest extends QueueFixture {
     "UNKNOWN,             false, 10000, LAST_RESORT"
   })
   void whatTheDatabaseSaysDecidesTheLoan(
-      Blockage answer, boolean conflicts, long afterMs, Loan loan) throws Refusal {
+      Blockage answer, boolean conflicts, long afterMs, LoanReason loan) throws Refusal {
     FakeClient client = lockOwner(answer);
     client.conflicts = conflicts;
-    Ticket waiter = enter(client);
-    Wait wait = waitOf(waiter);
+    Permit waiter = enter(client);
+    SlotWaiter wait = waitOf(waiter);
 
     advanceMs(afterMs);
     wait.look();
@@ -58,8 +58,8 @@ class LoansTest extends QueueFixture {
   void aWaiterWithoutLocksNeverPassesAHolderThatMayBeAtWork() throws Refusal {
     FakeClient client = new FakeClient();
     client.answer = Blockage.UNKNOWN;
-    Ticket waiter = enter(client);
-    Wait wait = waitOf(waiter);
+    Permit waiter = enter(client);
+    SlotWaiter wait = waitOf(waiter);
 
     wait.look();
     assertThat(client.questions).isZero();
@@ -71,7 +71,7 @@ class LoansTest extends QueueFixture {
 
   @Test
   void questionsBackOffFrom100Microseconds() throws Refusal {
-    Wait wait = waitOf(enter(lockOwner(Blockage.NOT_BLOCKED)));
+    SlotWaiter wait = waitOf(enter(lockOwner(Blockage.NOT_BLOCKED)));
 
     assertThat(wait.look()).isEqualTo(100_000);
     advanceMs(1);
@@ -80,11 +80,11 @@ class LoansTest extends QueueFixture {
 
   @Test
   void aSlotIsLentToOneWaiterAtATimeAndTheBorrowerInheritsIt() throws Refusal {
-    Ticket borrower = enter(lockOwner(Blockage.BY_THIS_WAITER));
+    Permit borrower = enter(lockOwner(Blockage.BY_THIS_WAITER));
     waitOf(borrower).look();
-    Ticket next = enter();
+    Permit next = enter();
 
-    assertThat(queue.lend(holder, next, Loan.LOCK)).isFalse();
+    assertThat(queue.lend(holder, next, LoanReason.LOCK)).isFalse();
     holder.release();
     assertThat(waits(next)).isTrue();
     borrower.release();
@@ -95,7 +95,7 @@ class LoansTest extends QueueFixture {
   void aTransactionAsksOnceAboutAHolderThatItBlocks() throws Refusal {
     FakeClient client = lockOwner(Blockage.BY_THIS_WAITER);
     for (int i = 0; i < 3; i++) {
-      Ticket statement = enter(client);
+      Permit statement = enter(client);
       waitOf(statement).look();
       assertThat(runs(statement)).isTrue();
       statement.release();
@@ -108,7 +108,7 @@ class LoansTest extends QueueFixture {
   void aThreadDoesNotWaitForItselfEvenWhereNothingMayWait() throws Refusal {
     queue.setLimits(new Limits(1, 0, Limits.NONE, false));
     holder.rest();
-    Ticket nested = new FakeClient().ticket(queue);
+    Permit nested = new FakeClient().ticket(queue);
     nested.thread = holder.thread;
 
     assertThat(runs(enter(nested))).isTrue();
@@ -119,10 +119,10 @@ class LoansTest extends QueueFixture {
   void cursorsThatCrossQueuesLendAtOnce() throws Refusal {
     holder.rest();
     ((FakeClient) holder.client).threadWaiting = true;
-    Ticket emptyHanded = enter();
+    Permit emptyHanded = enter();
     FakeClient withCursor = new FakeClient();
     withCursor.holdsSlot = true;
-    Ticket crossing = enter(withCursor);
+    Permit crossing = enter(withCursor);
 
     waitOf(emptyHanded).look();
     waitOf(crossing).look();
@@ -134,9 +134,9 @@ class LoansTest extends QueueFixture {
   @Test
   void aHolderLendsAfterTenSecondsWithoutADriverCallAndThenToEachInTurn() throws Refusal {
     holder.rest();
-    Ticket first = enter();
-    Ticket second = enter();
-    Wait wait = waitOf(second);
+    Permit first = enter();
+    Permit second = enter();
+    SlotWaiter wait = waitOf(second);
 
     wait.look();
     advanceMs(9000);

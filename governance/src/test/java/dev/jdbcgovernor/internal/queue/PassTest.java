@@ -10,20 +10,20 @@ class PassTest extends QueueFixture {
   /** A new peak takes a ticket. */
   private void limitAndReach(int slots) throws Refusal {
     limit(slots);
-    List<Ticket> all = new ArrayList<>();
+    List<Permit> all = new ArrayList<>();
     while (all.size() < slots) {
       all.add(enter());
     }
-    all.forEach(Ticket::release);
+    all.forEach(Permit::release);
   }
 
   @Test
   void passesAndTicketsShareTheSlotsAndNobodyPassesAWaiter() throws Refusal {
     limitAndReach(2);
     Pass first = queue.tryPass();
-    Ticket holder = enter();
+    Permit holder = enter();
     assertThat(queue.tryPass()).isNull();
-    Ticket waiter = enter();
+    Permit waiter = enter();
     assertThat(queue.status().running()).isEqualTo(2);
 
     first.release();
@@ -54,16 +54,16 @@ class PassTest extends QueueFixture {
   void aListedPassIsAHolderThatCanLend() throws Refusal {
     limitAndReach(1);
     assertThat(queue.tryPass()).isNotNull();
-    Ticket waiter = enter();
+    Permit waiter = enter();
     assertThat(queue.hasUnlistedHolders()).isTrue();
-    Ticket holder = new FakeClient().ticket(queue);
+    Permit holder = new FakeClient().ticket(queue);
 
     queue.list(new FakeClient().ticket(queue), new Thread(() -> {}), () -> false);
     queue.list(holder, holder.thread, () -> true);
 
     assertThat(queue.hasUnlistedHolders()).isFalse();
     assertThat(queue.tickets()).containsExactly(holder, waiter);
-    assertThat(queue.lend(holder, waiter, Loan.LOCK)).isTrue();
+    assertThat(queue.lend(holder, waiter, LoanReason.LOCK)).isTrue();
     holder.release();
     assertThat(queue.status().running()).isEqualTo(1);
   }

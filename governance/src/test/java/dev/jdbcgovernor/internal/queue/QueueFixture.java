@@ -10,13 +10,13 @@ import org.junit.jupiter.api.AfterEach;
 
 /** A queue on a clock that the test moves. Afterwards nothing may be held or waiting. */
 abstract class QueueFixture {
-  private final List<Ticket> tickets = new ArrayList<>();
+  private final List<Permit> tickets = new ArrayList<>();
   private long now;
-  QueryQueue queue;
+  AdmissionQueue queue;
 
   void limit(int maxConcurrency, int maxQueueSize, long timeoutMs) {
     queue =
-        new QueryQueue(
+        new AdmissionQueue(
             "reports", new Limits(maxConcurrency, maxQueueSize, timeoutMs, false), () -> now);
   }
 
@@ -32,38 +32,38 @@ abstract class QueueFixture {
     now += TimeUnit.MILLISECONDS.toNanos(millis);
   }
 
-  Ticket enter() throws Refusal {
+  Permit enter() throws Refusal {
     return enter(new FakeClient());
   }
 
-  Ticket enter(FakeClient client) throws Refusal {
+  Permit enter(FakeClient client) throws Refusal {
     return enter(client.ticket(queue));
   }
 
-  Ticket enter(Ticket ticket) throws Refusal {
+  Permit enter(Permit ticket) throws Refusal {
     tickets.add(ticket);
     queue.enter(ticket);
     return ticket;
   }
 
-  static Wait waitOf(Ticket ticket) {
-    return new Wait(ticket, (FakeClient) ticket.client, OptionalLong.empty(), Limits.NONE);
+  static SlotWaiter waitOf(Permit ticket) {
+    return new SlotWaiter(ticket, (FakeClient) ticket.client, OptionalLong.empty(), Limits.NONE);
   }
 
-  static boolean runs(Ticket ticket) {
-    return ticket.state == Ticket.State.HOLDING;
+  static boolean runs(Permit ticket) {
+    return ticket.state == Permit.State.HOLDING;
   }
 
-  static boolean waits(Ticket ticket) {
-    return ticket.state == Ticket.State.WAITING;
+  static boolean waits(Permit ticket) {
+    return ticket.state == Permit.State.WAITING;
   }
 
   @AfterEach
   void nothingLeaks() {
-    tickets.forEach(Ticket::release);
+    tickets.forEach(Permit::release);
     assertThat(queue.status().running()).isZero();
     assertThat(queue.status().waiting()).isZero();
-    for (Ticket ticket : tickets) {
+    for (Permit ticket : tickets) {
       if (ticket.client.pool() != null) {
         assertThat(ticket.client.pool().tiedUp).hasValue(0);
       }

@@ -28,8 +28,8 @@ class RateTest extends QueueFixture {
   }
 
   private void paced(Limits limits) {
-    Pace byHand =
-        new Pace() {
+    RateGate byHand =
+        new RateGate() {
           @Override
           public boolean tryTake() {
             boolean any = permits > 0;
@@ -42,13 +42,13 @@ class RateTest extends QueueFixture {
             return NEXT_PERMIT;
           }
         };
-    queue = new QueryQueue("reports", limits, this::now, perSecond -> byHand);
+    queue = new AdmissionQueue("reports", limits, this::now, perSecond -> byHand);
   }
 
   @Test
   void oneWaiterWakesForThePermitsAndTheyGoInOrder() throws Refusal {
     paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
-    List<Ticket> line = List.of(enter(), enter(), enter());
+    List<Permit> line = List.of(enter(), enter(), enter());
     assertThat(line).allMatch(QueueFixture::waits);
     assertThat(line).filteredOn(waiter -> waitOf(waiter).look() == NEXT_PERMIT).hasSize(1);
 
@@ -62,8 +62,8 @@ class RateTest extends QueueFixture {
   @Test
   void anotherWaiterTakesOverFromOneThatLeaves() throws Refusal {
     paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
-    Ticket first = enter();
-    Ticket second = enter();
+    Permit first = enter();
+    Permit second = enter();
 
     first.cancel();
 
@@ -73,7 +73,7 @@ class RateTest extends QueueFixture {
   @Test
   void aNewcomerDoesNotTakeAWaitersPermit() throws Refusal {
     paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
-    Ticket waiter = enter();
+    Permit waiter = enter();
     permits = 1;
 
     assertThat(waits(enter())).isTrue();
@@ -83,8 +83,8 @@ class RateTest extends QueueFixture {
   @Test
   void theWaitCountsTowardsSizeAndTimeout() throws Refusal {
     paced(rate(5, 1, 100, false, 2.5));
-    Ticket waiter = enter();
-    Wait wait = waitOf(waiter);
+    Permit waiter = enter();
+    SlotWaiter wait = waitOf(waiter);
     assertThatThrownBy(this::enter)
         .hasMessageEndingWith("is full: running 0/5, waiting 1, at most 2.5 a second");
 
@@ -98,12 +98,12 @@ class RateTest extends QueueFixture {
   void noPermitIsSpentWithoutASlotAndNoLoanIsMadeWithoutAPermit() throws Refusal {
     paced(rate(1, Limits.NONE, Limits.NONE, false, 10));
     permits = 2;
-    Ticket cursor = enter();
+    Permit cursor = enter();
     assertThat(waits(enter())).isTrue();
     assertThat(permits).isEqualTo(1);
 
     permits = 0;
-    Ticket nested = new FakeClient().ticket(queue);
+    Permit nested = new FakeClient().ticket(queue);
     nested.thread = cursor.thread;
     assertThat(waits(enter(nested))).isTrue();
     permits = 1;
@@ -115,14 +115,14 @@ class RateTest extends QueueFixture {
   @Test
   void liftingTheRateOrObservingLetsTheWaitersGo() throws Refusal {
     paced(rate(Limits.NONE, 1, Limits.NONE, false, 10));
-    Ticket first = enter();
+    Permit first = enter();
     queue.setLimits(rate(Limits.NONE, 1, Limits.NONE, true, 10));
     assertThat(List.of(first, enter(), enter())).allMatch(QueueFixture::runs);
     assertThat(queue.status().wouldHaveWaited()).isEqualTo(1);
     assertThat(queue.status().wouldHaveBeenRefused()).isEqualTo(1);
 
     queue.setLimits(rate(Limits.NONE, 1, Limits.NONE, false, 10));
-    Ticket later = enter();
+    Permit later = enter();
     assertThat(waits(later)).isTrue();
     queue.setLimits(rate(Limits.NONE, 1, Limits.NONE, false, Limits.NONE));
 
@@ -132,7 +132,7 @@ class RateTest extends QueueFixture {
   @Test
   void theRealLimiterNeitherWaitsNorMindsAnInterrupt() {
     limit(1);
-    Pace pace = Pace.of("rare", 0.001);
+    RateGate pace = RateGate.of("rare", 0.001);
     Thread.currentThread().interrupt();
 
     assertThat(List.of(pace.tryTake(), pace.tryTake(), Thread.interrupted()))

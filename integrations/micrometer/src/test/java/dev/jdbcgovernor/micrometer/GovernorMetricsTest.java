@@ -10,7 +10,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.Mode;
-import dev.jdbcgovernor.internal.queue.Loan;
+import dev.jdbcgovernor.internal.queue.LoanReason;
 import dev.jdbcgovernor.internal.queue.Refusal;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.Engine;
@@ -249,7 +249,7 @@ class GovernorMetricsTest {
 
     assertThat(Definitions.REASONS)
         .hasSameElementsAs(words(EnumSet.complementOf(EnumSet.of(Refusal.Reason.RECLASSIFIED))));
-    assertThat(Definitions.LOANS).hasSameElementsAs(words(EnumSet.allOf(Loan.class)));
+    assertThat(Definitions.LOANS).hasSameElementsAs(words(EnumSet.allOf(LoanReason.class)));
     assertThat(Definitions.OUTCOMES)
         .hasSameElementsAs(governor.getCounters().analyzeRuns().keySet());
   }

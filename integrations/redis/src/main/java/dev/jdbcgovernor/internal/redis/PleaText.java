@@ -2,8 +2,8 @@ package dev.jdbcgovernor.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jdbcgovernor.internal.fleet.Plea;
-import dev.jdbcgovernor.internal.fleet.Plea.Locker;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
+import dev.jdbcgovernor.internal.fleet.LoanRequest.Locker;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import java.util.Set;
 final class PleaText {
   private PleaText() {}
 
-  static String of(Plea plea) {
+  static String of(LoanRequest plea) {
     StringBuilder text =
         new StringBuilder(plea.stalledNanos() + " " + plea.holdsSlot() + " " + plea.mayHoldLock());
     for (Locker locker : plea.lockers()) {
@@ -25,9 +25,9 @@ final class PleaText {
     return text.toString();
   }
 
-  static Plea parse(String text) {
+  static LoanRequest parse(String text) {
     String[] words = text.split(" ", -1);
-    return new Plea(
+    return new LoanRequest(
         Long.parseLong(words[0]),
         Boolean.parseBoolean(words[1]),
         Boolean.parseBoolean(words[2]),

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.redis;
 
-import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Owner;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,14 +15,14 @@ final class Pleas implements AutoCloseable {
   private static final int MAX_PENDING = 1000;
 
   private final SerialThread thread;
-  private final Map<Owner, Map<String, Plea>> pending = new HashMap<>();
+  private final Map<Owner, Map<String, LoanRequest>> pending = new HashMap<>();
 
   Pleas(SerialThread thread) {
     this.thread = thread;
   }
 
-  synchronized void add(Owner owner, String borrower, Plea plea) {
-    Map<String, Plea> gathered = pending.get(owner);
+  synchronized void add(Owner owner, String borrower, LoanRequest plea) {
+    Map<String, LoanRequest> gathered = pending.get(owner);
     if (gathered == null) {
       gathered = new LinkedHashMap<>();
       pending.put(owner, gathered);
@@ -33,8 +33,8 @@ final class Pleas implements AutoCloseable {
     }
   }
 
-  private synchronized Map<String, Plea> take(Owner owner) {
-    Map<String, Plea> gathered = pending.remove(owner);
+  private synchronized Map<String, LoanRequest> take(Owner owner) {
+    Map<String, LoanRequest> gathered = pending.remove(owner);
     return gathered == null ? Map.of() : gathered;
   }
 

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.redis;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +105,7 @@ final class RedisQueue implements SharedQueue {
   }
 
   @Override
-  public void plead(long claim, Plea plea) {
+  public void plead(long claim, LoanRequest plea) {
     add("plead", claim, PleaText.of(plea));
   }
 

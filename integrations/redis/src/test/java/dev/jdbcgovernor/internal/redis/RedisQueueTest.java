@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.fleet.Plea;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Quota;
 import dev.jdbcgovernor.testing.Poll;
@@ -137,7 +137,7 @@ class RedisQueueTest {
     a.ask(2, "granted");
     b.ask(3, "queued");
     b.ask(4, "queued");
-    Plea plea = new Plea(7, false, true, List.of(new Plea.Locker("db 1,é", 42, Set.of("", "a b"))));
+    LoanRequest plea = new LoanRequest(7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
 
     b.queue.plead(4, plea);
     assertThat(a.pleas.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), plea));
@@ -178,7 +178,7 @@ class RedisQueueTest {
   private final class Member implements SharedQueue.Owner {
     final RedisFleet fleet = new RedisFleet(new FleetAddress(redis.uri(), prefix), (l, m) -> {});
     final BlockingQueue<String> news = new LinkedBlockingQueue<>();
-    final BlockingQueue<Map<String, Plea>> pleas = new LinkedBlockingQueue<>();
+    final BlockingQueue<Map<String, LoanRequest>> pleas = new LinkedBlockingQueue<>();
     final BlockingQueue<Long> counts = new LinkedBlockingQueue<>();
     RedisQueue queue;
 
@@ -245,7 +245,7 @@ class RedisQueueTest {
     }
 
     @Override
-    public void consider(Map<String, Plea> heard) {
+    public void consider(Map<String, LoanRequest> heard) {
       pleas.add(heard);
     }
 

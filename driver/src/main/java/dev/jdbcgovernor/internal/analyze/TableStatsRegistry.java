@@ -1,0 +1,134 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Attempts;
+import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.Outcome;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.statistics.TimeBudget;
+import dev.jdbcgovernor.internal.util.Registry;
+import dev.jdbcgovernor.rules.StatisticsRules;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The statistics of one database, over all its users. */
+public final class TableStatsRegistry {
+  static final int MAX_TABLES = 20_000;
+  private static final int MAX_LOG_ENTRIES = 1000;
+  private static final long RECENT = TimeUnit.SECONDS.toNanos(60);
+
+  private record UserAndTable(String user, QualifiedName table) {}
+
+  final TimeBudget budget = new TimeBudget(System::nanoTime);
+
+  /** So that many triggers, from any user, cause one run. */
+  final Map<TableState, Pending<Optional<AnalyzeRun>>> running = new ConcurrentHashMap<>();
+
+  private final Registry<QualifiedName, TableState> tables = new Registry<>(MAX_TABLES);
+  private final Cache<UserAndTable, Attempts> attempts =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
+  private final Cache<SessionWrites, Boolean> writers =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+  private final Cache<TableStatsRegistries, Boolean> counters =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+  private final Deque<AnalyzeRun> log = new ArrayDeque<>();
+  private volatile long lastBulkChange = System.nanoTime() - RECENT;
+
+  final FleetStatsSync shared;
+  private volatile boolean inFleet;
+
+  /**
+   * @param identity equal in all JVMs that reach the database, or null if no other can
+   */
+  public TableStatsRegistry(@Nullable String identity) {
+    shared = new FleetStatsSync(this, identity);
+  }
+
+  /** The name by which the members of a fleet know the database. */
+  public String nameInFleet() {
+    return shared.database();
+  }
+
+  public TableState table(QualifiedName name) {
+    return tables.get(name, key -> new TableState(key, System::nanoTime, shared));
+  }
+
+  public Collection<TableState> tables() {
+    return tables.values();
+  }
+
+  /** Oldest first. */
+  public synchronized List<AnalyzeRun> log() {
+    return List.copyOf(log);
+  }
+
+  synchronized void append(AnalyzeRun run) {
+    if (log.size() == MAX_LOG_ENTRIES) {
+      log.removeFirst();
+    }
+    log.addLast(run);
+  }
+
+  void reportRunsTo(TableStatsRegistries counter) {
+    counters.put(counter, true);
+  }
+
+  void joinFleet() {
+    inFleet = true;
+  }
+
+  boolean isInFleet() {
+    return inFleet;
+  }
+
+  /** That of any rules source that reaches the database; null unless one is joined at present. */
+  @Nullable Fleet fleet() {
+    if (inFleet) {
+      for (TableStatsRegistries source : counters.asMap().keySet()) {
+        Fleet fleet = source.fleet();
+        if (fleet != null && fleet.isJoined()) {
+          return fleet;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Every run is counted, also a repeated failure that stays out of the log. */
+  void count(Outcome outcome) {
+    counters.asMap().keySet().forEach(counter -> counter.count(outcome));
+  }
+
+  Attempts attempts(String user, QualifiedName table) {
+    return attempts.get(new UserAndTable(user, table), key -> new Attempts(System::nanoTime));
+  }
+
+  void watch(SessionWrites session) {
+    writers.put(session, true);
+  }
+
+  /** An ANALYZE from outside would miss that transaction's rows, and record the table as small. */
+  boolean isBeingLoaded(QualifiedName table, Due due, StatisticsRules rules) {
+    return writers.asMap().keySet().stream()
+        .anyMatch(session -> session.isLoading(table, due, rules));
+  }
+
+  void noteBulkChange() {
+    lastBulkChange = System.nanoTime();
+  }
+
+  boolean hadRecentBulkChange() {
+    return System.nanoTime() - lastBulkChange < RECENT;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.jdbcgovernor.internal.analyze;
+
+import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.statistics.TableShape;
+import dev.jdbcgovernor.internal.statistics.TableState;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's way of changing its tables. Commits are kept until the tables are resolved. */
+public final class TableWriter {
+  private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bif not exists\\b");
+
+  enum Kind {
+    CHANGES,
+    CREATES,
+    TRUNCATES,
+    /** Replaces a materialized view's rows, and does not say how many there are. */
+    REFRESHES,
+    /** The application's own ANALYZE. */
+    ANALYZES,
+    DROPS;
+
+    static @Nullable Kind of(StatementFacts statement) {
+      String tag = statement.commandTag();
+      if (statement.writeTables().isEmpty()) {
+        return null;
+      }
+      if (tag.equals("TRUNCATE TABLE")) {
+        return TRUNCATES;
+      }
+      if (tag.equals("DROP TABLE")) {
+        return DROPS;
+      }
+      if (tag.equals("REFRESH MATERIALIZED VIEW")) {
+        return REFRESHES;
+      }
+      if (tag.equals("ANALYZE")) {
+        return ANALYZES;
+      }
+      if (tag.equals("CREATE TABLE") || (statement.changesRows() && statement.changesCatalog())) {
+        return CREATES;
+      }
+      return statement.changesRows() ? CHANGES : null;
+    }
+  }
+
+  final TableUsage usage;
+  final Kind kind;
+  final List<TableName> shared;
+  final List<QualifiedName> temporary;
+  private final Set<String> bareNames;
+
+  private @Nullable List<TableState> tables;
+  private boolean pending;
+  private long pendingRows;
+  private long pendingCovered;
+  private boolean pendingBulk;
+  private long pendingAt;
+
+  TableWriter(TableUsage usage, Vendor vendor, StatementFacts statement, Kind kind) {
+    SessionContext context = usage.context;
+    Predicate<TableName> isTemporary =
+        name -> statement.createsTemporary() || vendor.isTemporary(name, context);
+    this.usage = usage;
+    this.kind = kind;
+    this.shared = statement.writeTables().stream().filter(isTemporary.negate()).toList();
+    this.temporary =
+        statement.writeTables().stream()
+            .filter(isTemporary)
+            .map(name -> vendor.temporary(name, context))
+            .toList();
+    this.bareNames =
+        shared.stream().map(name -> context.fold(name.name())).collect(Collectors.toSet());
+  }
+
+  /** Whether the transaction has the table to itself from here on. */
+  boolean renews() {
+    return kind == Kind.CREATES || kind == Kind.TRUNCATES;
+  }
+
+  /** As {@link #renews}, for one table: not the parent of a new partition, which it names too. */
+  boolean renews(QualifiedName table) {
+    return kind == Kind.CREATES
+        ? !shared.isEmpty() && usage.context.fold(shared.get(0).name()).equals(table.name())
+        : kind == Kind.TRUNCATES && mayWrite(table);
+  }
+
+  /** Whether it leaves a table that exists already alone, and unlocked. */
+  boolean createsOnlyIfAbsent() {
+    return kind == Kind.CREATES && IF_NOT_EXISTS.matcher(usage.facts.normalized()).find();
+  }
+
+  /** Until it is resolved, a table of the same name in any schema counts. */
+  synchronized boolean mayWrite(QualifiedName table) {
+    return bareNames.contains(table.name())
+        || (tables != null && tables.stream().anyMatch(state -> state.name().equals(table)));
+  }
+
+  boolean sharesTableWith(TableWriter other) {
+    return !Collections.disjoint(bareNames, other.bareNames);
+  }
+
+  void committed(long rows, long covered, boolean manyRows) {
+    boolean bulk = manyRows || kind == Kind.REFRESHES;
+    boolean waitsForResolution;
+    synchronized (this) {
+      pending = true;
+      pendingRows += rows;
+      pendingCovered += covered;
+      pendingBulk |= bulk;
+      pendingAt = System.nanoTime();
+      waitsForResolution =
+          tables == null
+              && (kind == Kind.TRUNCATES
+                  || kind == Kind.DROPS
+                  || bulk
+                  || pendingRows > usage.rules.analyzeThreshold());
+      credit();
+    }
+    if (bulk) {
+      usage.statistics.tableStats.noteBulkChange();
+    }
+    if (waitsForResolution) {
+      usage.statistics.resolveSoon(usage);
+    }
+  }
+
+  synchronized void resolved(List<TableState> states) {
+    tables = states;
+    credit();
+  }
+
+  private void credit() {
+    if (tables == null || !pending) {
+      return;
+    }
+    for (TableState table : tables) {
+      if (kind == Kind.DROPS) {
+        table.dropped();
+      } else if (kind == Kind.TRUNCATES) {
+        table.truncated(usage.rules, pendingAt);
+      } else if (kind == Kind.REFRESHES) {
+        TableShape before = table.shape();
+        table.changed(before == null ? 0 : before.liveRows(), 0, true, pendingAt);
+      } else {
+        table.changed(pendingRows, pendingCovered, pendingBulk, pendingAt);
+      }
+    }
+    pending = false;
+    pendingRows = 0;
+    pendingCovered = 0;
+    pendingBulk = false;
+  }
+}

@@ -1,0 +1,246 @@
+package dev.jdbcgovernor.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.analyze.TableStatsRegistries;
+import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.fleet.SharedRules;
+import dev.jdbcgovernor.internal.history.History;
+import dev.jdbcgovernor.internal.members.Members;
+import dev.jdbcgovernor.internal.members.Respondent;
+import dev.jdbcgovernor.internal.queue.AdmissionQueue;
+import dev.jdbcgovernor.internal.rules.InvalidRulesException;
+import dev.jdbcgovernor.internal.serverless.OffloadPool;
+import dev.jdbcgovernor.internal.store.InvalidEditException;
+import dev.jdbcgovernor.internal.store.RulesEdit;
+import dev.jdbcgovernor.internal.store.RulesStore;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import dev.jdbcgovernor.rules.Rules;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of one source, the warehouses that enforce them, and what has run under them. */
+public final class GovernorRuntime {
+  private static final String LAST_GOOD = "The last good rules stay in force. ";
+
+  private final RulesSource source;
+  private final RuntimeHooks hooks;
+  private final FleetMembership membership;
+  private final Members members;
+  private final Warehouses warehouses;
+  private final History history = new History();
+  private final TableStatsRegistries tableStatsRegistries = new TableStatsRegistries();
+  private final Listeners listeners = new Listeners(history);
+  private final ReentrantLock lock = new ReentrantLock();
+  private volatile @Nullable RulesStore store;
+  private volatile Rules rules = Rules.empty();
+
+  /**
+   * @param respondent answers the fleet's questions for this JVM
+   */
+  public GovernorRuntime(RulesSource source, RuntimeHooks hooks, Respondent respondent) {
+    this.source = source;
+    this.hooks = hooks;
+    this.membership = new FleetMembership(source.fleet(), this::setUp);
+    this.members = new Members(membership::fleet, respondent);
+    this.warehouses = new Warehouses(source, hooks);
+  }
+
+  public Governor governor() {
+    return hooks.governor();
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  public RulesSource source() {
+    return source;
+  }
+
+  public FleetMembership membership() {
+    return membership;
+  }
+
+  /** This JVM, and the other members of any fleet that it is in. */
+  public Members members() {
+    return members;
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public TableStatsRegistries tableStatsRegistries() {
+    return tableStatsRegistries;
+  }
+
+  public Listeners listeners() {
+    return listeners;
+  }
+
+  /** Those that some connection has used. */
+  public Collection<Warehouse> warehouses() {
+    return warehouses.all();
+  }
+
+  /** Every queue in which one of its statements can be. */
+  public List<AdmissionQueue> queues() {
+    List<AdmissionQueue> queues = new ArrayList<>(OffloadPool.queues());
+    warehouses().forEach(warehouse -> queues.addAll(warehouse.ruleset().queues().values()));
+    return queues;
+  }
+
+  public boolean hasServerless() {
+    return hooks.hasServerless();
+  }
+
+  /**
+   * Finds a warehouse, or puts it in force.
+   *
+   * @param onlyLocal whether a serverless queue in it is an error
+   */
+  public Warehouse warehouse(String name, Mode mode, boolean onlyLocal) throws SQLException {
+    lock.lock();
+    try {
+      String spelled = warehouses.spelling(name, rules, awaitsFleetRules());
+      if (onlyLocal) {
+        warehouses.requireNoServerless(spelled, rules);
+      }
+      return warehouses.open(spelled, mode, rules, membership.fleet());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Reads the rules for a first user, on whose thread it must be called.
+   *
+   * @param named the source as that user has named it
+   * @throws SQLException if there have never been good rules
+   */
+  public void readRules(RulesSource named) throws SQLException {
+    RulesStore known = store;
+    try {
+      if (known == null) {
+        store = named.open(membership::fleet);
+      } else {
+        known.reload();
+      }
+    } catch (InvalidRulesException e) {
+      if (known == null) {
+        throw Settings.invalid(String.valueOf(e.getMessage()));
+      }
+      // Without a pool, an application often has no connection open.
+      Log.sometimes(Level.WARNING, this, () -> LAST_GOOD + e.getMessage());
+    }
+    if (awaitsFleetRules()) {
+      Log.sometimes(
+          Level.WARNING,
+          source,
+          () ->
+              "The fleet has no rules yet, or Redis cannot be reached. Until they come, nothing is limited");
+    }
+    enforceStoredRules();
+  }
+
+  public void pollRules() {
+    try {
+      if (requireNonNull(store).poll(System.nanoTime()).isPresent()) {
+        enforceStoredRules();
+      }
+    } catch (InvalidRulesException e) {
+      reject(e);
+    }
+  }
+
+  /**
+   * Changes the rules, all or not at all.
+   *
+   * @param onceAccepted runs when nothing can fail any more, before the change is enforced
+   */
+  public RulesStore.Change edit(List<RulesEdit> edits, Runnable onceAccepted)
+      throws InvalidEditException {
+    RulesStore.Change change = requireNonNull(store).apply(edits);
+    onceAccepted.run();
+    enforceStoredRules();
+    return change;
+  }
+
+  /** Puts the fleet's latest rules in force, if this JVM goes by them. */
+  public RulesInForce fetchFleetRules() {
+    RulesStore known = store;
+    if (!source.isFleet()) {
+      return new RulesInForce(SharedRules.NONE, Settings.RULES + " is not fleet there");
+    }
+    if (known == null) {
+      return new RulesInForce(SharedRules.NONE, "it is still starting");
+    }
+    String problem = "";
+    try {
+      known.reload();
+    } catch (InvalidRulesException e) {
+      problem = String.valueOf(e.getMessage());
+      reject(e);
+    }
+    long version = known.version();
+    enforceStoredRules();
+    return new RulesInForce(version, problem);
+  }
+
+  private void reject(InvalidRulesException problem) {
+    Log.write(Level.WARNING, LAST_GOOD + problem.getMessage());
+    listeners.tell(listener -> listener.rulesRejected(String.valueOf(problem.getMessage())));
+  }
+
+  /** Readies a new member of the fleet, which then begins to join. */
+  private void setUp(Fleet fleet) {
+    hooks.listenTo(fleet);
+    lock.lock();
+    try {
+      warehouses.join(fleet);
+    } finally {
+      lock.unlock();
+    }
+    members.listenTo(fleet);
+    tableStatsRegistries.shareWith(fleet);
+    fleet.addListener(
+        new Fleet.Listener() {
+          @Override
+          public void joined() {
+            RulesInForce unused = fetchFleetRules();
+          }
+        });
+  }
+
+  private void enforceStoredRules() {
+    lock.lock();
+    try {
+      Rules after = requireNonNull(store).rules();
+      if (after.equals(rules)) {
+        return;
+      }
+      rules = after;
+      if (!warehouses().isEmpty()) {
+        warehouses.apply(after);
+        hooks.rulesChanged(after);
+      }
+      listeners.tell(listener -> listener.rulesChanged(after));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean awaitsFleetRules() {
+    return source.isFleet() && requireNonNull(store).version() == SharedRules.NONE;
+  }
+}
