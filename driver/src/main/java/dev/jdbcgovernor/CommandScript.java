@@ -1,6 +1,6 @@
 package dev.jdbcgovernor;
 
-import dev.jdbcgovernor.internal.operate.FileScript;
+import dev.jdbcgovernor.internal.admin.FileScript;
 import dev.jdbcgovernor.rules.RulesDocument;
 import dev.jdbcgovernor.rules.RulesException;
 import dev.jdbcgovernor.rules.RulesProblem;

@@ -3,9 +3,9 @@ package dev.jdbcgovernor;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.parser.SqlScript;
 import dev.jdbcgovernor.internal.plan.Explanations;
 import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.sql.SqlScript;
 import dev.jdbcgovernor.internal.vendor.AbsentDatabase;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.Connection;

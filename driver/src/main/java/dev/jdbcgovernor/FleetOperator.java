@@ -1,7 +1,7 @@
 package dev.jdbcgovernor;
 
+import dev.jdbcgovernor.internal.admin.FleetAdminClient;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.operate.FleetAdminClient;
 import dev.jdbcgovernor.rules.RulesDocument;
 import java.sql.SQLException;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.jdbcgovernor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.connect.WarmUp;
+import dev.jdbcgovernor.internal.connect.WrappedPool;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
-import dev.jdbcgovernor.internal.lifecycle.WarmUp;
-import dev.jdbcgovernor.internal.pool.WrappedPool;
-import dev.jdbcgovernor.internal.runtime.StartupLog;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.runtime.Settings;
+import dev.jdbcgovernor.internal.runtime.StartupLog;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.PrintWriter;

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor;
 
-import dev.jdbcgovernor.internal.config.GovernedUrl;
-import dev.jdbcgovernor.internal.config.InnerDrivers;
-import dev.jdbcgovernor.internal.config.Settings;
-import dev.jdbcgovernor.internal.pool.PrefixConnector;
+import dev.jdbcgovernor.internal.connect.PrefixConnector;
+import dev.jdbcgovernor.internal.runtime.GovernedUrl;
+import dev.jdbcgovernor.internal.runtime.InnerDrivers;
+import dev.jdbcgovernor.internal.runtime.Settings;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

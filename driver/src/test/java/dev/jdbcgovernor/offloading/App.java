@@ -8,7 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.support.Queues;
 import dev.jdbcgovernor.support.Sql;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.support.CapturedLog;
 import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.WayIn;

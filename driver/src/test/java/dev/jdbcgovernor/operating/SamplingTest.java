@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
-import dev.jdbcgovernor.internal.side.CoarseClock;
+import dev.jdbcgovernor.internal.plan.CoarseClock;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;

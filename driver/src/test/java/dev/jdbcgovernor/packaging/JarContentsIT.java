@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.GovernorDriver;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -8,7 +8,7 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.queue.LoanReason;
+import dev.jdbcgovernor.internal.admission.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;

@@ -5,7 +5,7 @@ import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.queue.LoanReason;
+import dev.jdbcgovernor.internal.admission.LoanReason;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;

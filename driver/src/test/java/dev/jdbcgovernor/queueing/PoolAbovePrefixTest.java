@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.jdbcgovernor.internal.queue.Refusal;
+import dev.jdbcgovernor.internal.admission.Refusal;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.support.Barrier;
 import dev.jdbcgovernor.support.Pending;

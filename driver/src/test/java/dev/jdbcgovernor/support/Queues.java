@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.Mode;
-import dev.jdbcgovernor.internal.lifecycle.RuntimeLease;
-import dev.jdbcgovernor.internal.queue.QueueStatus;
+import dev.jdbcgovernor.internal.admission.QueueStatus;
+import dev.jdbcgovernor.internal.connect.RuntimeLease;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.Poll;

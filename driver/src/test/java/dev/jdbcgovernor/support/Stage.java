@@ -3,8 +3,8 @@ package dev.jdbcgovernor.support;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 
 import com.zaxxer.hikari.HikariConfig;
-import dev.jdbcgovernor.internal.queue.LoanReason;
-import dev.jdbcgovernor.internal.queue.QueueStatus;
+import dev.jdbcgovernor.internal.admission.LoanReason;
+import dev.jdbcgovernor.internal.admission.QueueStatus;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.GovernedDataSource;
-import dev.jdbcgovernor.internal.link.StandIn;
+import dev.jdbcgovernor.internal.replay.StandIn;
 import dev.jdbcgovernor.support.WayIn;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

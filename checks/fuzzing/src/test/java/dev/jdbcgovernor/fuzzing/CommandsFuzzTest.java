@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.jdbcgovernor.CommandScript;
-import dev.jdbcgovernor.internal.operate.CommandParser;
-import dev.jdbcgovernor.internal.operate.ScriptPart;
+import dev.jdbcgovernor.internal.admin.CommandParser;
+import dev.jdbcgovernor.internal.admin.ScriptPart;
 import dev.jdbcgovernor.rules.RulesException;
 import java.nio.file.Path;
 import java.sql.SQLException;

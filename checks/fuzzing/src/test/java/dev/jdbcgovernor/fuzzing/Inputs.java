@@ -2,7 +2,7 @@ package dev.jdbcgovernor.fuzzing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jdbcgovernor.internal.parser.Dialect;
+import dev.jdbcgovernor.internal.sql.Dialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.jdbcgovernor.fuzzing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import dev.jdbcgovernor.internal.parser.CommentTags;
-import dev.jdbcgovernor.internal.parser.Dialect;
-import dev.jdbcgovernor.internal.parser.SqlScript;
-import dev.jdbcgovernor.internal.parser.Token;
-import dev.jdbcgovernor.internal.parser.lexer.Shape;
+import dev.jdbcgovernor.internal.sql.CommentTags;
+import dev.jdbcgovernor.internal.sql.Dialect;
+import dev.jdbcgovernor.internal.sql.SqlScript;
+import dev.jdbcgovernor.internal.sql.Token;
+import dev.jdbcgovernor.internal.sql.lexer.Shape;
 import java.util.Set;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -40,7 +40,7 @@ class BoundariesTest {
 
   @Test
   void theCoreHasFewDependencies() {
-    usesOnly("parser", INTERNAL + "parser.. net.sf.jsqlparser.. com.github.benmanes..");
+    usesOnly("parser", INTERNAL + "sql.. net.sf.jsqlparser.. com.github.benmanes..");
     usesOnly(
         "governance",
         "dev.jdbcgovernor.rules "
@@ -87,7 +87,7 @@ class BoundariesTest {
             + INTERNAL
             + "fleet "
             + INTERNAL
-            + "parser "
+            + "sql "
             + INTERNAL
             + "statistics io.lettuce.. io.netty..");
   }

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.side.OwnConnections;
-import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.statistics.TableState;

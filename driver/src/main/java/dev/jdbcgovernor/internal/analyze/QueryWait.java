@@ -1,14 +1,14 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.parser.PredicateColumn;
-import dev.jdbcgovernor.internal.side.Futures;
-import dev.jdbcgovernor.internal.side.OwnConnections;
-import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.sql.PredicateColumn;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,7 +36,11 @@ final class QueryWait {
   /** Look-ups run in order, so while this one is stuck every later one would be. */
   private final AtomicReference<@Nullable Pending<Boolean>> oldestLookUp = new AtomicReference<>();
 
-  QueryWait(Runner runner, Recorder recorder, TableStatsRegistry tableStats, Supplier<OwnConnections> ownConnections) {
+  QueryWait(
+      Runner runner,
+      Recorder recorder,
+      TableStatsRegistry tableStats,
+      Supplier<OwnConnections> ownConnections) {
     this.runner = runner;
     this.recorder = recorder;
     this.tableStats = tableStats;
@@ -73,7 +77,8 @@ final class QueryWait {
   }
 
   /** Starts or joins the runs that are due on shared tables, and adds them to {@code runs}. */
-  void forRuns(TableUsage usage, long limit, long deadline, List<AnalyzeRun> runs) throws SQLException {
+  void forRuns(TableUsage usage, long limit, long deadline, List<AnalyzeRun> runs)
+      throws SQLException {
     Map<TableState, List<PredicateColumn>> tables =
         Objects.requireNonNullElse(usage.tables, Map.of());
     // A run that was under way already may not have had this query's columns, or the last load.
@@ -121,7 +126,8 @@ final class QueryWait {
     SqlFunction<Connection, Optional<AnalyzeRun>> work =
         own -> runner.runIfDue(own, table, () -> dueFor(usage, table), usage, limit);
     CompletableFuture<?> unused =
-        ownConnections.get()
+        ownConnections
+            .get()
             .submit(Lane.MAINTENANCE, work)
             .whenComplete(
                 (run, failure) -> {

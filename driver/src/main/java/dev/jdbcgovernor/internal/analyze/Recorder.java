@@ -2,14 +2,14 @@ package dev.jdbcgovernor.internal.analyze;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.catalog.Resolver;
-import dev.jdbcgovernor.internal.parser.ColumnUse;
-import dev.jdbcgovernor.internal.parser.PredicateColumn;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.side.OwnConnections;
-import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.database.Catalog;
+import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.database.Resolver;
+import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.PredicateColumn;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import java.sql.Connection;
@@ -57,7 +57,11 @@ final class Recorder {
   private final Cache<TableState, Named> tables =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
 
-  Recorder(Catalog catalog, Runner runner, TableStatsRegistry tableStats, Supplier<OwnConnections> ownConnections) {
+  Recorder(
+      Catalog catalog,
+      Runner runner,
+      TableStatsRegistry tableStats,
+      Supplier<OwnConnections> ownConnections) {
     this.catalog = catalog;
     this.runner = runner;
     this.tableStats = tableStats;
@@ -91,7 +95,8 @@ final class Recorder {
   void resolveInBackground() {
     if (hasExpedited() || !backlog.isEmpty()) {
       CompletableFuture<?> unused =
-          ownConnections.get()
+          ownConnections
+              .get()
               .submit(Lane.LOOKUPS, own -> resolveExpedited(own) + resolveSome(own, BATCH))
               .thenRun(this::resolveInBackground);
     }
@@ -148,7 +153,8 @@ final class Recorder {
           .forEach(table -> read.putIfAbsent(table, new ArrayList<>()));
       for (PredicateColumn column : part.predicateColumns(resolver)) {
         if (!isSystemTable(column.table())) {
-          read.computeIfAbsent(tableStats.table(column.table()), key -> new ArrayList<>()).add(column);
+          read.computeIfAbsent(tableStats.table(column.table()), key -> new ArrayList<>())
+              .add(column);
           usage.joins |= column.uses().contains(ColumnUse.JOIN);
         }
       }
@@ -172,7 +178,8 @@ final class Recorder {
     usage.tables = read;
   }
 
-  private void describe(Connection own, Set<TableState> named, TableUsage usage) throws SQLException {
+  private void describe(Connection own, Set<TableState> named, TableUsage usage)
+      throws SQLException {
     long now = System.nanoTime();
     long epoch = catalog.epoch();
     List<TableState> stale = new ArrayList<>();

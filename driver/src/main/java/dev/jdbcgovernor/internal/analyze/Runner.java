@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Attempts;
 import dev.jdbcgovernor.internal.statistics.Counters;
@@ -77,7 +77,11 @@ final class Runner {
    * @param waitNanos how long a query may wait for it, or 0 if none does
    */
   Optional<AnalyzeRun> runIfDue(
-      Connection own, TableState table, Supplier<@Nullable Due> dueNow, TableUsage cause, long waitNanos)
+      Connection own,
+      TableState table,
+      Supplier<@Nullable Due> dueNow,
+      TableUsage cause,
+      long waitNanos)
       throws SQLException {
     if (!claim(table, waitNanos)) {
       return Optional.empty();

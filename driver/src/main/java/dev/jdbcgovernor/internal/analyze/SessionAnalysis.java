@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.SessionWrites.Local;
 import dev.jdbcgovernor.internal.analyze.SessionWrites.Written;
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.catalog.Resolver;
-import dev.jdbcgovernor.internal.parser.PredicateColumn;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.database.Catalog;
+import dev.jdbcgovernor.internal.database.Resolver;
+import dev.jdbcgovernor.internal.sql.PredicateColumn;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
+import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Due;
 import dev.jdbcgovernor.internal.statistics.Outcome;
@@ -49,7 +49,12 @@ final class SessionAnalysis {
   private final TableStatsRegistry tableStats;
   private final Set<QualifiedName> hinted = ConcurrentHashMap.newKeySet();
 
-  SessionAnalysis(Vendor vendor, Analyzer analyzer, Catalog catalog, Runner runner, TableStatsRegistry tableStats) {
+  SessionAnalysis(
+      Vendor vendor,
+      Analyzer analyzer,
+      Catalog catalog,
+      Runner runner,
+      TableStatsRegistry tableStats) {
     this.reader = requireNonNull(vendor.catalogReader());
     this.analyzer = analyzer;
     this.catalog = catalog;

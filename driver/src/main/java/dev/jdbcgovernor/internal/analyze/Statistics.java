@@ -2,11 +2,11 @@ package dev.jdbcgovernor.internal.analyze;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.side.OwnConnections;
-import dev.jdbcgovernor.internal.side.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.database.Catalog;
+import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.util.Log;
@@ -57,8 +57,10 @@ public final class Statistics {
   }
 
   /** Null where there is nothing to record. */
-  public @Nullable TableUsage usageOf(SqlFacts facts, SessionContext context, StatisticsRules rules) {
-    boolean namesTables = facts.statements().stream().flatMap(TableUsage::namesOf).findAny().isPresent();
+  public @Nullable TableUsage usageOf(
+      SqlFacts facts, SessionContext context, StatisticsRules rules) {
+    boolean namesTables =
+        facts.statements().stream().flatMap(TableUsage::namesOf).findAny().isPresent();
     return namesTables && rules.analyzePredicateColumnThreshold() > 0
         ? new TableUsage(this, vendor, facts, context, rules)
         : null;
@@ -126,7 +128,8 @@ public final class Statistics {
       return inSession.onRequest(cause, info, writes, site);
     }
     TableState state = tableStats.table(info.name());
-    return ownConnections.get()
+    return ownConnections
+        .get()
         .await(
             Lane.MAINTENANCE,
             limit,
@@ -152,7 +155,8 @@ public final class Statistics {
     List<TableState> all = List.copyOf(toCheck);
     for (int from = 0; from < all.size(); from += 100) {
       List<TableState> batch = all.subList(from, Math.min(from + 100, all.size()));
-      ownConnections.get()
+      ownConnections
+          .get()
           .await(
               Lane.LOOKUPS,
               limit,

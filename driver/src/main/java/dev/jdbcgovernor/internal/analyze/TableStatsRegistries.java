@@ -37,7 +37,8 @@ public final class TableStatsRegistries {
     fleet = member;
     member.subscribe(
         FleetStatsSync.TOPIC,
-        (sender, database) -> named(database).forEach(tableStats -> tableStats.shared.exchangeNow()));
+        (sender, database) ->
+            named(database).forEach(tableStats -> tableStats.shared.exchangeNow()));
     member.addListener(
         new Fleet.Listener() {
           @Override
@@ -47,7 +48,10 @@ public final class TableStatsRegistries {
         });
   }
 
-  /** The runs on the database that has this {@linkplain TableStatsRegistry#nameInFleet name}, oldest first. */
+  /**
+   * The runs on the database that has this {@linkplain TableStatsRegistry#nameInFleet name}, oldest
+   * first.
+   */
   public List<AnalyzeRun> logOf(String database) {
     return named(database).flatMap(tableStats -> tableStats.log().stream()).toList();
   }

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.analyze;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.fleet.Fleet;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Attempts;
 import dev.jdbcgovernor.internal.statistics.Due;

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.parser.PredicateColumn;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.sql.PredicateColumn;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
+import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
@@ -54,7 +54,9 @@ public final class TableUsage {
     this.explains = parts.stream().anyMatch(part -> part.commandTag().equals("EXPLAIN"));
     this.joins = parts.stream().anyMatch(StatementFacts::hasJoinOrSubquery);
     this.readsTemporary =
-        parts.stream().flatMap(TableUsage::namesOf).anyMatch(name -> vendor.isTemporary(name, context));
+        parts.stream()
+            .flatMap(TableUsage::namesOf)
+            .anyMatch(name -> vendor.isTemporary(name, context));
     for (StatementFacts part : parts) {
       TableWriter.Kind kind = TableWriter.Kind.of(part);
       if (kind != null) {

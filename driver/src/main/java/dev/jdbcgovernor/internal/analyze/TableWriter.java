@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
+import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.SessionContext;

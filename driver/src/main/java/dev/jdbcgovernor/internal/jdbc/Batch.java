@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.link.ConnectionHandle;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.StatementExecutor;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.StatementExecutor;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.replay.ConnectionHandle;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

@@ -1,14 +1,14 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.deferred.DeferredArray;
-import dev.jdbcgovernor.internal.link.ConnectionHandle;
-import dev.jdbcgovernor.internal.link.StandIn;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.offload.Offload;
-import dev.jdbcgovernor.internal.parser.Control;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
-import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.replay.ConnectionHandle;
+import dev.jdbcgovernor.internal.replay.DeferredArray;
+import dev.jdbcgovernor.internal.replay.StandIn;
+import dev.jdbcgovernor.internal.sql.Control;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.sql.Array;

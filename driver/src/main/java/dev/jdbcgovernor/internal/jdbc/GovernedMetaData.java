@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.session.Migrations;
+import dev.jdbcgovernor.internal.execution.Migrations;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;

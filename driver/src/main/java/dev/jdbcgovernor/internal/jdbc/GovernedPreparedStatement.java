@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.link.StandIn;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.replay.StandIn;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Array;
 import java.sql.PreparedStatement;

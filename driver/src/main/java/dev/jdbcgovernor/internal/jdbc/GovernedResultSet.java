@@ -2,9 +2,9 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.link.StandIn;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.replay.StandIn;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Array;
 import java.sql.ResultSet;

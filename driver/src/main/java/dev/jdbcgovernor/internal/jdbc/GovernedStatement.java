@@ -1,13 +1,13 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.commands.OwnCall;
-import dev.jdbcgovernor.internal.commands.OwnStatements;
-import dev.jdbcgovernor.internal.link.Deferred;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.StatementExecutor;
-import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.admin.OwnCall;
+import dev.jdbcgovernor.internal.admin.OwnStatements;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.execution.StatementExecutor;
+import dev.jdbcgovernor.internal.replay.Deferred;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;

@@ -1,11 +1,11 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.parser.Control;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.execution.Transaction;
 import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.session.Session;
-import dev.jdbcgovernor.internal.transaction.Transaction;
+import dev.jdbcgovernor.internal.sql.Control;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

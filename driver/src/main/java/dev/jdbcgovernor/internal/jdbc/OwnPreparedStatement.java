@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.commands.OwnCall;
-import dev.jdbcgovernor.internal.operate.ScriptPart;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.admin.OwnCall;
+import dev.jdbcgovernor.internal.admin.ScriptPart;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
@@ -21,7 +21,8 @@ final class OwnPreparedStatement extends GovernedCallableStatement {
   private final String sql;
   private final Map<Integer, OwnCall.Parameter> parameters;
 
-  OwnPreparedStatement(GovernedConnection connection, String sql, SqlFacts facts) throws SQLException {
+  OwnPreparedStatement(GovernedConnection connection, String sql, SqlFacts facts)
+      throws SQLException {
     this(connection, sql, facts, new HashMap<>());
   }
 

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.commands.Table;
+import dev.jdbcgovernor.internal.admin.Table;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.ResultSet;

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.commands.Table;
+import dev.jdbcgovernor.internal.admin.Table;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.math.BigDecimal;

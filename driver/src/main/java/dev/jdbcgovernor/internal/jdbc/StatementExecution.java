@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.StatementExecutor;
-import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.execution.StatementExecutor;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.ResultSet;
 import java.sql.SQLException;

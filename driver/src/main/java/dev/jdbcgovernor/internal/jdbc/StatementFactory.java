@@ -1,14 +1,14 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.commands.OwnStatements;
-import dev.jdbcgovernor.internal.link.Deferred;
-import dev.jdbcgovernor.internal.link.ConnectionHandle;
-import dev.jdbcgovernor.internal.offload.OffloadableStatement;
+import dev.jdbcgovernor.internal.admin.OwnStatements;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.offload.Offload;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.offload.OffloadableStatement;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.replay.ConnectionHandle;
+import dev.jdbcgovernor.internal.replay.Deferred;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.CallableStatement;
 import java.sql.Connection;

@@ -1,11 +1,10 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.queue.WaiterLocks;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.Execution;
-import dev.jdbcgovernor.internal.session.Session;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.admission.WaiterLocks;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -37,7 +36,8 @@ public final class Offload {
   private final OffloadSessionState leftBehind = new OffloadSessionState();
   private final OffloadSettings luggage = new OffloadSettings();
   private final Set<OffloadableStatement<?>> seated = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable OffloadedTransaction> transaction = new AtomicReference<>();
+  private final AtomicReference<@Nullable OffloadedTransaction> transaction =
+      new AtomicReference<>();
   private volatile boolean closed;
 
   /** The session does not know of a savepoint until it has its connection. */
@@ -131,7 +131,9 @@ public final class Offload {
       if (moved != null) {
         return moved.run(statement, run, work, call);
       }
-      return run.plan().isServerless() ? move(statement, run, work, call) : new OffloadRoute.Stayed<>();
+      return run.plan().isServerless()
+          ? move(statement, run, work, call)
+          : new OffloadRoute.Stayed<>();
     } finally {
       // Another thread may have closed the connection before this one had taken all that it holds.
       if (closed) {
@@ -150,8 +152,10 @@ public final class Offload {
   }
 
   private <T extends @Nullable Object> OffloadRoute.Result<T> move(
-      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call) throws SQLException {
-    String obstacle = hasLocalSavepoint ? OffloadEligibility.BEGAN_LOCALLY : obstacles.find(statement, work);
+      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
+      throws SQLException {
+    String obstacle =
+        hasLocalSavepoint ? OffloadEligibility.BEGAN_LOCALLY : obstacles.find(statement, work);
     if (obstacle != null) {
       return stay(run, obstacle);
     }
@@ -190,7 +194,11 @@ public final class Offload {
   }
 
   private <T extends @Nullable Object> OffloadRoute.Result<T> runOn(
-      OffloadConnection seat, OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
+      OffloadConnection seat,
+      OffloadableStatement<?> statement,
+      Execution run,
+      StatementTraits work,
+      SqlSupplier<T> call)
       throws SQLException {
     boolean autoCommit = local.getAutoCommit();
     boolean writes = work.writes();

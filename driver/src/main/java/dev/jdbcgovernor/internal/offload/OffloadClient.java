@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.queue.QueueClient;
-import dev.jdbcgovernor.internal.queue.WaiterLocks;
-import dev.jdbcgovernor.internal.queue.PoolUsage;
-import dev.jdbcgovernor.internal.queue.AdmissionQueue;
-import dev.jdbcgovernor.internal.queue.Permit;
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.admission.PoolUsage;
+import dev.jdbcgovernor.internal.admission.QueueClient;
+import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

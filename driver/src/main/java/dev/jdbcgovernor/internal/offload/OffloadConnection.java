@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
+import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.vendor.Vendor;

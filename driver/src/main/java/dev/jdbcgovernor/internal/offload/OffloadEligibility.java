@@ -1,8 +1,7 @@
 package dev.jdbcgovernor.internal.offload;
 
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
-import dev.jdbcgovernor.internal.session.Session;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +20,8 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
   static final String DOWN = "the endpoint is down";
 
   /** Null if it may move. */
-  @Nullable String find(OffloadableStatement<?> statement, StatementTraits work) throws SQLException {
+  @Nullable String find(OffloadableStatement<?> statement, StatementTraits work)
+      throws SQLException {
     boolean autoCommit = local.getAutoCommit();
     if (session.inTransaction()) {
       return BEGAN_LOCALLY;

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.parser.SessionUse;
+import dev.jdbcgovernor.internal.sql.SessionUse;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 

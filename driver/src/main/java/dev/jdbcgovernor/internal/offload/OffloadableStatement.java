@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.deferred.StatementRecord;
-import dev.jdbcgovernor.internal.link.Deferred;
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.replay.Deferred;
+import dev.jdbcgovernor.internal.replay.StatementRecord;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.util.SqlRunnable;

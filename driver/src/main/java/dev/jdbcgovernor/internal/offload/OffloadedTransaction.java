@@ -1,11 +1,10 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.parser.SessionUse;
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
-import dev.jdbcgovernor.internal.queue.Permit;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
-import dev.jdbcgovernor.internal.session.OffloadRoute;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.sql.SessionUse;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
@@ -67,7 +66,8 @@ final class OffloadedTransaction {
   }
 
   <T extends @Nullable Object> OffloadRoute.Result<T> run(
-      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call) throws SQLException {
+      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
+      throws SQLException {
     String obstacle = obstacle(statement, work);
     if (obstacle != null) {
       return Offload.stay(run, obstacle);
@@ -77,7 +77,8 @@ final class OffloadedTransaction {
       seat.sessionChanged();
     }
     T result = runThere(statement, run, call);
-    if (sessionDependency != SessionDependency.CHANGES_SESSION && sessionDependency != SessionDependency.CHANGES_TRANSACTION) {
+    if (sessionDependency != SessionDependency.CHANGES_SESSION
+        && sessionDependency != SessionDependency.CHANGES_TRANSACTION) {
       return new OffloadRoute.Moved<>(result);
     }
     // The session here must follow too, for the statements that run here.

@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.parser.Control;
-import dev.jdbcgovernor.internal.parser.SessionUse;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
+import dev.jdbcgovernor.internal.sql.Control;
+import dev.jdbcgovernor.internal.sql.SessionUse;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.DigestSnapshot;
-import dev.jdbcgovernor.internal.queue.AdmissionQueue;
-import dev.jdbcgovernor.internal.side.CoarseClock;
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.parser.Dialect;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.sql.Dialect;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
+import dev.jdbcgovernor.internal.sql.TableName;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -56,7 +56,10 @@ public record Effects(
     SessionDependency sessionDependency = SessionDependency.of(facts);
     return new Effects(
         queries,
-        onlyReads && !changesRows && locked.isEmpty() && sessionDependency != SessionDependency.CHANGES_SESSION,
+        onlyReads
+            && !changesRows
+            && locked.isEmpty()
+            && sessionDependency != SessionDependency.CHANGES_SESSION,
         changesRows,
         lastQuery,
         Set.copyOf(locked),

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Subject;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.StatementExplanation;
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.admission.Warehouse;
+import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.rules.Trials;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.vendor.AbsentDatabase;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.time.Instant;

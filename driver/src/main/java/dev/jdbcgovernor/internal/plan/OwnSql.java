@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.parser.Dialect;
-import dev.jdbcgovernor.internal.parser.GovernorCommand;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.parser.TableName;
+import dev.jdbcgovernor.internal.sql.Dialect;
+import dev.jdbcgovernor.internal.sql.GovernorCommand;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
+import dev.jdbcgovernor.internal.sql.TableName;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;

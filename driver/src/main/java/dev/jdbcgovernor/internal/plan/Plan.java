@@ -2,16 +2,15 @@ package dev.jdbcgovernor.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.BigQueries;
+import dev.jdbcgovernor.internal.admission.Limits;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
-import dev.jdbcgovernor.internal.latency.BigQueries;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
-import dev.jdbcgovernor.internal.queue.Limits;
-import dev.jdbcgovernor.internal.queue.AdmissionQueue;
 import dev.jdbcgovernor.internal.rules.Match;
-import dev.jdbcgovernor.internal.side.CoarseClock;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;

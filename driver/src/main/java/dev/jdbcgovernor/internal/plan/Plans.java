@@ -2,11 +2,11 @@ package dev.jdbcgovernor.internal.plan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.Statistics;
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.database.Catalog;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

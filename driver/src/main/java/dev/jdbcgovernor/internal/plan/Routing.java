@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.latency.BigQueries;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
+import dev.jdbcgovernor.internal.admission.BigQueries;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.rules.Match;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.parser.Control;
-import dev.jdbcgovernor.internal.parser.SessionUse;
-import dev.jdbcgovernor.internal.parser.SqlFacts;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.sql.Control;
+import dev.jdbcgovernor.internal.sql.SessionUse;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.parser.CommentTags;
+import dev.jdbcgovernor.internal.sql.CommentTags;
 import dev.jdbcgovernor.internal.util.ScopeStack;
 import java.util.HashMap;
 import java.util.Locale;

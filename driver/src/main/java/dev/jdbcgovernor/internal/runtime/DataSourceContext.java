@@ -1,14 +1,13 @@
 package dev.jdbcgovernor.internal.runtime;
 
-import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.admission.Warehouse;
+import dev.jdbcgovernor.internal.database.ConnectionSource;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
+import dev.jdbcgovernor.internal.offload.OffloadTarget;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.serverless.OffloadPool;
-import dev.jdbcgovernor.internal.serverless.OffloadTarget;
-import dev.jdbcgovernor.internal.side.ConnectionSource;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.Rules;
 import org.jspecify.annotations.Nullable;
 

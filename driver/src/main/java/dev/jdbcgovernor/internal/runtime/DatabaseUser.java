@@ -1,17 +1,17 @@
 package dev.jdbcgovernor.internal.runtime;
 
-import dev.jdbcgovernor.internal.analyze.TableStatsRegistry;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.Statistics;
-import dev.jdbcgovernor.internal.catalog.Catalog;
-import dev.jdbcgovernor.internal.catalog.Resolver;
+import dev.jdbcgovernor.internal.analyze.TableStatsRegistry;
+import dev.jdbcgovernor.internal.database.Catalog;
+import dev.jdbcgovernor.internal.database.ConnectionSource;
+import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.database.Resolver;
 import dev.jdbcgovernor.internal.plan.Plans;
-import dev.jdbcgovernor.internal.side.ConnectionSource;
-import dev.jdbcgovernor.internal.side.OwnConnections;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -39,7 +39,8 @@ public final class DatabaseUser {
   private final Set<ConnectionSource> sources = new LinkedHashSet<>();
   private AtomicReference<ConnectionSource> latest = new AtomicReference<>(NO_SOURCE);
   private @Nullable Warehouse lastWarehouse;
-  private volatile OwnConnections ownConnections = new OwnConnections(() -> NO_SOURCE, own -> false);
+  private volatile OwnConnections ownConnections =
+      new OwnConnections(() -> NO_SOURCE, own -> false);
 
   DatabaseUser(Database database, Vendor vendor, SessionReport report) {
     this.database = database;

@@ -2,12 +2,11 @@ package dev.jdbcgovernor.internal.runtime;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.jdbcgovernor.internal.config.Settings;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.RulesFile;
-import dev.jdbcgovernor.internal.store.RulesStore;
+import dev.jdbcgovernor.internal.rules.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.rules.Rules;
 import java.net.URL;

@@ -1,12 +1,13 @@
 package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.internal.admission.RemoteWaiters;
 import dev.jdbcgovernor.internal.fleet.Fleet;
-import dev.jdbcgovernor.internal.queue.RemoteWaiters;
 import dev.jdbcgovernor.rules.Rules;
 
 /**
- * What a {@link GovernorRuntime} needs of the layers above it, which know of statements and commands.
+ * What a {@link GovernorRuntime} needs of the layers above it, which know of statements and
+ * commands.
  */
 public interface RuntimeHooks {
   Governor governor();

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.runtime;
 
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import java.lang.System.Logger.Level;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,10 +1,9 @@
 package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.Mode;
-import dev.jdbcgovernor.internal.config.Settings;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
-import dev.jdbcgovernor.internal.warehouse.Warehouse;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;

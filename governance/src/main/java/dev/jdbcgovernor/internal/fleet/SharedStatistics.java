@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.fleet;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableNews;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.rules;
 import static java.util.Collections.disjoint;
 import static java.util.Comparator.comparingInt;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.EngineType;

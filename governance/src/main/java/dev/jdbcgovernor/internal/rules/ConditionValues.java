@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.rules;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jdbcgovernor.internal.parser.CommandTags;
+import dev.jdbcgovernor.internal.sql.CommandTags;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.StorageMode;

@@ -2,9 +2,9 @@ package dev.jdbcgovernor.internal.rules;
 
 import static dev.jdbcgovernor.rules.QueueRules.NO_LIMIT;
 
-import dev.jdbcgovernor.internal.parser.Dialect;
-import dev.jdbcgovernor.internal.parser.FactsCache;
-import dev.jdbcgovernor.internal.parser.StatementFacts;
+import dev.jdbcgovernor.internal.sql.Dialect;
+import dev.jdbcgovernor.internal.sql.FactsCache;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.QueueRules;

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.rules;
 
 import static java.util.Comparator.comparing;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.StorageMode;

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.rules;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.util.Comparator;
 import java.util.List;
 

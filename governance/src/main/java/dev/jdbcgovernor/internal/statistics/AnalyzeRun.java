@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.statistics;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.parser.ColumnUse;
+import dev.jdbcgovernor.internal.sql.ColumnUse;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;

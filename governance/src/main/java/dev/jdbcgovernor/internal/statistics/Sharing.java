@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.statistics;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.PredicateColumns.Use;
 import dev.jdbcgovernor.internal.statistics.TableNews.Erased;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.statistics;
 
-import dev.jdbcgovernor.internal.parser.ColumnUse;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.util.List;
 
 /**

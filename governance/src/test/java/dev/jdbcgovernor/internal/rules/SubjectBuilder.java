@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.rules;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.statistics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

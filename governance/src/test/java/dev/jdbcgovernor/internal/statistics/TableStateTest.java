@@ -2,8 +2,8 @@ package dev.jdbcgovernor.internal.statistics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jdbcgovernor.internal.parser.ColumnUse;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
+import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.Due.Reason;
 import dev.jdbcgovernor.internal.statistics.TableState.Asker;
 import dev.jdbcgovernor.rules.Rules;

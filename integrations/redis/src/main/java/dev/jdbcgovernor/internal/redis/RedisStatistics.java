@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
-import dev.jdbcgovernor.internal.parser.ColumnUse;
-import dev.jdbcgovernor.internal.parser.QualifiedName;
-import dev.jdbcgovernor.internal.session.Execution;
+import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableNews;
 import java.net.URLDecoder;
@@ -34,7 +33,7 @@ record RedisStatistics(RedisPeer redis, String database) implements SharedStatis
   }
 
   @Override
-  public CompletableFuture<?> release(QualifiedName table, @Nullable Execution run) {
+  public CompletableFuture<?> release(QualifiedName table, @Nullable Run run) {
     long took = run == null ? -1 : run.tookMicros();
     String columns = run == null ? "" : join(run.columns());
     return call("release", 0, 0, List.of(nameOf(table), took, columns));
@@ -84,7 +83,7 @@ record RedisStatistics(RedisPeer redis, String database) implements SharedStatis
         uses(in.lists()));
   }
 
-  private SharedTable.@Nullable Execution run(Fields in) {
+  private SharedTable.@Nullable Run run(Fields in) {
     String by = in.text();
     var run =
         new SharedTable.Run(

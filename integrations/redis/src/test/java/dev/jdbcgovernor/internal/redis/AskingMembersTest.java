@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.members.Members;
-import dev.jdbcgovernor.internal.members.Question;
-import dev.jdbcgovernor.internal.members.Respondent;
+import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.Question;
+import dev.jdbcgovernor.internal.runtime.Respondent;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;

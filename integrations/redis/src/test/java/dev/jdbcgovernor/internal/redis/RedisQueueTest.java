@@ -137,7 +137,9 @@ class RedisQueueTest {
     a.ask(2, "granted");
     b.ask(3, "queued");
     b.ask(4, "queued");
-    LoanRequest plea = new LoanRequest(7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
+    LoanRequest plea =
+        new LoanRequest(
+            7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
 
     b.queue.plead(4, plea);
     assertThat(a.pleas.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), plea));

@@ -1,0 +1,111 @@
+package dev.jdbcgovernor.internal.admin;
+
+import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.ActiveExecutions;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.QueueScope;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.util.Log;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Statements that an operator wants ended, as each JVM is told of them.
+ *
+ * @param clears queues whose waiters are refused
+ * @param digests shapes whose running statements are cancelled
+ */
+public record CancelRequest(
+    Extent extent, List<Long> queryIds, List<Command.Clear> clears, List<String> digests) {
+
+  /** Which of the statements with those ids are ended. */
+  public enum Extent {
+    NONE,
+    WAITING,
+    ALL
+  }
+
+  /**
+   * What one JVM has found of each.
+   *
+   * @param failures a warning for each statement that its driver did not cancel
+   */
+  public record Result(
+      List<Long> queryIds,
+      List<Command.Clear> clears,
+      List<String> digests,
+      List<String> failures) {}
+
+  boolean isEmpty() {
+    return queryIds.isEmpty() && clears.isEmpty() && digests.isEmpty();
+  }
+
+  Result carryOut(GovernorRuntime runtime) {
+    Set<Execution> runs = ActiveExecutions.of(runtime);
+    List<Execution> named =
+        runs.stream().filter(run -> !queryIds.isEmpty() && queryIds.contains(run.id())).toList();
+    List<QueueScope> scopes = QueueScope.in(runtime.warehouses());
+    List<Long> found = new ArrayList<>(named.stream().map(Execution::id).toList());
+    List<String> failures = new ArrayList<>();
+    List<Command.Clear> cleared = new ArrayList<>();
+    for (Command.Clear clear : clears) {
+      if (clear(clear, runs, scopes)) {
+        cleared.add(clear);
+      }
+    }
+    for (QueueScope scope : scopes) {
+      if (queryIds.contains(scope.id())) {
+        found.add(scope.id());
+        if (extent != Extent.NONE && !scope.ticket().cancel()) {
+          failures.add(
+              "Scope %s has its slot, and only its code can end it; cancel its statement instead"
+                  .formatted(scope.id()));
+        }
+      }
+    }
+    List<Execution> doomed = new ArrayList<>(named);
+    doomed.removeIf(run -> extent == Extent.NONE || (extent == Extent.WAITING && !run.isWaiting()));
+    List<String> running = new ArrayList<>();
+    for (String digest : digests) {
+      if (doomed.addAll(runs.stream().filter(run -> isRunning(run, digest)).toList())) {
+        running.add(digest);
+      }
+    }
+    ActiveExecutions.stop(doomed)
+        .forEach(
+            (run, failure) ->
+                failures.add(
+                    "The driver did not cancel statement %s (%s)"
+                        .formatted(run.id(), Log.codeOf(failure))));
+    return new Result(found, cleared, running, failures);
+  }
+
+  /** Those that wait for the second endpoint are the queue's too. */
+  private static boolean clear(Command.Clear clear, Set<Execution> runs, List<QueueScope> scopes) {
+    boolean any = false;
+    for (Execution run : runs) {
+      Permit place = run.placeInLine();
+      if (place != null
+          && run.warehouse().equalsIgnoreCase(clear.warehouse())
+          && run.plan().queueRules().name().equalsIgnoreCase(clear.queue())) {
+        any |= place.clear();
+      }
+    }
+    for (QueueScope scope : scopes) {
+      if (scope.warehouse().equalsIgnoreCase(clear.warehouse())
+          && scope.ticket().queue().name().equalsIgnoreCase(clear.queue())) {
+        any |= scope.ticket().clear();
+      }
+    }
+    return any;
+  }
+
+  private static boolean isRunning(Execution run, String digest) {
+    return !run.isWaiting()
+        && run.plans().stream()
+            .flatMap(plan -> Plan.digestsOf(plan.facts()))
+            .anyMatch(digest.strip()::equalsIgnoreCase);
+  }
+}

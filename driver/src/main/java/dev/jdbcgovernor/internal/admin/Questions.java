@@ -1,0 +1,47 @@
+package dev.jdbcgovernor.internal.admin;
+
+import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.runtime.Question;
+import dev.jdbcgovernor.internal.runtime.Respondent;
+import dev.jdbcgovernor.internal.runtime.RulesInForce;
+import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import java.util.List;
+
+/** All that one member of a fleet can ask the others. A list that needs no argument takes "". */
+public final class Questions {
+  public static final Question<String, QueueSnapshot> QUEUES =
+      new Question<>("queues", String.class, QueueSnapshot.class, false);
+  public static final Question<String, StatementSnapshot> ACTIVITY =
+      new Question<>("activity", String.class, StatementSnapshot.class, false);
+  public static final Question<String, StatementSnapshot> QUERY_LOG =
+      new Question<>("query-log", String.class, StatementSnapshot.class, true);
+  public static final Question<String, DigestSnapshot> DIGESTS =
+      new Question<>("digests", String.class, DigestSnapshot.class, false);
+
+  /** Takes the name that a database has in the fleet. */
+  public static final Question<String, AnalyzeRun> ANALYZE_LOG =
+      new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
+
+  static final Question<CancelRequest, CancelRequest.Result> DISMISS =
+      new Question<>("dismiss", CancelRequest.class, CancelRequest.Result.class, false);
+
+  /** Has each member fetch the fleet's rules. */
+  static final Question<String, RulesInForce> RULES =
+      new Question<>("rules", String.class, RulesInForce.class, false);
+
+  private Questions() {}
+
+  public static void answerWith(Respondent respondent, GovernorRuntime runtime) {
+    respondent
+        .serve(QUEUES, none -> runtime.governor().getQueues())
+        .serve(ACTIVITY, none -> runtime.governor().getActivity())
+        .serve(QUERY_LOG, none -> runtime.governor().getQueryLog())
+        .serve(DIGESTS, none -> runtime.governor().getDigests())
+        .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
+        .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(runtime)))
+        .serve(RULES, none -> List.of(runtime.fetchFleetRules()));
+  }
+}

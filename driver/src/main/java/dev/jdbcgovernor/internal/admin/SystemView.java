@@ -1,0 +1,104 @@
+package dev.jdbcgovernor.internal.admin;
+
+import dev.jdbcgovernor.FleetView;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.plan.OwnSql;
+import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.Question;
+import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.vendor.ViewEngine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of ours that SQL can select from. */
+record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> rows) {
+
+  /** The warnings say whose rows are missing. */
+  record Rows(List<List<@Nullable Object>> values, List<String> warnings) {}
+
+  /** The view of that name, which is one of {@link OwnSql#VIEWS}. */
+  static SystemView named(String name) {
+    return switch (name) {
+      case "governor.predicate_columns" -> StatisticsViews.PREDICATE_COLUMNS;
+      case "governor.analyze_log" -> StatisticsViews.ANALYZE_LOG;
+      case "governor.digests" -> QueueViews.DIGESTS;
+      case "hologres.hg_query_queues" -> QueueViews.QUEUES;
+      case "hologres.hg_classifiers" -> QueueViews.CLASSIFIERS;
+      case "hologres.hg_query_log" -> QueueViews.QUERY_LOG;
+      case "hologres.hg_stat_activity", "hg_stat_activity" -> QueueViews.ACTIVITY;
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  static <T> Builder<T> of(SqlFunction<Session, List<T>> items) {
+    return new Builder<>(
+        asker -> new FleetView<>(Map.of("", items.apply(asker)), List.of(), List.of()), false);
+  }
+
+  /**
+   * The rows of every member, with a last column that names it.
+   *
+   * @param visible which of them an asker may see
+   */
+  static <T> Builder<T> ofMembers(
+      Question<String, T> question,
+      Function<Session, String> argument,
+      Function<Session, Predicate<T>> visible) {
+    return new Builder<>(
+        asker -> {
+          Members members = asker.dataSource().runtime().members();
+          FleetView<T> all = members.ask(question, argument.apply(asker));
+          Predicate<T> shown = visible.apply(asker);
+          Map<String, List<T>> rows = new LinkedHashMap<>();
+          all.byMember().forEach((who, own) -> rows.put(who, own.stream().filter(shown).toList()));
+          return new FleetView<>(rows, all.silent(), all.warnings());
+        },
+        true);
+  }
+
+  /** Declares each column beside its value. */
+  static final class Builder<T> {
+    private final SqlFunction<Session, FleetView<T>> items;
+    private final boolean namesMember;
+    private final List<ViewEngine.Column> columns = new ArrayList<>();
+    private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
+
+    private Builder(SqlFunction<Session, FleetView<T>> items, boolean namesMember) {
+      this.namesMember = namesMember;
+      this.items = items;
+    }
+
+    Builder<T> column(String name, ViewEngine.Type type, Function<T, @Nullable Object> value) {
+      columns.add(new ViewEngine.Column(name, type));
+      values.add(value);
+      return this;
+    }
+
+    SystemView build() {
+      if (namesMember) {
+        columns.add(new ViewEngine.Column("member", ViewEngine.Type.TEXT));
+      }
+      return new SystemView(List.copyOf(columns), session -> rows(items.apply(session)));
+    }
+
+    private Rows rows(FleetView<T> view) {
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      view.byMember().forEach((member, own) -> own.forEach(item -> rows.add(row(member, item))));
+      return new Rows(rows, view.warnings());
+    }
+
+    private List<@Nullable Object> row(String member, T item) {
+      List<@Nullable Object> row = new ArrayList<>();
+      values.forEach(value -> row.add(value.apply(item)));
+      if (namesMember) {
+        row.add(member.isEmpty() ? null : member);
+      }
+      return row;
+    }
+  }
+}

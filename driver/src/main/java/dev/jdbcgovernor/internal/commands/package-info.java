@@ -1,8 +1,0 @@
-/**
- * The statements that the governor answers itself. Start at {@link
- * dev.jdbcgovernor.internal.commands.OwnStatements}.
- */
-@NullMarked
-package dev.jdbcgovernor.internal.commands;
-
-import org.jspecify.annotations.NullMarked;

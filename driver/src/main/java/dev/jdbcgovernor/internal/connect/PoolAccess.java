@@ -1,0 +1,219 @@
+package dev.jdbcgovernor.internal.connect;
+
+import dev.jdbcgovernor.internal.admission.PoolUsage;
+import dev.jdbcgovernor.internal.database.ConnectionSource;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.offload.OffloadTarget;
+import dev.jdbcgovernor.internal.runtime.GovernedUrl;
+import dev.jdbcgovernor.internal.runtime.InnerDrivers;
+import dev.jdbcgovernor.internal.runtime.Settings;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pool will tell beyond JDBC. By reflection, because the application's pool may be of any
+ * version and in any class loader.
+ */
+final class PoolAccess {
+  // In parts, or shading would rewrite the name.
+  static final String HIKARI = String.join(".", "com", "zaxxer", "hikari");
+
+  /** Those of HikariCP, DBCP, Tomcat and Druid, and c3p0 and UCP. */
+  private static final List<String> SIZE_GETTERS =
+      List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
+
+  private static final List<String> URL_GETTERS = List.of("getJdbcUrl", "getUrl", "getURL");
+
+  private static final String SPRING_ROUTER =
+      "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource";
+
+  private final DataSource dataSource;
+  private final @Nullable DataSource hikari;
+
+  /** Whether its connections come governed already; null until one has been seen. */
+  private volatile @Nullable Boolean governedBelow;
+
+  PoolAccess(DataSource dataSource) {
+    this.dataSource = dataSource;
+    this.hikari = routes(dataSource) ? null : unwrap(dataSource, HIKARI + ".HikariDataSource");
+  }
+
+  static boolean routes(DataSource dataSource) {
+    return Reflection.wrappedType(dataSource, SPRING_ROUTER) != null;
+  }
+
+  /**
+   * We borrow later than the application asks, and from other threads, so the route could differ.
+   */
+  static SQLException routesToSeveral() {
+    return Settings.invalid(
+        "This DataSource routes to several databases. Wrap each of its targets instead");
+  }
+
+  Connection borrow() throws SQLException {
+    return takeOver(dataSource.getConnection());
+  }
+
+  Connection borrow(String user, String password) throws SQLException {
+    return takeOver(dataSource.getConnection(user, password));
+  }
+
+  /** The settings of a URL with the prefix. One in mode off governs nothing, and has none. */
+  Map<String, String> prefixSettings() throws SQLException {
+    DataSource pool = hikari != null ? hikari : dataSource;
+    for (String getter : URL_GETTERS) {
+      if (Reflection.property(pool, getter) instanceof String url && GovernedUrl.isOurs(url)) {
+        Map<String, String> settings = GovernedUrl.settingsOf(url, givenProperties(hikari));
+        return "off".equalsIgnoreCase(settings.get(Settings.MODE)) ? Map.of() : settings;
+      }
+    }
+    return Map.of();
+  }
+
+  /** Relieves a governor below the wrapper, or a statement would take two slots. */
+  private Connection takeOver(Connection connection) throws SQLException {
+    Boolean expected = governedBelow;
+    GovernedConnection below = Boolean.FALSE.equals(expected) ? null : governedWithin(connection);
+    if (expected == null) {
+      governedBelow = below != null;
+    }
+    try {
+      if (below != null) {
+        below.stepAside();
+      }
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static @Nullable GovernedConnection governedWithin(Connection connection) {
+    try {
+      return connection.isWrapperFor(GovernedConnection.class)
+          ? connection.unwrap(GovernedConnection.class)
+          : null;
+    } catch (SQLException | RuntimeException | AbstractMethodError unsupported) {
+      return null;
+    }
+  }
+
+  /** Read each time, since it can be changed while the pool runs. */
+  int maximumSize() {
+    for (String getter : SIZE_GETTERS) {
+      if (Reflection.property(hikari != null ? hikari : dataSource, getter) instanceof Integer size
+          && size > 0) {
+        return size;
+      }
+    }
+    return PoolUsage.UNKNOWN_SIZE;
+  }
+
+  /** Opens connections as a running HikariCP pool does, but beside it. Null for any other pool. */
+  @Nullable ConnectionSource sourceOutsidePool(Vendor vendor) throws SQLException {
+    if (hikari == null) {
+      return null;
+    }
+    if (Reflection.property(hikari, "getJdbcUrl") instanceof String given) {
+      GovernedUrl url = GovernedUrl.parse(given);
+      Properties properties = driverProperties();
+      int count = properties.size();
+      if (!vendor.urlForOwnConnection(url.inner(), properties).equals(url.inner())
+          || properties.size() != count) {
+        return ConnectionSource.through(
+            InnerDrivers.find(url),
+            vendor::urlForOwnConnection,
+            url.inner(),
+            this::driverProperties);
+      }
+    }
+    DataSource unpooled =
+        Reflection.property(hikari, "getDataSource") instanceof DataSource given
+            ? given
+            : unwrap(
+                hikari,
+                Reflection.property(hikari, "getDataSourceClassName") instanceof String name
+                    ? name
+                    : HIKARI + ".util.DriverDataSource");
+    return unpooled == null ? null : () -> ConnectionSource.inAutoCommit(open(unpooled));
+  }
+
+  /** Credentials are read each time, since they may rotate. */
+  private Connection open(DataSource unpooled) throws SQLException {
+    Object credentials = credentials();
+    return Reflection.property(credentials, "getUsername") instanceof String user
+        ? unpooled.getConnection(user, (String) Reflection.property(credentials, "getPassword"))
+        : unpooled.getConnection();
+  }
+
+  /** The second endpoint, whose connections are set up as this pool's are; or null. */
+  @Nullable OffloadTarget serverlessTarget(Settings settings, @Nullable DataSource given)
+      throws SQLException {
+    OffloadTarget.SetUp setUp =
+        new OffloadTarget.SetUp(
+            (String) Reflection.property(hikari, "getConnectionInitSql"),
+            (String) Reflection.property(hikari, "getCatalog"),
+            (String) Reflection.property(hikari, "getSchema"));
+    if (given != null) {
+      return new OffloadTarget(
+          new Object(),
+          new PoolAccess(given).unpooled(),
+          settings.serverlessPoolSize(),
+          settings.serverlessWritable(),
+          setUp);
+    }
+    String url = Reflection.property(hikari, "getJdbcUrl") instanceof String text ? text : "";
+    return OffloadTarget.of(settings, url, this::driverProperties, setUp);
+  }
+
+  /** We pool these connections, and would keep those of a HikariCP pool from its other users. */
+  private SqlSupplier<Connection> unpooled() throws SQLException {
+    if (!(Reflection.property(hikari, "getJdbcUrl") instanceof String given)) {
+      return this::borrow;
+    }
+    GovernedUrl url = GovernedUrl.parse(given);
+    Driver driver = InnerDrivers.find(url);
+    return () -> driver.connect(url.inner(), driverProperties());
+  }
+
+  private Properties driverProperties() {
+    Properties properties = GovernedUrl.innerProperties(givenProperties(hikari));
+    Object credentials = credentials();
+    if (Reflection.property(credentials, "getUsername") instanceof String user) {
+      properties.setProperty("user", user);
+    }
+    if (Reflection.property(credentials, "getPassword") instanceof String password) {
+      properties.setProperty("password", password);
+    }
+    return properties;
+  }
+
+  private static Properties givenProperties(@Nullable DataSource hikari) {
+    return Reflection.property(hikari, "getDataSourceProperties") instanceof Properties given
+        ? given
+        : new Properties();
+  }
+
+  private @Nullable Object credentials() {
+    Object provider = Reflection.property(hikari, "getCredentialsProvider");
+    return provider != null ? Reflection.property(provider, "getCredentials") : hikari;
+  }
+
+  private static @Nullable DataSource unwrap(DataSource dataSource, String className) {
+    Class<?> type = Reflection.wrappedType(dataSource, className);
+    try {
+      return type != null && dataSource.unwrap(type) instanceof DataSource inner ? inner : null;
+    } catch (SQLException cannotUnwrap) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.jdbcgovernor.internal.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Limits;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Worker;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Cancels the statements that run past {@code execution_timeout_ms}.
+ *
+ * <p>A statement sets no timer. One that starts after a look cannot be due before the shortest
+ * timeout has passed, so it is enough to look again then, or when one that was seen is due.
+ */
+public final class ExecutionTimeouts {
+  private static final long MIN_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
+
+  /** A driver ignores a cancel that comes just before it sends the statement, or between two. */
+  private static final long REPEAT_AFTER = TimeUnit.MILLISECONDS.toNanos(250);
+
+  /** A cancel opens a connection, and one that hangs must not hold up all others. */
+  private static final int CANCELLERS = 4;
+
+  private final GovernorRuntime runtime;
+  private final Worker watcher = Worker.forApplicationCode("jdbc-governor-timeouts");
+  private final List<Worker> cancellers =
+      Stream.generate(() -> Worker.forApplicationCode("jdbc-governor-cancel"))
+          .limit(CANCELLERS)
+          .toList();
+  private final Set<Execution> beingCancelled = ConcurrentHashMap.newKeySet();
+  private final AtomicLong generation = new AtomicLong();
+
+  // Only the watcher's thread uses these.
+  private Map<Execution, Long> lastAttempts = Map.of();
+  private int nextCanceller;
+
+  public ExecutionTimeouts(GovernorRuntime runtime) {
+    this.runtime = runtime;
+  }
+
+  /** Begins to watch, or stops, as the queues now ask. A new timeout applies to what is running. */
+  public void queuesChanged() {
+    long current = generation.incrementAndGet();
+    if (shortestTimeout().isPresent()) {
+      watcher.schedule(() -> look(current), Duration.ZERO);
+    }
+  }
+
+  /** Returns the workers, for the caller to await once it holds no lock. */
+  public List<Worker> stop() {
+    List<Worker> workers = Stream.concat(Stream.of(watcher), cancellers.stream()).toList();
+    workers.forEach(Worker::stop);
+    return workers;
+  }
+
+  private OptionalLong shortestTimeout() {
+    return runtime.queues().stream()
+        .mapToLong(queue -> queue.limits().executionTimeoutMs())
+        .filter(timeout -> timeout != Limits.NONE)
+        .map(TimeUnit.MILLISECONDS::toNanos)
+        .min();
+  }
+
+  private void look(long of) {
+    OptionalLong shortest = shortestTimeout();
+    if (of != generation.get() || shortest.isEmpty()) {
+      return;
+    }
+    long pause = shortest.getAsLong();
+    try {
+      Map<Execution, Long> attempts = new HashMap<>();
+      long now = System.nanoTime();
+      for (Execution run : ActiveExecutions.of(runtime)) {
+        pause = Math.min(pause, check(run, now, attempts));
+      }
+      lastAttempts = attempts;
+    } finally {
+      watcher.schedule(() -> look(of), Duration.ofNanos(Math.max(pause, MIN_PAUSE)));
+    }
+  }
+
+  /** Returns the nanoseconds until the run needs another look. */
+  private long check(Execution run, long now, Map<Execution, Long> attempts) {
+    AdmissionQueue queue = run.isInDriver() ? run.plan().queue() : null;
+
+    long timeoutMs = run.plan().executionTimeoutMs();
+    if (queue == null || timeoutMs == Limits.NONE) {
+      return Long.MAX_VALUE;
+    }
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - run.executedFor(now);
+    if (left > 0) {
+      return left;
+    }
+    Long last = lastAttempts.get(run);
+    if (!run.details().overran) {
+      run.details().overran = true;
+      queue.timings().addOverrun();
+      if (queue.limits().observeOnly()) {
+        Refusals.logObserved(queue, run.plan().facts().normalized());
+      }
+    }
+    if (queue.limits().observeOnly()) {
+      return Long.MAX_VALUE;
+    }
+    boolean due = last == null || now - last >= REPEAT_AFTER;
+    attempts.put(run, due ? now : requireNonNull(last));
+    if (due && beingCancelled.add(run)) {
+      nextCanceller = (nextCanceller + 1) % CANCELLERS;
+      CancelReason reason = CancelReason.timeout(run.plan(), timeoutMs);
+      cancellers.get(nextCanceller).schedule(() -> cancel(run, reason), Duration.ZERO);
+    }
+    return REPEAT_AFTER;
+  }
+
+  private void cancel(Execution run, CancelReason reason) {
+    try {
+      run.stop(reason);
+    } catch (SQLException e) {
+      Log.sometimes(
+          Level.WARNING,
+          this,
+          () ->
+              "The driver did not cancel a statement that ran past execution_timeout_ms ("
+                  + Log.codeOf(e)
+                  + ")");
+    } finally {
+      beingCancelled.remove(run);
+    }
+  }
+}

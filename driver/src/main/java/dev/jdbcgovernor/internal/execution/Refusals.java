@@ -1,0 +1,69 @@
+package dev.jdbcgovernor.internal.execution;
+
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.QueueStatus;
+import dev.jdbcgovernor.internal.admission.Refusal;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.util.Log;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Locale;
+
+/** Says to the application, and to the log, why a statement did not run. */
+public final class Refusals {
+  private static final String QUEUE_FULL = "53400";
+  private static final String TIMED_OUT = "HYT00";
+  static final String CANCELLED = "57014";
+
+  private Refusals() {}
+
+  static SQLException toSqlException(Refusal refusal) {
+    String message = refusal.getMessage();
+    return switch (refusal.reason()) {
+      // Of the transient kinds, Spring knows only this one as such. No pool evicts on its state.
+      case QUEUE_FULL, POOL_TIED_UP -> new SQLTransientConnectionException(message, QUEUE_FULL);
+      case QUEUE_TIMEOUT, QUERY_TIMEOUT -> new SQLTimeoutException(message, TIMED_OUT);
+      case CANCELLED, CLEARED, RECLASSIFIED, INTERRUPTED -> new SQLException(message, CANCELLED);
+    };
+  }
+
+  static SQLException cancelledEarly() {
+    return new SQLException(
+        "The statement was cancelled before it reached the database", CANCELLED);
+  }
+
+  static SQLException blocked(Plan.Block block) {
+    return new SQLNonTransientException(
+        "Statements with digest "
+            + block.digest()
+            + " are blocked until "
+            + block.until()
+            + ". GOVERNOR UNBLOCK '"
+            + block.digest()
+            + "' lifts the block",
+        "42501");
+  }
+
+  static void logObserved(AdmissionQueue queue, String latest) {
+    Log.sometimes(
+        Level.INFO,
+        queue,
+        () -> {
+          QueueStatus status = queue.status();
+          return String.format(
+              Locale.ROOT,
+              "Observing queue \"%s\": %d running, %d at the peak; so far %d statements would have waited and %d"
+                  + " would have been refused, and %d cancelled. The latest: %s",
+              queue.name(),
+              status.running(),
+              status.peak(),
+              status.wouldHaveWaited(),
+              status.wouldHaveBeenRefused(),
+              queue.timings().overruns(),
+              latest);
+        });
+  }
+}

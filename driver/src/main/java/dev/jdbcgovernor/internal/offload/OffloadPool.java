@@ -1,0 +1,218 @@
+package dev.jdbcgovernor.internal.offload;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Limits;
+import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections to one second endpoint. A queue with a slot for each stands in front, since
+ * HikariCP knows no priorities and cannot cancel a wait. The pool starts when it is first needed.
+ */
+public final class OffloadPool {
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
+  private static final Duration PAUSE_WHEN_DOWN = Duration.ofSeconds(5);
+  private static final Duration REPORT_LIFETIME = Duration.ofSeconds(30);
+
+  private static final Map<Object, OffloadPool> OPEN = new ConcurrentHashMap<>();
+
+  private final OffloadTarget target;
+  private final AdmissionQueue queue;
+  private final AdmissionQueue laterStatements = queueOf(Integer.MAX_VALUE - 1);
+  private final CircuitBreaker health =
+      CircuitBreaker.of(
+          "serverless",
+          CircuitBreakerConfig.custom()
+              .slidingWindowSize(1)
+              .minimumNumberOfCalls(1)
+              .permittedNumberOfCallsInHalfOpenState(1)
+              .waitDurationInOpenState(PAUSE_WHEN_DOWN)
+              .build());
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private @Nullable HikariDataSource hikari;
+  private boolean closed;
+  private volatile @Nullable SessionReport report;
+  private volatile long reportedAt;
+
+  /** Changed only inside the map's computation for its key. */
+  private int users;
+
+  private OffloadPool(OffloadTarget target) {
+    this.target = target;
+    this.queue = queueOf(target.poolSize());
+  }
+
+  private static AdmissionQueue queueOf(int slots) {
+    return new AdmissionQueue(
+        "serverless", new Limits(slots, Limits.NONE, Limits.NONE, false), System::nanoTime);
+  }
+
+  public static OffloadPool join(OffloadTarget target) {
+    return OPEN.compute(
+        target.key(),
+        (key, existing) -> {
+          OffloadPool pool = existing != null ? existing : new OffloadPool(target);
+          pool.users++;
+          return pool;
+        });
+  }
+
+  public static List<AdmissionQueue> queues() {
+    return OPEN.values().stream()
+        .flatMap(pool -> Stream.of(pool.queue, pool.laterStatements))
+        .toList();
+  }
+
+  public void leave() {
+    if (OPEN.compute(target.key(), (key, pool) -> --users == 0 ? null : pool) == null) {
+      lock.lock();
+      try {
+        closed = true;
+        if (hikari != null) {
+          hikari.close();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  public AdmissionQueue queue() {
+    return queue;
+  }
+
+  /** Has no limit. It lets an operator find the statements that run on their transaction's slot. */
+  public AdmissionQueue laterStatements() {
+    return laterStatements;
+  }
+
+  public boolean isWritable() {
+    return target.writable();
+  }
+
+  /** What its sessions are like; null until one has been seen. */
+  public @Nullable SessionReport report() {
+    return report;
+  }
+
+  /** Null as well once it is due to be read again, since the endpoint may have been set up anew. */
+  public @Nullable SessionReport recentReport() {
+    return System.nanoTime() - reportedAt < REPORT_LIFETIME.toNanos() ? report : null;
+  }
+
+  /** False for a few seconds after it has failed. */
+  public boolean mayBeUp() {
+    boolean permitted = health.tryAcquirePermission();
+    if (permitted) {
+      health.releasePermission();
+    }
+    return permitted;
+  }
+
+  /** Call it with a slot of the queue. Null if the endpoint is down. */
+  public @Nullable Connection borrow(Vendor vendor) {
+    if (!health.tryAcquirePermission()) {
+      return null;
+    }
+    try {
+      Connection connection = started().getConnection();
+      if (recentReport() == null) {
+        readReport(vendor, connection);
+      }
+      health.onSuccess(0, TimeUnit.NANOSECONDS);
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        health.releasePermission();
+      } else {
+        failed(e);
+      }
+      return null;
+    }
+  }
+
+  public void failed(Exception cause) {
+    health.onError(0, TimeUnit.NANOSECONDS, cause);
+    Log.sometimes(
+        Level.WARNING,
+        this,
+        () ->
+            "The serverless endpoint is down ("
+                + Log.codeOf(cause)
+                + "); its statements run locally");
+  }
+
+  /** For a connection whose session has been changed. */
+  public void discard(Connection connection) throws SQLException {
+    started().evictConnection(connection);
+  }
+
+  private void readReport(Vendor vendor, Connection connection) throws SQLException {
+    try {
+      report = vendor.quietly(connection, vendor::readSession);
+      reportedAt = System.nanoTime();
+    } catch (SQLException | RuntimeException e) {
+      discard(connection);
+      throw e;
+    }
+  }
+
+  private HikariDataSource started() throws SQLException {
+    lock.lock();
+    try {
+      if (closed) {
+        throw new SQLException("The pool is closed", "08003");
+      }
+      if (hikari == null) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("jdbc-governor-serverless");
+        config.setDataSource(asDataSource(target.connector()));
+        config.setMaximumPoolSize(target.poolSize());
+        config.setMinimumIdle(0);
+        config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
+        config.setConnectionTimeout(CONNECT_LIMIT.toMillis());
+        config.setValidationTimeout(CONNECT_LIMIT.toMillis() / 2);
+        config.setInitializationFailTimeout(-1);
+        config.setConnectionInitSql(target.setUp().initSql());
+        config.setCatalog(target.setUp().catalog());
+        config.setSchema(target.setUp().schema());
+        hikari = new HikariDataSource(config);
+      }
+      return hikari;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** HikariCP would otherwise set a login timeout on the application's object, or for the JVM. */
+  private static DataSource asDataSource(SqlSupplier<Connection> connector) {
+    return Reflection.proxy(
+        DataSource.class,
+        (method, arguments) ->
+            switch (method.getName()) {
+              case "getConnection" -> connector.get();
+              case "getLoginTimeout" -> (int) CONNECT_LIMIT.toSeconds();
+              default -> null;
+            });
+  }
+}

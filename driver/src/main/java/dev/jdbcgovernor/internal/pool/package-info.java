@@ -1,5 +1,0 @@
-/** The two ways in: a URL prefix, with perhaps a pool above it, and a pool that is wrapped. */
-@NullMarked
-package dev.jdbcgovernor.internal.pool;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The governor's own connections and threads. A query of ours on an application's connection could
- * fix its snapshot early or commit its work, so everything that can runs here.
- */
-@NullMarked
-package dev.jdbcgovernor.internal.side;
-
-import org.jspecify.annotations.NullMarked;

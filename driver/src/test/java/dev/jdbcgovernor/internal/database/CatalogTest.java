@@ -1,0 +1,80 @@
+package dev.jdbcgovernor.internal.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jdbcgovernor.internal.sql.Dialect;
+import dev.jdbcgovernor.internal.sql.Identifier;
+import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.vendor.CatalogReader;
+import dev.jdbcgovernor.internal.vendor.NameCase;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.Vendor;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.sql.Connection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest {
+  private static final int THREADS = 8;
+
+  private final AtomicInteger readings = new AtomicInteger();
+  private final CompletableFuture<Boolean> allHaveAsked = new CompletableFuture<>();
+
+  private final Vendor slowToAnswer =
+      new Vendor() {
+        @Override
+        public SessionReport readSession(Connection connection) {
+          throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public CatalogReader catalogReader() {
+          return (connection, names) -> {
+            readings.incrementAndGet();
+            allHaveAsked.join();
+            return List.of();
+          };
+        }
+      };
+
+  @Test
+  void threadsThatMeetANewTableTogetherReadItOnce() throws Exception {
+    try (TestDatabase db = Engine.H2.create()) {
+      OwnConnections side = new OwnConnections(() -> db::connect, connection -> false);
+      Catalog catalog = new Catalog(slowToAnswer, () -> side, new AtomicLong());
+      SessionContext context = SessionContext.of("app", "shop", Dialect.H2, NameCase.AS_WRITTEN);
+      List<TableName> orders = List.of(new TableName(null, null, new Identifier("orders", false)));
+      List<Thread> threads =
+          Stream.generate(() -> new Thread(() -> catalog.resolver(context).resolve(orders)))
+              .limit(THREADS)
+              .toList();
+      try {
+        threads.forEach(Thread::start);
+        Poll.holds(
+            () -> {
+              assertThat(readings).hasValue(1);
+              assertThat(threads)
+                  .allMatch(
+                      thread ->
+                          thread.getState() == Thread.State.TIMED_WAITING || !thread.isAlive());
+            });
+        allHaveAsked.complete(true);
+        for (Thread thread : threads) {
+          thread.join();
+        }
+
+        assertThat(readings).hasValue(1);
+      } finally {
+        allHaveAsked.complete(true);
+        side.close(() -> {});
+      }
+    }
+  }
+}

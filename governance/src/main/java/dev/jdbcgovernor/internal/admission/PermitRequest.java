@@ -1,0 +1,17 @@
+package dev.jdbcgovernor.internal.admission;
+
+import dev.jdbcgovernor.internal.rules.FairBy;
+import org.jspecify.annotations.Nullable;
+
+/** What a ticket is for. */
+public interface PermitRequest {
+  /** The classifier that chose the queue, or null where none matched. */
+  @Nullable String classifier();
+
+  /**
+   * Whose it is, in a queue that shares its slots fairly. Those without a key share the empty one.
+   */
+  default String fairKey(FairBy fairBy) {
+    return "";
+  }
+}

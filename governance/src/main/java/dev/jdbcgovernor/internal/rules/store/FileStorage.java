@@ -1,0 +1,171 @@
+package dev.jdbcgovernor.internal.rules.store;
+
+import dev.jdbcgovernor.internal.rules.InvalidRulesException;
+import dev.jdbcgovernor.internal.rules.store.InvalidEditException.Kind;
+import dev.jdbcgovernor.internal.rules.store.RulesStore.Change;
+import dev.jdbcgovernor.rules.Rules;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rules in a file that people and other JVMs change too.
+ *
+ * <p>The rules in force are always those of the last good content, plus the edits that could not be
+ * written to it. Such edits go into the file with the next write that succeeds. If the file gets
+ * other valid content first, that wins and they are forgotten.
+ */
+final class FileStorage implements Storage {
+  private static final long STILL_NANOS = Duration.ofMillis(500).toNanos();
+  private static final int MAX_WRITE_ATTEMPTS = 3;
+
+  /** {@code rules} are those of {@code good} after the {@code unstored} edits. */
+  private record State(Reading good, List<RulesEdit> unstored, Rules rules) {
+    static State of(Reading reading) throws InvalidRulesException {
+      return new State(reading, List.of(), reading.parse());
+    }
+
+    State after(Reading reading) throws InvalidRulesException {
+      return reading.isSameAs(good) ? this : of(reading);
+    }
+
+    State edited(List<RulesEdit> edits, Instant now) throws InvalidEditException {
+      List<RulesEdit> all = RulesEditor.afterExpiries(edits, rules, now);
+      return new State(
+          good,
+          Stream.concat(unstored.stream(), all.stream()).toList(),
+          RulesEditor.apply(rules, all));
+    }
+  }
+
+  /** Content that is new, and when a poll first found it. */
+  private record Sighting(Reading reading, long sinceNanos) {}
+
+  private final String path;
+  private final Duration lockPatience;
+  private volatile State state;
+  private Reading lastReported;
+  private @Nullable Sighting unsettled;
+
+  FileStorage(String path, Duration lockPatience) throws InvalidRulesException {
+    this.path = path;
+    this.lockPatience = lockPatience;
+    lastReported = Reading.of(path);
+    state = State.of(lastReported);
+  }
+
+  @Override
+  public Rules rules() {
+    return state.rules();
+  }
+
+  @Override
+  public Optional<Rules> poll(long nowNanos) throws InvalidRulesException {
+    Reading reading = Reading.of(path);
+    if (reading.isSameAs(lastReported)) {
+      unsettled = null;
+    } else if (unsettled == null || !reading.isSameAs(unsettled.reading())) {
+      unsettled = new Sighting(reading, nowNanos);
+    } else if (nowNanos - unsettled.sinceNanos() >= STILL_NANOS) {
+      accept(reading);
+      return Optional.of(rules());
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public void reload() throws InvalidRulesException {
+    accept(Reading.of(path));
+  }
+
+  @Override
+  public Change apply(List<RulesEdit> edits, Instant now) throws InvalidEditException {
+    try {
+      for (int attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
+        if (tryToStore(edits, now)) {
+          return new Change(rules(), null);
+        }
+      }
+      throw refusal("something else keeps changing it");
+    } catch (TimeoutException e) {
+      throw refusal("another writer has held its lock for " + lockPatience.toMillis() + " ms");
+    } catch (InterruptedException | ClosedByInterruptException e) {
+      Thread.currentThread().interrupt();
+      throw refusal("the thread was interrupted");
+    } catch (InvalidRulesException e) {
+      return applyInMemory(edits, now, whyUnusable(e));
+    } catch (AccessDeniedException e) {
+      return applyInMemory(edits, now, whyUnwritable("no permission for " + e.getFile()));
+    } catch (IOException e) {
+      return applyInMemory(edits, now, whyUnwritable(e.getMessage()));
+    }
+  }
+
+  /** Returns false if the file changed under our hands, and so was left alone. */
+  private boolean tryToStore(List<RulesEdit> edits, Instant now)
+      throws InvalidEditException,
+          InvalidRulesException,
+          IOException,
+          InterruptedException,
+          TimeoutException {
+    try (LockedFile file = LockedFile.lock(Path.of(path), lockPatience)) {
+      Reading before = Reading.of(path);
+      State edited = state.after(before).edited(edits, now);
+      Reading after =
+          before.with(RulesText.edit(before.content(), edited.unstored(), edited.rules()));
+      if (!after.isSameAs(before)
+          && !file.replace(after.content(), () -> Reading.of(path).isSameAs(before))) {
+        return false;
+      }
+      state = new State(after, List.of(), edited.rules());
+      markReported(after);
+      return true;
+    }
+  }
+
+  private Change applyInMemory(List<RulesEdit> edits, Instant now, String why)
+      throws InvalidEditException {
+    // On top of the newest content, or else the next poll would undo the edits.
+    Reading reading = Reading.of(path);
+    try {
+      state = state.after(reading).edited(edits, now);
+      markReported(reading);
+      return new Change(rules(), why);
+    } catch (InvalidRulesException e) {
+      state = state.edited(edits, now);
+      return new Change(rules(), whyUnusable(e));
+    }
+  }
+
+  private void accept(Reading reading) throws InvalidRulesException {
+    markReported(reading);
+    state = state.after(reading);
+  }
+
+  private void markReported(Reading reading) {
+    lastReported = reading;
+    unsettled = null;
+  }
+
+  private static String whyUnusable(InvalidRulesException problem) {
+    return "the rules file cannot be used as it is (" + problem.getMessage() + ")";
+  }
+
+  private String whyUnwritable(@Nullable String problem) {
+    return "the rules file " + path + " cannot be written (" + problem + ")";
+  }
+
+  private InvalidEditException refusal(String cause) {
+    return new InvalidEditException(
+        Kind.STORE,
+        "the rules file " + path + " was not written, and nothing has changed: " + cause);
+  }
+}

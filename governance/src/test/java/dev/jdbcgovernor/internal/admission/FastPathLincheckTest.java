@@ -1,0 +1,52 @@
+package dev.jdbcgovernor.internal.admission;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Test;
+
+/** In no interleaving do passes and tickets together pass the limit, or leave a waiter behind. */
+class FastPathLincheckTest {
+  @Test
+  void theOneSlotIsNeitherSharedNorLost() {
+    Lincheck.runConcurrentTest(1500, FastPathLincheckTest::race);
+  }
+
+  private static void race() {
+    AdmissionQueue queue =
+        new AdmissionQueue("q", new Limits(1, Limits.NONE, Limits.NONE, false), () -> 0);
+    Permit first = new FakeClient().ticket(queue);
+    queue.tryEnter(first);
+    first.release();
+    Permit waiter = new FakeClient().ticket(queue);
+    AtomicInteger atWork = new AtomicInteger();
+    AtomicInteger overlaps = new AtomicInteger();
+    Runnable passer =
+        () -> {
+          Pass pass = queue.tryPass();
+          if (pass != null) {
+            if (atWork.incrementAndGet() > 1 || waiter.state == Permit.State.HOLDING) {
+              overlaps.incrementAndGet();
+            }
+            atWork.decrementAndGet();
+            pass.release();
+          }
+        };
+    List<Thread> threads = List.of(new Thread(passer), new Thread(passer));
+    threads.forEach(Thread::start);
+    try {
+      queue.enter(waiter);
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    } catch (Refusal | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+    // Lincheck calls equals on what it sees, which AssertJ forbids.
+    assertEquals(
+        List.of(0, 1, Permit.State.HOLDING),
+        List.of(overlaps.get(), queue.status().running(), waiter.state));
+  }
+}

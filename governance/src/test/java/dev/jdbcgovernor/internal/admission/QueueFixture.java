@@ -1,0 +1,72 @@
+package dev.jdbcgovernor.internal.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+
+/** A queue on a clock that the test moves. Afterwards nothing may be held or waiting. */
+abstract class QueueFixture {
+  private final List<Permit> tickets = new ArrayList<>();
+  private long now;
+  AdmissionQueue queue;
+
+  void limit(int maxConcurrency, int maxQueueSize, long timeoutMs) {
+    queue =
+        new AdmissionQueue(
+            "reports", new Limits(maxConcurrency, maxQueueSize, timeoutMs, false), () -> now);
+  }
+
+  void limit(int maxConcurrency) {
+    limit(maxConcurrency, Limits.NONE, Limits.NONE);
+  }
+
+  long now() {
+    return now;
+  }
+
+  void advanceMs(long millis) {
+    now += TimeUnit.MILLISECONDS.toNanos(millis);
+  }
+
+  Permit enter() throws Refusal {
+    return enter(new FakeClient());
+  }
+
+  Permit enter(FakeClient client) throws Refusal {
+    return enter(client.ticket(queue));
+  }
+
+  Permit enter(Permit ticket) throws Refusal {
+    tickets.add(ticket);
+    queue.enter(ticket);
+    return ticket;
+  }
+
+  static SlotWaiter waitOf(Permit ticket) {
+    return new SlotWaiter(ticket, (FakeClient) ticket.client, OptionalLong.empty(), Limits.NONE);
+  }
+
+  static boolean runs(Permit ticket) {
+    return ticket.state == Permit.State.HOLDING;
+  }
+
+  static boolean waits(Permit ticket) {
+    return ticket.state == Permit.State.WAITING;
+  }
+
+  @AfterEach
+  void nothingLeaks() {
+    tickets.forEach(Permit::release);
+    assertThat(queue.status().running()).isZero();
+    assertThat(queue.status().waiting()).isZero();
+    for (Permit ticket : tickets) {
+      if (ticket.client.pool() != null) {
+        assertThat(ticket.client.pool().tiedUp).hasValue(0);
+      }
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** What the tokens of a statement tell without a grammar. Start at {@code Commands}. */
-@NullMarked
-package dev.jdbcgovernor.internal.parser.command;
-
-import org.jspecify.annotations.NullMarked;

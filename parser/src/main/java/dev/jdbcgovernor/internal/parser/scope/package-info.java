@@ -1,5 +1,0 @@
-/** The scope tree ({@code Query}), and tracing its columns to base tables ({@code Resolution}). */
-@NullMarked
-package dev.jdbcgovernor.internal.parser.scope;
-
-import org.jspecify.annotations.NullMarked;

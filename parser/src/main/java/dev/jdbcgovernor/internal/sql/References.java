@@ -1,0 +1,56 @@
+package dev.jdbcgovernor.internal.sql;
+
+import dev.jdbcgovernor.internal.sql.command.Command;
+import dev.jdbcgovernor.internal.sql.command.StandIns;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+import dev.jdbcgovernor.internal.sql.scope.Query;
+import dev.jdbcgovernor.internal.sql.scope.ScopeTree;
+import dev.jdbcgovernor.internal.sql.walk.ParsedQuery;
+import dev.jdbcgovernor.internal.sql.walk.QueryParser;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The tables and columns that a statement refers to. */
+record References(
+    boolean parsed,
+    List<TableName> reads,
+    List<TableName> writes,
+    boolean hasJoinOrSubquery,
+    ScopeTree tree) {
+
+  /** Joins what the command's own syntax names with what the queries inside it name. */
+  static References of(Command command, QueryParser parser) {
+    Set<TableName> reads = new LinkedHashSet<>(command.reads());
+    Set<TableName> writes = new LinkedHashSet<>(command.writes());
+    List<Query> queries = new ArrayList<>();
+    List<Tokens> unparsed = new ArrayList<>(command.opaqueParts());
+    boolean hasJoinOrSubquery = false;
+    for (Tokens tokens : command.queries()) {
+      ParsedQuery query = parser.parse(tokens);
+      if (query == null) {
+        unparsed.add(tokens);
+        continue;
+      }
+      reads.addAll(query.reads());
+      writes.addAll(query.writes());
+      hasJoinOrSubquery |= query.hasJoinOrSubquery();
+      if (command.plansQueries()) {
+        queries.add(query.root());
+      }
+    }
+    for (Tokens tokens : unparsed) {
+      StandIns standIns = new StandIns(tokens);
+      reads.addAll(standIns.reads());
+      writes.addAll(standIns.writes());
+      hasJoinOrSubquery |= standIns.hasJoinOrSubquery();
+    }
+    return new References(
+        unparsed.isEmpty(),
+        List.copyOf(reads),
+        List.copyOf(writes),
+        hasJoinOrSubquery,
+        new ScopeTree(parser.family(), List.copyOf(queries)));
+  }
+}

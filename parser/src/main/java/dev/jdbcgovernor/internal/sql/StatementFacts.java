@@ -1,0 +1,159 @@
+package dev.jdbcgovernor.internal.sql;
+
+import dev.jdbcgovernor.internal.sql.command.Command;
+import dev.jdbcgovernor.internal.sql.command.Trait;
+import dev.jdbcgovernor.internal.sql.scope.Resolution;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one statement. Immutable. */
+public final class StatementFacts {
+  private final String commandTag;
+  private final Set<String> matchingTags;
+  private final String digest;
+  private final Set<String> matchingDigests;
+  private final Set<Trait> traits;
+  private final @Nullable Control control;
+  private final Set<SessionUse> sessionUses;
+  private final References references;
+  private final @Nullable StatementFacts explained;
+
+  StatementFacts(
+      Command command,
+      String digest,
+      Set<String> matchingDigests,
+      Set<SessionUse> sessionUses,
+      References references,
+      @Nullable StatementFacts explained) {
+    this.explained = explained;
+    this.commandTag = command.tag();
+    this.matchingTags = command.matchingTags();
+    this.digest = digest;
+    this.matchingDigests = matchingDigests;
+    this.traits = command.traits();
+    this.control = command.control();
+    this.sessionUses = sessionUses;
+    this.references = references;
+  }
+
+  /** One of {@link CommandTags#all()}, or {@link GovernorCommand#TAG}. */
+  public String commandTag() {
+    return commandTag;
+  }
+
+  /** The tags that a classifier sees: COPY FROM is also INSERT, EXPLAIN ANALYZE x is also x. */
+  public Set<String> matchingTags() {
+    return matchingTags;
+  }
+
+  /** 32 hexadecimal digits, stable across releases. */
+  public String digest() {
+    return digest;
+  }
+
+  /** The digests that a classifier sees: its own, and that of x for EXPLAIN ANALYZE x. */
+  public Set<String> matchingDigests() {
+    return matchingDigests;
+  }
+
+  /** Whether its structure was understood. If not, its identifiers stand in for its tables. */
+  public boolean parsed() {
+    return references.parsed();
+  }
+
+  /** The tables and views that it names as sources. */
+  public List<TableName> readTables() {
+    return references.reads();
+  }
+
+  /** The targets of DML, DDL and maintenance commands, also under a plain EXPLAIN. */
+  public List<TableName> writeTables() {
+    return references.writes();
+  }
+
+  /** Transaction control, settings and health checks. */
+  public boolean neverQueues() {
+    return traits.contains(Trait.NEVER_QUEUES);
+  }
+
+  /** Whether running it changes rows of its written tables. */
+  public boolean changesRows() {
+    return traits.contains(Trait.CHANGES_ROWS);
+  }
+
+  /** Whether every UPDATE and DELETE that it runs has a WHERE; null if it runs none. */
+  public @Nullable Boolean hasWhere() {
+    if (traits.contains(Trait.WRITES_WITHOUT_WHERE)) {
+      return false;
+    }
+    return traits.contains(Trait.WRITES_WITH_WHERE) ? true : null;
+  }
+
+  /** Whether running it may change tables, columns, views or rights. */
+  public boolean changesCatalog() {
+    return traits.contains(Trait.CHANGES_CATALOG);
+  }
+
+  /** Whether its written table is a new temporary table or view. */
+  public boolean createsTemporary() {
+    return traits.contains(Trait.CREATES_TEMPORARY);
+  }
+
+  /** Whether it locks the tables that it reads, or rows of them. */
+  public boolean locksRows() {
+    return traits.contains(Trait.LOCKS_ROWS);
+  }
+
+  /** Whether it takes an advisory or user-level lock. */
+  public boolean takesNamedLock() {
+    return traits.contains(Trait.TAKES_NAMED_LOCK);
+  }
+
+  /** Whether it takes a lock that outlives the transaction. */
+  public boolean takesSessionLock() {
+    return traits.contains(Trait.TAKES_SESSION_LOCK);
+  }
+
+  /** Whether it may give up a lock without ending the transaction. */
+  public boolean releasesLock() {
+    return traits.contains(Trait.RELEASES_LOCK);
+  }
+
+  /** Functions, views, and the rows of a VALUES list after the first are not looked into. */
+  public Set<SessionUse> sessionUses() {
+    return sessionUses;
+  }
+
+  /** Whether its own text has a join, a subquery or a CTE. Views are not looked into. */
+  public boolean hasJoinOrSubquery() {
+    return references.hasJoinOrSubquery();
+  }
+
+  /** What it does to the session, if anything that we follow. */
+  public @Nullable Control control() {
+    return control;
+  }
+
+  /**
+   * Its predicate columns, traced through subqueries, CTEs and views to base tables, sorted by
+   * table and column. Computed on each call. Names that the schema does not know are left out.
+   */
+  public List<PredicateColumn> predicateColumns(Schema schema) {
+    return resolve(schema).predicateColumns();
+  }
+
+  /** For an EXPLAIN, the statement that it is about. */
+  public @Nullable StatementFacts explained() {
+    return explained;
+  }
+
+  Resolution resolve(Schema schema) {
+    return Resolution.of(references.tree(), schema, view -> view.definition().references.tree());
+  }
+
+  @Override
+  public String toString() {
+    return commandTag + " " + digest;
+  }
+}

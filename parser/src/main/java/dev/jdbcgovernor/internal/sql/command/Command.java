@@ -1,0 +1,167 @@
+package dev.jdbcgovernor.internal.sql.command;
+
+import dev.jdbcgovernor.internal.sql.Control;
+import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one statement's tokens tell. Filled in by this package's readers, then only read. */
+public final class Command {
+  private final Tokens tokens;
+  private final String tag;
+  private final Set<String> matchingTags = new HashSet<>();
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  private final List<TableName> reads = new ArrayList<>();
+  private final List<TableName> writes = new ArrayList<>();
+  private final List<Tokens> queries = new ArrayList<>();
+  private final List<Tokens> opaqueParts = new ArrayList<>();
+  private boolean plansQueries = true;
+  private @Nullable Control control;
+  private @Nullable Command wrapped;
+  private @Nullable Command explained;
+
+  Command(Tokens tokens, String tag) {
+    this.tokens = tokens;
+    this.tag = tag;
+    matchingTags.add(tag);
+  }
+
+  public Tokens tokens() {
+    return tokens;
+  }
+
+  public String tag() {
+    return tag;
+  }
+
+  public Set<String> matchingTags() {
+    return Set.copyOf(matchingTags);
+  }
+
+  public Set<Trait> traits() {
+    return traits;
+  }
+
+  /** The sources named outside its {@link #queries}. */
+  public List<TableName> reads() {
+    return reads;
+  }
+
+  /** The targets named outside its {@link #queries}. */
+  public List<TableName> writes() {
+    return writes;
+  }
+
+  /** The queries and DML in it, which take a grammar to understand. */
+  public List<Tokens> queries() {
+    return queries;
+  }
+
+  /** The parts that may name tables but that no grammar of ours covers. */
+  public List<Tokens> opaqueParts() {
+    return opaqueParts;
+  }
+
+  /** False where the server only stores the queries, as for a view. */
+  public boolean plansQueries() {
+    return plansQueries;
+  }
+
+  public @Nullable Control control() {
+    return control;
+  }
+
+  /** The statement that this one runs, as EXPLAIN ANALYZE does. */
+  public @Nullable Command wrapped() {
+    return wrapped;
+  }
+
+  /** The statement that an EXPLAIN is about. */
+  public @Nullable Command explained() {
+    return explained;
+  }
+
+  Command explaining(Command inner) {
+    explained = inner;
+    return this;
+  }
+
+  Command with(Trait... more) {
+    Collections.addAll(traits, more);
+    return this;
+  }
+
+  Command withControl(@Nullable Control effect) {
+    control = effect;
+    return this;
+  }
+
+  Command alsoMatching(String otherTag) {
+    matchingTags.add(otherTag);
+    return this;
+  }
+
+  Command reading(int index) {
+    addName(reads, index);
+    return this;
+  }
+
+  Command writing(int index) {
+    addName(writes, index);
+    return this;
+  }
+
+  Command withQuery(Tokens query) {
+    queries.add(query);
+    return this;
+  }
+
+  Command withOpaquePart(Tokens part) {
+    opaqueParts.add(part);
+    return this;
+  }
+
+  Command unplanned() {
+    plansQueries = false;
+    return this;
+  }
+
+  /** Takes over the tables of a statement that this one holds but does not run. */
+  Command naming(Command inner) {
+    reads.addAll(inner.reads);
+    writes.addAll(inner.writes);
+    queries.addAll(inner.queries);
+    opaqueParts.addAll(inner.opaqueParts);
+    return this;
+  }
+
+  /** Takes over the tables and the effects of a statement that is a part of this one. */
+  Command running(Command inner) {
+    traits.addAll(inner.traits);
+    traits.remove(Trait.NEVER_QUEUES);
+    if (inner.control != null) {
+      control = inner.control;
+    }
+    return naming(inner);
+  }
+
+  /** As {@link #running}, and classifiers see this statement as the inner one too. */
+  Command wrapping(Command inner) {
+    wrapped = inner;
+    matchingTags.addAll(inner.matchingTags);
+    return running(inner);
+  }
+
+  private void addName(List<TableName> names, int index) {
+    TableName name = tokens.tableName(index);
+    if (name != null) {
+      names.add(name);
+    }
+  }
+}

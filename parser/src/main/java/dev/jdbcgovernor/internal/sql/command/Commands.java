@@ -1,0 +1,160 @@
+package dev.jdbcgovernor.internal.sql.command;
+
+import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import dev.jdbcgovernor.internal.sql.GovernorCommand;
+import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+
+/** Hands each statement to the reader for its kind, and reads those that hold other statements. */
+public final class Commands {
+  private Commands() {}
+
+  public static Command read(Tokens statement, Family family) {
+    Tokens tokens = statement;
+    // MariaDB's SET STATEMENT ... FOR x is x.
+    while (tokens.startWith(0, "set", "statement") && !tokens.isAny(2, "=", "to", ".")) {
+      tokens = tokens.from(tokens.find(2, "for") + 1);
+    }
+    if (tokens.is(0, "governor")) {
+      return new Command(tokens, GovernorCommand.TAG).with(Trait.NEVER_QUEUES);
+    } else if (StatementSplitter.isBlock(tokens, family)) {
+      return block(tokens);
+    }
+    Command command = new Command(tokens, tagOf(tokens));
+    return switch (command.tag()) {
+      case "SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT" ->
+          QueryCommands.read(tokens, family);
+      case "BEGIN",
+          "START TRANSACTION",
+          "COMMIT",
+          "ROLLBACK",
+          "SAVEPOINT",
+          "RELEASE",
+          "XA",
+          "PREPARE TRANSACTION",
+          "COMMIT PREPARED",
+          "ROLLBACK PREPARED" ->
+          TransactionCommands.read(command, family);
+      case "SET" -> set(command, family);
+      case "SET CONSTRAINTS",
+          "RESET",
+          "SHOW",
+          "USE",
+          "ALTER SESSION",
+          "DISCARD ALL",
+          "DISCARD PLANS",
+          "DISCARD SEQUENCES",
+          "DISCARD TEMP" ->
+          session(command, family);
+      case "EXPLAIN" -> explain(command, family);
+      case "COPY" -> copy(command, family);
+      case "DECLARE CURSOR" ->
+          command.running(QueryCommands.read(tokens.from(tokens.find(1, "for") + 1), family));
+      case "PREPARE" -> prepare(command, family);
+      case "CALL" -> withExpressions(command);
+      // MariaDB's DO evaluates expressions; PostgreSQL's runs a body that we see as a literal.
+      case "DO" ->
+          family == Family.MARIADB ? withExpressions(command) : command.with(Trait.CHANGES_CATALOG);
+      case Tags.UNKNOWN -> unknown(command);
+      default ->
+          Tags.isDefinition(tokens)
+              ? DefinitionCommands.read(command, family)
+              : TableCommands.read(command, family);
+    };
+  }
+
+  private static String tagOf(Tokens tokens) {
+    String tag = Tags.of(tokens);
+    if (tag.equals("ANALYZE")
+        && (tokens.isAny(1, "select", "with", "insert", "update", "delete")
+            || tokens.startWith(1, "format", "="))) {
+      return "EXPLAIN"; // MariaDB's spelling of EXPLAIN ANALYZE
+    } else if (tag.equals("CREATE TABLE")
+        && DefinitionCommands.queryIndex(tokens) < tokens.size()) {
+      return Tags.CREATE_TABLE_AS;
+    }
+    return tag;
+  }
+
+  private static Command set(Command command, Family family) {
+    withExpressions(command.withControl(SettingCommands.read(command, family)));
+    return command.queries().isEmpty() ? command.with(Trait.NEVER_QUEUES) : command;
+  }
+
+  private static Command session(Command command, Family family) {
+    if (command.tag().equals("DISCARD ALL")) {
+      command.with(Trait.RELEASES_LOCK);
+    }
+    return command.with(Trait.NEVER_QUEUES).withControl(SettingCommands.read(command, family));
+  }
+
+  /** Adds what the calls and subqueries in a statement's expressions do. */
+  private static Command withExpressions(Command command) {
+    Tokens tokens = command.tokens();
+    QueryCommands.addEffects(command);
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.is(i, "(") && tokens.isAny(i + 1, "select", "with")) {
+        int end = tokens.after(i);
+        command.withQuery(tokens.slice(i + 1, end - 1));
+        i = end - 1;
+      }
+    }
+    return command;
+  }
+
+  private static Command explain(Command command, Family family) {
+    Tokens tokens = command.tokens();
+    int start = 1;
+    while (start < tokens.size() && !isExplainable(tokens, start)) {
+      start = tokens.after(start);
+    }
+    if (start >= tokens.size()) {
+      return tokens.afterName(1) == tokens.size() ? command.reading(1) : command;
+    }
+    Command inner = read(tokens.from(start), family);
+    command.explaining(inner);
+    for (int i = 0; i < start; i++) {
+      if (tokens.isAny(i, "analyze", "analyse") && !tokens.isAny(i + 1, "false", "off")) {
+        return command.wrapping(inner);
+      }
+    }
+    return command.naming(inner);
+  }
+
+  private static boolean isExplainable(Tokens tokens, int i) {
+    return Keywords.startsQuery(tokens, i)
+        || tokens.isAny(i, "create", "declare", "execute", "refresh");
+  }
+
+  private static Command copy(Command command, Family family) {
+    Tokens tokens = command.tokens();
+    if (tokens.is(1, "(")) {
+      return command.running(QueryCommands.read(tokens.slice(2, tokens.after(1) - 1), family));
+    }
+    int table = tokens.skip(1, "binary", "into");
+    return tokens.is(tokens.find(table, "from", "to"), "from")
+        ? command.writing(table).alsoMatching("INSERT").with(Trait.CHANGES_ROWS)
+        : command.reading(table);
+  }
+
+  private static Command prepare(Command command, Family family) {
+    Tokens query = command.tokens().from(command.tokens().find(2, "as") + 1);
+    return query.size() == 0
+        ? command
+        : command.naming(QueryCommands.read(query, family)).unplanned();
+  }
+
+  private static Command block(Tokens tokens) {
+    Command command = new Command(tokens, "DO").withOpaquePart(tokens).with(Trait.CHANGES_CATALOG);
+    QueryCommands.addEffects(command);
+    return command;
+  }
+
+  private static Command unknown(Command command) {
+    Tokens tokens = command.tokens();
+    if (Tags.isDefinition(tokens)) {
+      command.with(Trait.CHANGES_CATALOG);
+    }
+    return command.withOpaquePart(tokens.slice(0, MaskedStatement.secretStart(tokens)));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.jdbcgovernor.internal.sql.command;
+
+import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import java.util.Set;
+
+/** Builds the one line that logs and views show for a text. */
+public final class NormalizedText {
+  private static final int MAX_LENGTH = 2048;
+  private static final String ELLIPSIS = "...";
+  private static final Set<String> NO_SPACE_BEFORE = Set.of(",", ")", "]", "[", ".", "::", ";");
+  private static final Set<String> NO_SPACE_AFTER = Set.of("(", "[", ".", "::");
+
+  private final StringBuilder out = new StringBuilder();
+  private final String quote;
+
+  public NormalizedText(Family family) {
+    this.quote = family == Family.MARIADB ? "`" : "\"";
+  }
+
+  public boolean isFull() {
+    return out.length() > MAX_LENGTH;
+  }
+
+  public void append(MaskedStatement statement) {
+    if (!out.isEmpty()) {
+      out.append("; ");
+    }
+    String previous = "(";
+    for (int i = 0; i < statement.size() && !isFull(); i++) {
+      String text = statement.isQuotedName(i) ? quoted(statement.text(i)) : statement.text(i);
+      boolean isCall = text.equals("(") && statement.isFunctionName(i - 1);
+      if (!isCall && !NO_SPACE_BEFORE.contains(text) && !NO_SPACE_AFTER.contains(previous)) {
+        out.append(' ');
+      }
+      out.append(text, 0, Math.min(text.length(), MAX_LENGTH + 1));
+      previous = text;
+    }
+  }
+
+  /** A line break in a name must not forge a line of a log. */
+  private String quoted(String name) {
+    return quote + name.replace(quote, quote + quote).replace('\n', ' ').replace('\r', ' ') + quote;
+  }
+
+  @Override
+  public String toString() {
+    if (!isFull()) {
+      return out.toString();
+    }
+    int end = MAX_LENGTH - ELLIPSIS.length();
+    return out.substring(0, Character.isLowSurrogate(out.charAt(end)) ? end - 1 : end) + ELLIPSIS;
+  }
+}

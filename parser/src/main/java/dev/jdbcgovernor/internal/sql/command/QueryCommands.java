@@ -1,0 +1,112 @@
+package dev.jdbcgovernor.internal.sql.command;
+
+import dev.jdbcgovernor.internal.sql.Control;
+import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+
+/** Reads queries and DML: their effects, and whether they are simple enough to need no parse. */
+final class QueryCommands {
+  private QueryCommands() {}
+
+  static Command read(Tokens tokens, Family family) {
+    Command command = new Command(tokens, Tags.of(tokens));
+    if (isHealthCheck(tokens)) {
+      return command.with(Trait.NEVER_QUEUES);
+    }
+    addEffects(command);
+    if (tokens.isAny(0, "replace", "upsert")) {
+      command.alsoMatching("INSERT");
+    }
+    if (command.tag().equals("SELECT")) {
+      selectInto(command, family);
+    } else if (isPlainInsert(tokens)) {
+      return command.writing(DmlTargets.targetIndex(tokens, 0));
+    }
+    return command.withQuery(tokens);
+  }
+
+  /** Constants only: no table, no call and no sequence. */
+  private static boolean isHealthCheck(Tokens tokens) {
+    if (!tokens.isAny(0, "select", "values")) {
+      return false;
+    }
+    for (int i = 1; i < tokens.size(); i++) {
+      boolean isCall = tokens.isName(i) && tokens.is(i + 1, "(") && !tokens.isAny(i, "cast", "row");
+      boolean isDotted = tokens.is(i, ".") && !tokens.word(i - 1).startsWith("@@");
+      boolean hasTable = tokens.is(i, "from") && !tokens.is(i + 1, "dual");
+      boolean hasMoreTables = tokens.is(i - 1, "dual") && tokens.is(i, ",");
+      if (isCall
+          || isDotted
+          || hasTable
+          || hasMoreTables
+          || tokens.isAny(i, "select", "table", "join", "into", "for")) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** An INSERT, or H2's MERGE ... KEY, that reads no table and has no condition. */
+  private static boolean isPlainInsert(Tokens tokens) {
+    int target = DmlTargets.targetIndex(tokens, 0);
+    return tokens.isAny(0, "insert", "replace", "upsert", "merge")
+        && tokens.isName(target)
+        && !tokens.from(target).contains("select", "table", "where", "using", "into");
+  }
+
+  private static void selectInto(Command command, Family family) {
+    Tokens tokens = command.tokens();
+    int into = tokens.find(Tags.verbIndex(tokens), "into");
+    // MariaDB selects into variables and files only.
+    if (into == tokens.size() || family == Family.MARIADB) {
+      return;
+    }
+    int table = tokens.skip(into + 1, "global", "local", "temp", "temporary", "unlogged", "table");
+    if (Keywords.isReserved(tokens, table)) {
+      table--; // The table is named like a modifier.
+    }
+    if (tokens.isName(table)) {
+      command.writing(table).with(Trait.CHANGES_ROWS, Trait.CHANGES_CATALOG);
+      if (DefinitionCommands.isTemporary(tokens, into, table)) {
+        command.with(Trait.CREATES_TEMPORARY);
+      }
+    }
+  }
+
+  /** Adds the writes, locks and changes of settings found anywhere in the statement. */
+  static void addEffects(Command command) {
+    WhereClauses.addTo(command);
+    Tokens tokens = command.tokens();
+    for (int i = 0; i < tokens.size(); i++) {
+      if (!tokens.isWord(i)) {
+        continue;
+      }
+      if (DmlTargets.startsWrite(tokens, i)) {
+        command.with(Trait.CHANGES_ROWS);
+      } else if (LockingClause.startsAt(tokens, i)) {
+        command.with(Trait.LOCKS_ROWS);
+      } else if (tokens.is(i + 1, "(")) {
+        addCall(command, i);
+      }
+    }
+  }
+
+  private static void addCall(Command command, int index) {
+    String function = command.tokens().word(index);
+    if (function.startsWith("pg_advisory_unlock")
+        || function.equals("release_lock")
+        || function.equals("release_all_locks")) {
+      command.with(Trait.RELEASES_LOCK);
+    } else if (function.startsWith("pg_advisory_")
+        || function.startsWith("pg_try_advisory_")
+        || function.equals("get_lock")) {
+      command.with(Trait.TAKES_NAMED_LOCK);
+      if (!function.contains("_xact_")) {
+        command.with(Trait.TAKES_SESSION_LOCK);
+      }
+    } else if (function.equals("set_config")
+        && SettingCommands.mayBeFollowed(command.tokens(), index + 2)) {
+      command.withControl(new Control.Unknown());
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.jdbcgovernor.internal.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import java.util.function.Predicate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EffectsTest {
+  private static final Map<String, Predicate<StatementFacts>> EFFECTS =
+      Map.of(
+          "unqueued", StatementFacts::neverQueues,
+          "rows", StatementFacts::changesRows,
+          "catalog", StatementFacts::changesCatalog,
+          "temporary", StatementFacts::createsTemporary,
+          "locks", StatementFacts::locksRows,
+          "named", StatementFacts::takesNamedLock,
+          "session", StatementFacts::takesSessionLock,
+          "releases", StatementFacts::releasesLock,
+          "complex", StatementFacts::hasJoinOrSubquery);
+
+  @ParameterizedTest(name = "{arguments}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '^',
+      textBlock =
+          """
+      pg | /* ping */ SELECT 1 | unqueued
+      pg | select 'x'::text as ok | unqueued
+      mariadb | SELECT 1 FROM DUAL | unqueued
+      h2 | VALUES 1 | unqueued
+      pg | show all | unqueued
+      pg | set statement_timeout = 5 | unqueued
+      pg | commit | unqueued
+      pg | rollback to s | unqueued releases
+      pg | discard all | unqueued releases
+      pg | select pg_sleep(1) |
+      pg | values (1), (pg_sleep(1)) |
+      pg | select 1 from a |
+      h2 | select next value for s |
+      mariadb | set @x = (select 1 from a) |
+      mariadb | set statement x = 1 for select 1 from a |
+      mariadb | select replace(x, 'a', 'b'), insert(x, 1, 1, 'c') from a |
+      pg | select 1 from a, b | complex
+      pg | select 1 from a where x in (select 1) | complex
+      pg | insert into a select * from b | rows
+      pg | update a set x = 1 from b | rows complex
+      pg | with d as (delete from a returning x) select * from d | rows complex
+      pg | with w as (select 1) update a set x = 1 | rows complex
+      pg | explain update a set x = 1 |
+      pg | explain analyze update a set x = 1 | rows
+      pg | prepare p as update a set x = 1 |
+      pg | truncate a | rows
+      pg | copy a from stdin | rows
+      pg | select x into a from b | rows catalog
+      pg | select x into temp a from b | rows catalog temporary
+      pg | create temp table a as select 1 | rows catalog temporary
+      pg | create table pg_temp.a (x int references b on delete cascade) | catalog temporary
+      pg | create table temp (x int) | catalog
+      pg | create view v as select pg_advisory_lock(1) | catalog
+      pg | do $$ begin null; end $$ | catalog
+      pg | grant select, update on a to u | catalog
+      h2 | runscript from 'f' | catalog
+      pg | select * from a for key share | locks
+      pg | select * from a for update nowait | locks
+      pg | lock table a | locks
+      mariadb | select * from a lock in share mode | locks
+      mariadb | lock tables a write | locks session
+      mariadb | flush tables with read lock | locks session
+      mariadb | unlock tables | releases
+      pg | select pg_catalog.pg_advisory_lock(1) | named session
+      pg | select pg_try_advisory_xact_lock_shared(1) | named
+      pg | select pg_advisory_unlock_all() | releases
+      mariadb | do get_lock('a', 1) | named session
+      mariadb | select release_lock('a') | releases
+      """)
+  void hasExactlyTheseEffects(String dialect, String sql, String expected) {
+    StatementFacts facts = Facts.single(Facts.dialect(dialect), sql);
+
+    assertThat(EFFECTS.keySet().stream().filter(effect -> EFFECTS.get(effect).test(facts)))
+        .containsExactlyInAnyOrder(expected == null ? new String[0] : expected.split(" "));
+  }
+}
