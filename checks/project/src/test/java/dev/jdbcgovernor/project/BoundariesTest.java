@@ -40,7 +40,9 @@ class BoundariesTest {
 
   @Test
   void theCoreHasFewDependencies() {
-    usesOnly("parser", INTERNAL + "sql.. net.sf.jsqlparser.. com.github.benmanes..");
+    usesOnly(
+        "parser",
+        INTERNAL + "concurrent " + INTERNAL + "sql.. net.sf.jsqlparser.. com.github.benmanes..");
     usesOnly(
         "governance",
         "dev.jdbcgovernor.rules "
@@ -86,6 +88,8 @@ class BoundariesTest {
             + "redis "
             + INTERNAL
             + "fleet "
+            + INTERNAL
+            + "concurrent "
             + INTERNAL
             + "sql "
             + INTERNAL

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.Replies;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
@@ -15,7 +16,6 @@ import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableNews;
 import dev.jdbcgovernor.internal.statistics.TableState;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.connect;
 
 import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
 import dev.jdbcgovernor.internal.execution.PhysicalConnection;
 import dev.jdbcgovernor.internal.execution.Session;
@@ -13,7 +14,6 @@ import dev.jdbcgovernor.internal.runtime.InnerDrivers;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.runtime.Settings;
 import dev.jdbcgovernor.internal.runtime.StartupLog;
-import dev.jdbcgovernor.internal.util.Worker;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;

@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.connect;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.connect;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.plan.DigestTotals;
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.FactsCache;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 

@@ -1,10 +1,10 @@
 package dev.jdbcgovernor.internal.database;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.util.Words;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;

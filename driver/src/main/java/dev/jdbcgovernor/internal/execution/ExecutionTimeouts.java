@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.Limits;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;

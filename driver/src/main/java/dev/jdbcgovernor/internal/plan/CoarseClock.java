@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.plan;
 
-import dev.jdbcgovernor.internal.util.Worker;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.FleetSnapshot.State;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.FleetProvider;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.jdbcgovernor.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.GovernorListener;
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;

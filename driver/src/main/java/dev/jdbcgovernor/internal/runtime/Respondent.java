@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.runtime;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.fleet.Replies;
 import dev.jdbcgovernor.internal.runtime.Members.Request;
-import dev.jdbcgovernor.internal.util.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

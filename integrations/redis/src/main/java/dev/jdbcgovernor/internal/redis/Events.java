@@ -1,24 +1,22 @@
 package dev.jdbcgovernor.internal.redis;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.Fleet.Listener;
 import dev.jdbcgovernor.internal.fleet.Peers.Subscriber;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Calls listeners and subscribers, in order, on a thread that nothing else depends on. */
 final class Events implements AutoCloseable {
-  private final SerialThread thread;
+  /** Beyond this many waiting calls, further calls are dropped. */
+  private static final int MAX_BACKLOG = 10_000;
+
+  private final Worker worker = Worker.forApplicationCode("jdbc-governor-fleet-events");
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Map<String, List<Subscriber>> topics = new ConcurrentHashMap<>();
-
-  Events(BiConsumer<Level, String> log) {
-    this.thread = new SerialThread("events", log);
-  }
 
   static String message(String topic, String sender, String body) {
     return topic + " " + sender + " " + body;
@@ -33,20 +31,20 @@ final class Events implements AutoCloseable {
   }
 
   void tell(Consumer<Listener> event) {
-    listeners.forEach(listener -> thread.execute(() -> event.accept(listener)));
+    listeners.forEach(listener -> worker.offer(() -> event.accept(listener), MAX_BACKLOG));
   }
 
   void deliver(String message) {
     String[] parts = message.split(" ", 3);
     if (parts.length == 3) {
       for (Subscriber subscriber : topics.getOrDefault(parts[0], List.of())) {
-        thread.execute(() -> subscriber.receive(parts[1], parts[2]));
+        worker.offer(() -> subscriber.receive(parts[1], parts[2]), MAX_BACKLOG);
       }
     }
   }
 
   @Override
   public void close() {
-    thread.close();
+    worker.stop();
   }
 }

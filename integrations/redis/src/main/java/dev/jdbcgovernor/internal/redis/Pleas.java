@@ -1,7 +1,9 @@
 package dev.jdbcgovernor.internal.redis;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Owner;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,19 +16,15 @@ final class Pleas implements AutoCloseable {
   /** For each queue. A waiter whose plea is dropped pleads again. */
   private static final int MAX_PENDING = 1000;
 
-  private final SerialThread thread;
+  private final Worker worker = Worker.forApplicationCode("jdbc-governor-fleet-loans");
   private final Map<Owner, Map<String, LoanRequest>> pending = new HashMap<>();
-
-  Pleas(SerialThread thread) {
-    this.thread = thread;
-  }
 
   synchronized void add(Owner owner, String borrower, LoanRequest plea) {
     Map<String, LoanRequest> gathered = pending.get(owner);
     if (gathered == null) {
       gathered = new LinkedHashMap<>();
       pending.put(owner, gathered);
-      thread.execute(() -> owner.consider(take(owner)));
+      worker.schedule(() -> owner.consider(take(owner)), Duration.ZERO);
     }
     if (gathered.size() < MAX_PENDING) {
       gathered.put(borrower, plea);
@@ -40,6 +38,6 @@ final class Pleas implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.close();
+    worker.stop();
   }
 }

@@ -32,12 +32,12 @@ final class RedisFleet extends RedisPeer implements Fleet {
   private volatile @Nullable Term term;
 
   RedisFleet(FleetAddress address, BiConsumer<Level, String> log) {
-    super(address, log);
+    super(address);
     Server server = new Server(address.uri());
     this.description = address + " on " + server;
     this.log = log;
 
-    this.queues = new RedisQueues(self, new Pleas(new SerialThread("loans", log)));
+    this.queues = new RedisQueues(self, new Pleas());
     this.membership = new Membership(server, keys, self, new Standing());
     this.thread =
         new Thread(null, membership, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);

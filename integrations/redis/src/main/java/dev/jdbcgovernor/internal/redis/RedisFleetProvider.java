@@ -18,6 +18,6 @@ public final class RedisFleetProvider implements FleetProvider {
 
   @Override
   public Peers visit(FleetAddress address, BiConsumer<Level, String> log) throws IOException {
-    return new RedisVisitor(address, log);
+    return new RedisVisitor(address);
   }
 }

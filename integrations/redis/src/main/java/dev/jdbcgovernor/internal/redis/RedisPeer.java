@@ -4,12 +4,10 @@ import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.fleet.SharedRules;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** What a member and a visitor both do, on whichever link they have at present. */
@@ -18,11 +16,10 @@ abstract class RedisPeer implements Peers {
 
   final String self = MemberName.create();
   final Keys keys;
-  final Events events;
+  final Events events = new Events();
 
-  RedisPeer(FleetAddress address, BiConsumer<Level, String> log) {
+  RedisPeer(FleetAddress address) {
     this.keys = new Keys(address.prefix());
-    this.events = new Events(log);
   }
 
   /** Throws a {@link RuntimeException} where there is none. */

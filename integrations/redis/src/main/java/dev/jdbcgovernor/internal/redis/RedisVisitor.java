@@ -2,9 +2,7 @@ package dev.jdbcgovernor.internal.redis;
 
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 
 /** An operator's connection to a fleet. It is no member, and is not repaired when it breaks. */
 final class RedisVisitor extends RedisPeer {
@@ -14,8 +12,8 @@ final class RedisVisitor extends RedisPeer {
 
   private final Link link;
 
-  RedisVisitor(FleetAddress address, BiConsumer<Level, String> log) throws IOException {
-    super(address, log);
+  RedisVisitor(FleetAddress address) throws IOException {
+    super(address);
     server = new Server(address.uri());
     try {
       link = server.connect(keys);

@@ -30,7 +30,7 @@ class AskingMembersTest {
     List<String> rows = Stream.generate(() -> noise(random)).limit(1000).toList();
     var address = new FleetAddress(RedisServer.shared().uri(), "asking");
     try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
-        RedisVisitor visitor = new RedisVisitor(address, (level, line) -> {})) {
+        RedisVisitor visitor = new RedisVisitor(address)) {
       new Members(() -> member, new Respondent().serve(LIST, none -> rows).serve(LOG, none -> rows))
           .listenTo(member);
       member.start(Duration.ofSeconds(30));

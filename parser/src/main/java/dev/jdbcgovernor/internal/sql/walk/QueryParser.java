@@ -1,7 +1,9 @@
 package dev.jdbcgovernor.internal.sql.walk;
 
+import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -29,6 +31,8 @@ public final class QueryParser {
 
   private static final int MAX_DEPTH = 48;
   private static final int MAX_UNTIMED_DEPTH = 6;
+
+  private static final Worker WATCHDOG = Worker.shortLived("jdbc-governor-parse-watchdog");
   private static final long TIME_BUDGET_MILLIS = 500;
 
   private final Family family;
@@ -79,7 +83,8 @@ public final class QueryParser {
       return parser.wholeStatement();
     }
     long start = System.nanoTime();
-    Future<?> alarm = Watchdog.schedule(() -> parser.interrupted = true, nanosLeft);
+    Future<?> alarm =
+        WATCHDOG.scheduleCancellable(() -> parser.interrupted = true, Duration.ofNanos(nanosLeft));
     try {
       return parser.wholeStatement();
     } finally {

@@ -1,4 +1,4 @@
-package dev.jdbcgovernor.internal.util;
+package dev.jdbcgovernor.internal.concurrent;
 
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -10,11 +10,17 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One daemon thread that exists only while it has work. It is never interrupted: that breaks H2.
+ * Runs tasks in order on one daemon thread, which exists only while there is work. The thread is
+ * never interrupted, because an interrupt breaks H2.
  */
 public final class Worker {
+  private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
+  private static final Duration SHORT_KEEP_ALIVE = Duration.ofMillis(40);
+  private static final Duration WARNING_INTERVAL = Duration.ofMinutes(1);
+
   private final ScheduledThreadPoolExecutor executor;
   private volatile @Nullable Thread thread;
+  private volatile long nextWarningAt = System.nanoTime();
 
   private static final class OwnThread extends Thread {
     final boolean opensOwnConnections;
@@ -26,21 +32,30 @@ public final class Worker {
     }
   }
 
-  private Worker(String name, boolean opensOwnConnections) {
+  private Worker(String name, boolean opensOwnConnections, Duration keepAlive) {
     executor =
         new ScheduledThreadPoolExecutor(
             1, work -> thread = new OwnThread(work, name, opensOwnConnections));
-    executor.setKeepAliveTime(5, TimeUnit.SECONDS);
+    executor.setKeepAliveTime(keepAlive.toMillis(), TimeUnit.MILLISECONDS);
+    executor.setRemoveOnCancelPolicy(true);
     executor.allowCoreThreadTimeOut(true);
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
   public static Worker forOwnConnections(String name) {
-    return new Worker(name, true);
+    return new Worker(name, true, KEEP_ALIVE);
   }
 
   public static Worker forApplicationCode(String name) {
-    return new Worker(name, false);
+    return new Worker(name, false, KEEP_ALIVE);
+  }
+
+  /**
+   * For a worker that nobody stops. Its thread ends soon after the last task, so that it does not
+   * keep an undeployed application in memory.
+   */
+  public static Worker shortLived(String name) {
+    return new Worker(name, false, SHORT_KEEP_ALIVE);
   }
 
   /** Whether a connection that this thread opens is one of ours. */
@@ -51,11 +66,27 @@ public final class Worker {
   /** Returns false if the worker has stopped. */
   public boolean schedule(Runnable task, Duration delay) {
     try {
-      Future<?> unused = executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+      Future<?> unused = scheduleCancellable(task, delay);
       return true;
     } catch (RejectedExecutionException stopped) {
       return false;
     }
+  }
+
+  /**
+   * Throws {@link RejectedExecutionException} if the worker has stopped. Cancel the task without an
+   * interrupt.
+   */
+  public Future<?> scheduleCancellable(Runnable task, Duration delay) {
+    return executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /**
+   * Drops the task and returns false if {@code maxBacklog} tasks are waiting, or the worker has
+   * stopped.
+   */
+  public boolean offer(Runnable task, int maxBacklog) {
+    return executor.getQueue().size() < maxBacklog && schedule(task, Duration.ZERO);
   }
 
   /** Lets the tasks that are due finish, and drops the rest. */
@@ -83,18 +114,26 @@ public final class Worker {
     }
   }
 
-  private static void run(Runnable task) {
+  private void run(Runnable task) {
     try {
       task.run();
     } catch (RuntimeException e) {
-      Log.sometimes(
-          Level.WARNING,
-          e.getClass(),
-          () ->
+      warnOf(e);
+    }
+  }
+
+  /** Leaves out the exception's message, because it can hold the application's values. */
+  private void warnOf(RuntimeException failure) {
+    long now = System.nanoTime();
+    if (now - nextWarningAt >= 0) {
+      nextWarningAt = now + WARNING_INTERVAL.toNanos();
+      System.getLogger("dev.jdbcgovernor")
+          .log(
+              Level.WARNING,
               "Background work failed: "
-                  + Log.codeOf(e)
+                  + failure.getClass().getName()
                   + " at "
-                  + Arrays.toString(e.getStackTrace()));
+                  + Arrays.toString(failure.getStackTrace()));
     }
   }
 }
