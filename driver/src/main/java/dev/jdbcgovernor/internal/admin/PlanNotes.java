@@ -10,14 +10,10 @@ import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What the governor adds to an EXPLAIN: lines in PostgreSQL's text plan, else warnings. */
 public final class PlanNotes {
-  private static final Pattern OTHER_FORMAT =
-      Pattern.compile("(?i)explain ?\\([^)]*\\bformat (?!text\\b)");
-
   private PlanNotes() {}
 
   /** Each note is one or more lines. */
@@ -38,7 +34,7 @@ public final class PlanNotes {
   public static boolean fitIntoPlan(SqlFacts facts, SessionContext context) {
     return context.dialect().family() == Dialect.Family.POSTGRESQL
         && facts.statements().size() == 1
-        && !OTHER_FORMAT.matcher(facts.normalized()).find();
+        && !facts.statements().get(0).explainsInOtherFormat();
   }
 
   /** A text plan with the notes at its end. */

@@ -11,14 +11,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's way of changing its tables. Commits are kept until the tables are resolved. */
 public final class TableWriter {
-  private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bif not exists\\b");
-
   enum Kind {
     CHANGES,
     CREATES,
@@ -58,6 +55,7 @@ public final class TableWriter {
   final List<TableName> shared;
   final List<QualifiedName> temporary;
   private final Set<String> bareNames;
+  private final boolean ifNotExists;
 
   private @Nullable List<TableState> tables;
   private boolean pending;
@@ -72,6 +70,7 @@ public final class TableWriter {
         name -> statement.createsTemporary() || vendor.isTemporary(name, context);
     this.usage = usage;
     this.kind = kind;
+    this.ifNotExists = statement.createsOnlyIfAbsent();
     this.shared = statement.writeTables().stream().filter(isTemporary.negate()).toList();
     this.temporary =
         statement.writeTables().stream()
@@ -96,7 +95,7 @@ public final class TableWriter {
 
   /** Whether it leaves a table that exists already alone, and unlocked. */
   boolean createsOnlyIfAbsent() {
-    return kind == Kind.CREATES && IF_NOT_EXISTS.matcher(usage.facts.normalized()).find();
+    return kind == Kind.CREATES && ifNotExists;
   }
 
   /** Until it is resolved, a table of the same name in any schema counts. */

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction {
 
   private static final int MAX_SAVEPOINTS = 256;
-  private static final Pattern DROPPED_AT_COMMIT = Pattern.compile("(?i)\\bon commit drop\\b");
 
   private record Mark(Object savepoint, ContextTracker.State context, SessionWrites.Mark writes) {}
 
@@ -278,7 +276,7 @@ public final class Transaction {
         locks.releasedOne();
       }
     }
-    return statement.changesCatalog() && followDdl(statement, plan, databaseUser);
+    return statement.changesCatalog() && followDdl(statement, databaseUser);
   }
 
   private void follow(Control control, DatabaseUser databaseUser) {
@@ -303,7 +301,7 @@ public final class Transaction {
   }
 
   /** Temporary tables are the session's own, and leave everyone else's cached names alone. */
-  private boolean followDdl(StatementFacts statement, Plan plan, DatabaseUser databaseUser) {
+  private boolean followDdl(StatementFacts statement, DatabaseUser databaseUser) {
     writes.catalogChanged();
     SessionContext session = context.current();
     List<String> names =
@@ -316,7 +314,7 @@ public final class Transaction {
     if (creates || (onTemporary && statement.commandTag().matches("DROP (TABLE|VIEW)"))) {
       for (String name : names) {
         UnaryOperator<SessionContext> change = before -> before.withTemporaryTable(name, creates);
-        if (creates && DROPPED_AT_COMMIT.matcher(plan.facts().normalized()).find()) {
+        if (creates && statement.dropsAtCommit()) {
           context.changeUntilCommit(change);
         } else {
           context.change(change, vendor.isFullyTransactional() && open);

@@ -9,15 +9,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** What one execution does, over all its statements and batch entries. */
 record StatementTraits(List<Plan> plans) {
   private static final Set<String> READING_VERBS =
       Set.of("SELECT", "EXPLAIN", "DECLARE", "FETCH", "MOVE", "CLOSE", "SET");
   private static final Set<String> NEVER_INSERTING = Set.of("UPDATE", "DELETE");
-  private static final Pattern SETS_SERVER =
-      Pattern.compile("(?i)\\bset (password|default role|global|persist)\\b|@@global\\b");
 
   SessionDependency sessionDependency() {
     return Collections.max(plans.stream().map(plan -> plan.effects().sessionDependency()).toList());
@@ -30,7 +27,7 @@ record StatementTraits(List<Plan> plans) {
   /** Also true of what may write unseen, such as a call. */
   boolean mayWrite() {
     return any(part -> part.changesRows() || part.changesCatalog() || !isQueryOrControl(part))
-        || plans.stream().anyMatch(plan -> SETS_SERVER.matcher(plan.facts().normalized()).find());
+        || any(StatementFacts::setsForServer);
   }
 
   boolean inserts() {

@@ -8,7 +8,7 @@ import dev.jdbcgovernor.internal.sql.TableName;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of statement that the governor may answer itself. */
@@ -32,19 +32,10 @@ public enum OwnSql {
   public static final String GET_COLUMNS = "pg_stat_get_predicate_columns";
   public static final String DELETE_COLUMNS = "pg_stat_delete_predicate_columns";
 
-  /** Normalised text is cut short a little after this length. */
-  public static final int WHOLE_TEXT_LENGTH = 2000;
-
-  private static final Pattern FUNCTION_CALL =
-      Pattern.compile("(?i)\\b(" + GET_COLUMNS + "|" + DELETE_COLUMNS + ") ?\\(");
-  private static final Pattern PREDICATE_OPTION =
-      Pattern.compile("(?i)\\banaly[sz]e ?\\( ?predicate ?\\)");
-  private static final Pattern HOLOGRES_NAME = Pattern.compile("(?i)\\bhg_");
-
   /** Null for the database's own SQL. */
   static @Nullable OwnSql of(SqlFacts facts, Dialect dialect) {
     for (StatementFacts statement : new LinkedHashSet<>(facts.statements())) {
-      OwnSql kind = of(statement, facts.normalized(), dialect);
+      OwnSql kind = of(statement, dialect);
       if (kind != null) {
         return facts.statements().size() > 1 ? SCRIPT : kind;
       }
@@ -52,14 +43,16 @@ public enum OwnSql {
     return null;
   }
 
-  private static @Nullable OwnSql of(StatementFacts statement, String text, Dialect dialect) {
+  private static @Nullable OwnSql of(StatementFacts statement, Dialect dialect) {
     String tag = statement.commandTag();
+    Set<String> routines = statement.calledRoutines();
     if (tag.equals(GovernorCommand.TAG)
         || (tag.equals("CALL")
-            && (text.length() > WHOLE_TEXT_LENGTH || HOLOGRES_NAME.matcher(text).find()))) {
+            && routines.stream()
+                .anyMatch(name -> name.toLowerCase(Locale.ROOT).startsWith("hg_")))) {
       return SCRIPT;
     }
-    if (tag.equals("ANALYZE") && PREDICATE_OPTION.matcher(text).find()) {
+    if (statement.analyzesPredicateColumns()) {
       return ANALYZE_PREDICATE;
     }
     // DDL may be making an object of that name.
@@ -69,7 +62,8 @@ public enum OwnSql {
     if (statement.readTables().stream().anyMatch(OwnSql::isView)) {
       return VIEW;
     }
-    return dialect.family() == Dialect.Family.POSTGRESQL && FUNCTION_CALL.matcher(text).find()
+    return dialect.family() == Dialect.Family.POSTGRESQL
+            && (routines.contains(GET_COLUMNS) || routines.contains(DELETE_COLUMNS))
         ? FUNCTION
         : null;
   }

@@ -6,7 +6,6 @@ import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** How a statement is tied to the session that it runs in, as far as its text shows. */
 public enum SessionDependency {
@@ -21,25 +20,20 @@ public enum SessionDependency {
   private static final Set<String> SETTING_TAGS = Set.of("SET", "RESET", "USE", "DISCARD");
   private static final Set<String> PORTABLE_TAGS =
       Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXPLAIN");
-  private static final Pattern FOR_THE_TRANSACTION =
-      Pattern.compile("(?i)set (local|transaction|constraints)\\b");
 
   static SessionDependency of(SqlFacts facts) {
-    String text = facts.normalized();
     SessionDependency strongest = NONE;
     for (StatementFacts statement : new LinkedHashSet<>(facts.statements())) {
-      SessionDependency sessionDependency = of(statement, text, facts.statements().size() == 1);
+      SessionDependency sessionDependency = of(statement);
       strongest = sessionDependency.compareTo(strongest) > 0 ? sessionDependency : strongest;
     }
     return strongest;
   }
 
-  private static SessionDependency of(StatementFacts statement, String text, boolean alone) {
+  private static SessionDependency of(StatementFacts statement) {
     String tag = statement.commandTag();
     if (SETTING_TAGS.contains(tag.split(" ", 2)[0])) {
-      return alone && FOR_THE_TRANSACTION.matcher(text).lookingAt()
-          ? CHANGES_TRANSACTION
-          : CHANGES_SESSION;
+      return statement.setsForTransaction() ? CHANGES_TRANSACTION : CHANGES_SESSION;
     }
     if (statement.sessionUses().contains(SessionUse.SETS_STATE)
         || tag.equals("PREPARE")

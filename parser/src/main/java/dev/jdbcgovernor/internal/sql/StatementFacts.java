@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.sql;
 
+import dev.jdbcgovernor.internal.sql.command.CalledRoutines;
 import dev.jdbcgovernor.internal.sql.command.Command;
 import dev.jdbcgovernor.internal.sql.command.Trait;
 import dev.jdbcgovernor.internal.sql.scope.Resolution;
@@ -16,6 +17,7 @@ public final class StatementFacts {
   private final Set<Trait> traits;
   private final @Nullable Control control;
   private final Set<SessionUse> sessionUses;
+  private final Set<String> calledRoutines;
   private final References references;
   private final @Nullable StatementFacts explained;
 
@@ -34,6 +36,7 @@ public final class StatementFacts {
     this.traits = command.traits();
     this.control = command.control();
     this.sessionUses = sessionUses;
+    this.calledRoutines = CalledRoutines.in(command.tokens());
     this.references = references;
   }
 
@@ -98,6 +101,44 @@ public final class StatementFacts {
   /** Whether its written table is a new temporary table or view. */
   public boolean createsTemporary() {
     return traits.contains(Trait.CREATES_TEMPORARY);
+  }
+
+  /** Whether it creates a table or view with IF NOT EXISTS. */
+  public boolean createsOnlyIfAbsent() {
+    return traits.contains(Trait.CREATES_ONLY_IF_ABSENT);
+  }
+
+  /** Whether it creates a table with ON COMMIT DROP. */
+  public boolean dropsAtCommit() {
+    return traits.contains(Trait.DROPS_AT_COMMIT);
+  }
+
+  /** Whether it is a SET that lasts for one transaction, such as PostgreSQL's SET LOCAL. */
+  public boolean setsForTransaction() {
+    return traits.contains(Trait.SETS_FOR_TRANSACTION);
+  }
+
+  /** Whether it is a SET that other sessions see too, such as SET GLOBAL or SET PASSWORD. */
+  public boolean setsForServer() {
+    return traits.contains(Trait.SETS_FOR_SERVER);
+  }
+
+  /** Whether it is an EXPLAIN whose list of options asks for a FORMAT other than TEXT. */
+  public boolean explainsInOtherFormat() {
+    return traits.contains(Trait.EXPLAINS_IN_OTHER_FORMAT);
+  }
+
+  /** Whether it is ANALYZE (PREDICATE). */
+  public boolean analyzesPredicateColumns() {
+    return traits.contains(Trait.ANALYZES_PREDICATE_COLUMNS);
+  }
+
+  /**
+   * The functions and procedures that its text calls, without their schemas, and in lower case
+   * unless they are quoted. Other names that stand before a parenthesis, such as types, count too.
+   */
+  public Set<String> calledRoutines() {
+    return calledRoutines;
   }
 
   /** Whether it locks the tables that it reads, or rows of them. */

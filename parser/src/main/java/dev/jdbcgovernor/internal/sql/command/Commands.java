@@ -36,8 +36,8 @@ public final class Commands {
           "ROLLBACK PREPARED" ->
           TransactionCommands.read(command, family);
       case "SET" -> set(command, family);
-      case "SET CONSTRAINTS",
-          "RESET",
+      case "SET CONSTRAINTS" -> session(command, family).with(Trait.SETS_FOR_TRANSACTION);
+      case "RESET",
           "SHOW",
           "USE",
           "ALTER SESSION",
@@ -77,6 +77,12 @@ public final class Commands {
   }
 
   private static Command set(Command command, Family family) {
+    if (SettingCommands.isForTransaction(command.tokens(), family)) {
+      command.with(Trait.SETS_FOR_TRANSACTION);
+    }
+    if (SettingCommands.isForServer(command.tokens())) {
+      command.with(Trait.SETS_FOR_SERVER);
+    }
     withExpressions(command.withControl(SettingCommands.read(command, family)));
     return command.queries().isEmpty() ? command.with(Trait.NEVER_QUEUES) : command;
   }
@@ -111,6 +117,9 @@ public final class Commands {
     if (start >= tokens.size()) {
       return tokens.afterName(1) == tokens.size() ? command.reading(1) : command;
     }
+    if (asksForOtherFormat(tokens.slice(1, start))) {
+      command.with(Trait.EXPLAINS_IN_OTHER_FORMAT);
+    }
     Command inner = read(tokens.from(start), family);
     command.explaining(inner);
     for (int i = 0; i < start; i++) {
@@ -119,6 +128,16 @@ public final class Commands {
       }
     }
     return command.naming(inner);
+  }
+
+  /** The last FORMAT counts. One that is written as a string is unknown, so it may be any. */
+  private static boolean asksForOtherFormat(Tokens options) {
+    for (int i = options.size() - 1; i > 0; i--) {
+      if (options.isAny(i - 1, "(", ",") && options.text(i).equalsIgnoreCase("format")) {
+        return !options.text(i + 1).equalsIgnoreCase("text");
+      }
+    }
+    return false;
   }
 
   private static boolean isExplainable(Tokens tokens, int i) {

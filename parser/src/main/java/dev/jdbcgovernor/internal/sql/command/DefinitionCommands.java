@@ -63,8 +63,15 @@ final class DefinitionCommands {
   }
 
   private static Command create(Command command, int name) {
-    if (isTemporary(command.tokens(), 0, name)) {
+    Tokens tokens = command.tokens();
+    if (isTemporary(tokens, 0, name)) {
       command.with(Trait.CREATES_TEMPORARY);
+    }
+    if (tokens.startWith(name - 3, "if", "not", "exists")) {
+      command.with(Trait.CREATES_ONLY_IF_ABSENT);
+    }
+    if (tokens.startWith(tokens.find(name, "on"), "on", "commit", "drop")) {
+      command.with(Trait.DROPS_AT_COMMIT);
     }
     return command.writing(name);
   }

@@ -35,6 +35,26 @@ final class SettingCommands {
     };
   }
 
+  /** On MariaDB, LOCAL is another word for SESSION. */
+  static boolean isForTransaction(Tokens set, Family family) {
+    return !set.is(2, ".")
+        && (set.is(1, "transaction") || (set.is(1, "local") && family != Family.MARIADB));
+  }
+
+  /** Whether any of the assignments of a SET changes the server or an account. */
+  static boolean isForServer(Tokens set) {
+    for (int i = 1; i < set.size(); i = set.find(i, ",") + 1) {
+      // A word alone is a value in a list, and a word before a dot starts a custom setting's name.
+      boolean isKeyword = i + 1 < set.size() && !set.isAny(i + 1, ",", ".");
+      if ((isKeyword && set.isAny(i, "global", "persist", "persist_only", "password"))
+          || set.isAny(i, "@@global", "@@persist", "@@persist_only")
+          || set.startWith(i, "default", "role")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether the first argument of {@code set_config}, at {@code i}, can name one of ours. */
   static boolean mayBeFollowed(Tokens tokens, int i) {
     if (!tokens.isKeptValue(i) || !tokens.isAny(i + 1, ",", "::")) {

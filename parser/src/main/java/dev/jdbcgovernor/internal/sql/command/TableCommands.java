@@ -23,7 +23,8 @@ final class TableCommands {
       case "LOCK TABLE" -> lock(command, 1, family);
       case "UNLOCK TABLES" -> command.with(Trait.RELEASES_LOCK);
       case "FLUSH" -> flush(command, family);
-      case "ANALYZE", "VACUUM", "CLUSTER", "OPTIMIZE TABLE", "REPAIR TABLE" ->
+      case "ANALYZE" -> analyze(command);
+      case "VACUUM", "CLUSTER", "OPTIMIZE TABLE", "REPAIR TABLE" ->
           forEachInList(tokens, afterOptions(tokens), command::writing);
       case "CHECK TABLE", "CHECKSUM TABLE", "HANDLER" -> forEachInList(tokens, 1, command::reading);
       case "REINDEX" -> command.writing(tokens.skip(tokens.find(1, "table") + 1, "concurrently"));
@@ -52,6 +53,14 @@ final class TableCommands {
     for (int i = start; i < tokens.size(); i = tokens.find(i, ",") + 1) {
       action.accept(tokens.skip(i, "table", "tables", "only"));
     }
+  }
+
+  private static void analyze(Command command) {
+    Tokens tokens = command.tokens();
+    if (tokens.startWith(1, "(", "predicate", ")")) {
+      command.with(Trait.ANALYZES_PREDICATE_COLUMNS);
+    }
+    forEachInList(tokens, afterOptions(tokens), command::writing);
   }
 
   private static int afterOptions(Tokens tokens) {
