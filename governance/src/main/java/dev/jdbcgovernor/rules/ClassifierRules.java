@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import java.util.Arrays;
 import java.util.Collections;
@@ -36,7 +36,7 @@ public final class ClassifierRules {
 
   /** Returns the priority, from 1 to 100. Higher ones are tried first. */
   public int priority() {
-    return settings.get(Keys.PRIORITY);
+    return settings.get(RuleKeys.PRIORITY);
   }
 
   /**
@@ -78,13 +78,13 @@ public final class ClassifierRules {
 
     Builder(String name) {
       this.name = name;
-      this.place = Names.describe("classifier", name);
-      this.settings = new Section.Builder(Keys.CLASSIFIER, place);
+      this.place = RuleNames.describe("classifier", name);
+      this.settings = new Section.Builder(RuleKeys.CLASSIFIER, place);
     }
 
     /** Sets the priority, from 1 to 100. Higher ones are tried first. Default: 50. */
     public Builder priority(int priority) {
-      settings.set(Keys.PRIORITY, priority);
+      settings.set(RuleKeys.PRIORITY, priority);
       return this;
     }
 

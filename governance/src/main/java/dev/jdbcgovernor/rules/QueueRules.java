@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Key;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import java.time.Duration;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class QueueRules {
   private QueueRules(Builder builder) {
     name = builder.name;
     settings = builder.settings.build();
-    classifiers = Names.immutableCopy(builder.classifiers);
+    classifiers = RuleNames.immutableCopy(builder.classifiers);
   }
 
   /** Returns the queue's name, which is unique in its warehouse. */
@@ -43,52 +43,52 @@ public final class QueueRules {
    * {@link #maxLimit()}.
    */
   public int maxConcurrency() {
-    return hasAutoConcurrency() ? maxLimit() : settings.get(Keys.MAX_CONCURRENCY).statements();
+    return hasAutoConcurrency() ? maxLimit() : settings.get(RuleKeys.MAX_CONCURRENCY).statements();
   }
 
   /** Returns whether the limit follows the database's latency: {@code max_concurrency: auto}. */
   public boolean hasAutoConcurrency() {
-    return settings.get(Keys.MAX_CONCURRENCY).equals(Concurrency.AUTO);
+    return settings.get(RuleKeys.MAX_CONCURRENCY).equals(Concurrency.AUTO);
   }
 
   /** Returns the lowest limit that {@code auto} may choose. */
   public int minLimit() {
-    return settings.get(Keys.MIN_AUTO_LIMIT);
+    return settings.get(RuleKeys.MIN_AUTO_LIMIT);
   }
 
   /** Returns the highest limit that {@code auto} may choose. */
   public int maxLimit() {
-    return settings.get(Keys.MAX_AUTO_LIMIT);
+    return settings.get(RuleKeys.MAX_AUTO_LIMIT);
   }
 
   /** Returns whether the queue acts on its limits. */
   public QueueMode mode() {
-    return settings.get(Keys.MODE);
+    return settings.get(RuleKeys.MODE);
   }
 
   /** Returns over what its limits count. */
   public LimitScope scope() {
-    return settings.get(Keys.SCOPE);
+    return settings.get(RuleKeys.SCOPE);
   }
 
   /** Returns what slots are shared between, as {@link Builder#fairBy} takes it, if anything. */
   public Optional<String> fairBy() {
-    return settings.find(Keys.FAIR_BY).map(FairBy::toString);
+    return settings.find(RuleKeys.FAIR_BY).map(FairBy::toString);
   }
 
   /** Returns how many statements of one key may run at once, or {@link #NO_LIMIT}. */
   public int maxConcurrencyPerKey() {
-    return settings.get(Keys.MAX_CONCURRENCY_PER_KEY);
+    return settings.get(RuleKeys.MAX_CONCURRENCY_PER_KEY);
   }
 
   /** Returns how many statements may start in a second, or {@link #NO_LIMIT}. */
   public double maxRatePerSecond() {
-    return settings.get(Keys.MAX_RATE_PER_SECOND).doubleValue();
+    return settings.get(RuleKeys.MAX_RATE_PER_SECOND).doubleValue();
   }
 
   /** Returns after how many milliseconds a statement is cancelled, or {@link #NO_LIMIT}. */
   public long executionTimeoutMs() {
-    return settings.get(Keys.EXECUTION_TIMEOUT_MS);
+    return settings.get(RuleKeys.EXECUTION_TIMEOUT_MS);
   }
 
   /**
@@ -96,7 +96,7 @@ public final class QueueRules {
    */
   public OptionalLong bigQueryThresholdMs() {
     return settings
-        .find(Keys.BIG_QUERY_THRESHOLD_MS)
+        .find(RuleKeys.BIG_QUERY_THRESHOLD_MS)
         .or(() -> bigQueryQueue().map(unused -> DEFAULT_BIG_QUERY_MS))
         .map(OptionalLong::of)
         .orElse(OptionalLong.empty());
@@ -104,42 +104,42 @@ public final class QueueRules {
 
   /** Returns the queue that takes this one's big queries, if any. */
   public Optional<String> bigQueryQueue() {
-    return settings.find(Keys.BIG_QUERY_QUEUE);
+    return settings.find(RuleKeys.BIG_QUERY_QUEUE);
   }
 
   /** Returns for how many milliseconds after its last long run a digest stays big. */
   public long bigQueryTtlMs() {
-    return settings.get(Keys.BIG_QUERY_TTL_MS);
+    return settings.get(RuleKeys.BIG_QUERY_TTL_MS);
   }
 
   /** Returns how many statements may wait, or {@link #NO_LIMIT}. */
   public int maxQueueSize() {
-    return settings.get(Keys.MAX_QUEUE_SIZE);
+    return settings.get(RuleKeys.MAX_QUEUE_SIZE);
   }
 
   /** Returns how many milliseconds a statement may wait, or {@link #NO_LIMIT}. */
   public long queueTimeoutMs() {
-    return settings.get(Keys.QUEUE_TIMEOUT_MS);
+    return settings.get(RuleKeys.QUEUE_TIMEOUT_MS);
   }
 
   /** Returns what replaces {@link StatisticsRules#analyzeWaitMs()} in this queue, if anything. */
   public OptionalLong analyzeWaitMs() {
-    return override(Keys.QUEUE_ANALYZE_WAIT_MS);
+    return override(RuleKeys.QUEUE_ANALYZE_WAIT_MS);
   }
 
   /** Returns what replaces {@link Rules#logMinDurationMs()} in this queue, if anything. */
   public OptionalLong logMinDurationMs() {
-    return override(Keys.QUEUE_LOG_MIN_DURATION_MS);
+    return override(RuleKeys.QUEUE_LOG_MIN_DURATION_MS);
   }
 
   /** Returns where the queue's statements run. */
   public ComputingResource computingResource() {
-    return settings.get(Keys.COMPUTING_RESOURCE);
+    return settings.get(RuleKeys.COMPUTING_RESOURCE);
   }
 
   /** Returns the rank, from 1 to 5, in the wait for the serverless endpoint. Higher goes first. */
   public int serverlessPriority() {
-    return settings.get(Keys.SERVERLESS_PRIORITY);
+    return settings.get(RuleKeys.SERVERLESS_PRIORITY);
   }
 
   /** Returns the properties in force, defaults included, as {@link Builder#set} takes them. */
@@ -178,18 +178,18 @@ public final class QueueRules {
   public static final class Builder {
     private final String name;
     private final Section.Builder settings;
-    private final SortedMap<String, ClassifierRules> classifiers = Names.newMap();
+    private final SortedMap<String, ClassifierRules> classifiers = RuleNames.newMap();
     private final Map<String, String> otherQueueOfClassifier;
 
     Builder(String name, Map<String, String> otherQueueOfClassifier) {
       this.name = name;
-      this.settings = new Section.Builder(Keys.QUEUE, Names.describe("queue", name));
+      this.settings = new Section.Builder(RuleKeys.QUEUE, RuleNames.describe("queue", name));
       this.otherQueueOfClassifier = otherQueueOfClassifier;
     }
 
     /** Sets how many statements may run at once. 0 pauses the queue. Default: no limit. */
     public Builder maxConcurrency(int statements) {
-      settings.set(Keys.MAX_CONCURRENCY, statements);
+      settings.set(RuleKeys.MAX_CONCURRENCY, statements);
       return this;
     }
 
@@ -198,21 +198,21 @@ public final class QueueRules {
      * {@code max_concurrency: auto}, {@code min_limit} (default 1) and {@code max_limit} (100).
      */
     public Builder autoConcurrency(int minLimit, int maxLimit) {
-      settings.set(Keys.MAX_CONCURRENCY, Concurrency.AUTO);
-      settings.set(Keys.MIN_AUTO_LIMIT, minLimit);
-      settings.set(Keys.MAX_AUTO_LIMIT, maxLimit);
+      settings.set(RuleKeys.MAX_CONCURRENCY, Concurrency.AUTO);
+      settings.set(RuleKeys.MIN_AUTO_LIMIT, minLimit);
+      settings.set(RuleKeys.MAX_AUTO_LIMIT, maxLimit);
       return this;
     }
 
     /** Sets over what its limits count. Default: {@link LimitScope#FLEET}. */
     public Builder scope(LimitScope scope) {
-      settings.set(Keys.SCOPE, scope);
+      settings.set(RuleKeys.SCOPE, scope);
       return this;
     }
 
     /** Sets whether the queue acts on its limits. Default: {@link QueueMode#ENFORCE}. */
     public Builder mode(QueueMode mode) {
-      settings.set(Keys.MODE, mode);
+      settings.set(RuleKeys.MODE, mode);
       return this;
     }
 
@@ -222,44 +222,44 @@ public final class QueueRules {
      * @param key {@code user_name}, {@code application_name}, {@code digest} or {@code tag:<key>}
      */
     public Builder fairBy(String key) {
-      settings.set(Keys.FAIR_BY, key);
+      settings.set(RuleKeys.FAIR_BY, key);
       return this;
     }
 
     /** Sets how many statements of one {@link #fairBy} key may run at once. Default: no limit. */
     public Builder maxConcurrencyPerKey(int statements) {
-      settings.set(Keys.MAX_CONCURRENCY_PER_KEY, statements);
+      settings.set(RuleKeys.MAX_CONCURRENCY_PER_KEY, statements);
       return this;
     }
 
     /** Sets how many statements may start in a second, from 0.001. Default: no limit. */
     public Builder maxRatePerSecond(double statements) {
-      settings.set(Keys.MAX_RATE_PER_SECOND, statements);
+      settings.set(RuleKeys.MAX_RATE_PER_SECOND, statements);
       return this;
     }
 
     /** Cancels a statement that runs this long, its open cursor included. Default: no limit. */
     public Builder executionTimeout(Duration timeout) {
-      settings.set(Keys.EXECUTION_TIMEOUT_MS, MILLISECONDS.convert(timeout));
+      settings.set(RuleKeys.EXECUTION_TIMEOUT_MS, MILLISECONDS.convert(timeout));
       return this;
     }
 
     /** Sends a digest that repeatedly ran that long to another queue of the warehouse. */
     public Builder bigQueries(Duration threshold, String queue) {
-      settings.set(Keys.BIG_QUERY_THRESHOLD_MS, MILLISECONDS.convert(threshold));
-      settings.set(Keys.BIG_QUERY_QUEUE, queue);
+      settings.set(RuleKeys.BIG_QUERY_THRESHOLD_MS, MILLISECONDS.convert(threshold));
+      settings.set(RuleKeys.BIG_QUERY_QUEUE, queue);
       return this;
     }
 
     /** Sets how long after its last long run a digest stays there. Default: 10 minutes. */
     public Builder bigQueryTtl(Duration timeToLive) {
-      settings.set(Keys.BIG_QUERY_TTL_MS, MILLISECONDS.convert(timeToLive));
+      settings.set(RuleKeys.BIG_QUERY_TTL_MS, MILLISECONDS.convert(timeToLive));
       return this;
     }
 
     /** Sets how many statements may wait. With 0, none does. Default: no limit. */
     public Builder maxQueueSize(int statements) {
-      settings.set(Keys.MAX_QUEUE_SIZE, statements);
+      settings.set(RuleKeys.MAX_QUEUE_SIZE, statements);
       return this;
     }
 
@@ -270,31 +270,31 @@ public final class QueueRules {
 
     /** Sets how many milliseconds a statement may wait, or {@link #NO_LIMIT}. */
     public Builder queueTimeoutMs(long millis) {
-      settings.set(Keys.QUEUE_TIMEOUT_MS, millis);
+      settings.set(RuleKeys.QUEUE_TIMEOUT_MS, millis);
       return this;
     }
 
     /** Sets how many milliseconds, 0 or more, a statement of this queue waits for an ANALYZE. */
     public Builder analyzeWaitMs(long millis) {
-      settings.set(Keys.QUEUE_ANALYZE_WAIT_MS, millis);
+      settings.set(RuleKeys.QUEUE_ANALYZE_WAIT_MS, millis);
       return this;
     }
 
     /** Replaces {@link Rules.Builder#logMinDurationMs} for the statements of this queue. */
     public Builder logMinDurationMs(long millis) {
-      settings.set(Keys.QUEUE_LOG_MIN_DURATION_MS, millis);
+      settings.set(RuleKeys.QUEUE_LOG_MIN_DURATION_MS, millis);
       return this;
     }
 
     /** Sets where the queue's statements run. Default: {@link ComputingResource#LOCAL}. */
     public Builder computingResource(ComputingResource resource) {
-      settings.set(Keys.COMPUTING_RESOURCE, resource);
+      settings.set(RuleKeys.COMPUTING_RESOURCE, resource);
       return this;
     }
 
     /** Sets {@link QueueRules#serverlessPriority()}: 1 to 5, default 3. */
     public Builder serverlessPriority(int priority) {
-      settings.set(Keys.SERVERLESS_PRIORITY, priority);
+      settings.set(RuleKeys.SERVERLESS_PRIORITY, priority);
       return this;
     }
 
@@ -311,7 +311,7 @@ public final class QueueRules {
             "%s takes no classifiers, as it gets whatever matches none; move \"%s\" to another queue"
                 .formatted(Rules.DEFAULT_QUEUE, name));
       }
-      String newName = Names.requireNew("classifier", name, classifiers);
+      String newName = RuleNames.requireNew("classifier", name, classifiers);
       String otherQueue = otherQueueOfClassifier.get(newName);
       if (otherQueue != null) {
         throw new IllegalArgumentException(
@@ -326,7 +326,7 @@ public final class QueueRules {
 
     QueueRules build() {
       QueueRules queue = new QueueRules(this);
-      String place = Names.describe("queue", name);
+      String place = RuleNames.describe("queue", name);
       if (queue.minLimit() > queue.maxLimit()) {
         throw new IllegalArgumentException(
             "min_limit in %s is %s, above its max_limit of %s"

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import dev.jdbcgovernor.internal.rules.TablePattern;
 import java.time.Instant;
@@ -46,10 +46,10 @@ public final class Rules {
   private Rules(Builder builder) {
     SortedMap<String, WarehouseRules> all = new TreeMap<>(builder.warehouses);
     all.putIfAbsent(DEFAULT_WAREHOUSE, builder.defaultWarehouse.build());
-    warehouses = Names.immutableCopy(all);
-    tables = Names.immutableCopy(builder.tables);
+    warehouses = RuleNames.immutableCopy(all);
+    tables = RuleNames.immutableCopy(builder.tables);
     statistics = builder.statistics.build();
-    blocks = Names.immutableCopy(builder.blocks);
+    blocks = RuleNames.immutableCopy(builder.blocks);
     settings = builder.settings.build();
   }
 
@@ -96,22 +96,22 @@ public final class Rules {
    * alone, or -1 if none does.
    */
   public long logMinDurationMs() {
-    return settings.get(Keys.LOG_MIN_DURATION_MS);
+    return settings.get(RuleKeys.LOG_MIN_DURATION_MS);
   }
 
   /** Returns a copy that has this warehouse, in place of any with the same name. */
   public Rules withWarehouse(WarehouseRules warehouse) {
-    NavigableMap<String, WarehouseRules> all = Names.newMap();
+    NavigableMap<String, WarehouseRules> all = RuleNames.newMap();
     all.put(warehouse.name(), warehouse);
     warehouses.forEach(all::putIfAbsent);
-    return new Rules(this, Names.immutableCopy(all), blocks);
+    return new Rules(this, RuleNames.immutableCopy(all), blocks);
   }
 
   /** Returns a copy that has these blocks and no other. See {@link Builder#block}. */
   public Rules withBlocks(Map<String, Instant> endByDigest) {
     Builder checked = builder();
     endByDigest.forEach(checked::block);
-    return new Rules(this, warehouses, Names.immutableCopy(checked.blocks));
+    return new Rules(this, warehouses, RuleNames.immutableCopy(checked.blocks));
   }
 
   @Override
@@ -142,11 +142,11 @@ public final class Rules {
   public static final class Builder {
     private final WarehouseRules.Builder defaultWarehouse =
         new WarehouseRules.Builder(DEFAULT_WAREHOUSE);
-    private final SortedMap<String, WarehouseRules> warehouses = Names.newMap();
+    private final SortedMap<String, WarehouseRules> warehouses = RuleNames.newMap();
     private final SortedMap<String, TableRules> tables = new TreeMap<>();
     private final StatisticsRules.Builder statistics = new StatisticsRules.Builder();
     private final SortedMap<String, Instant> blocks = new TreeMap<>();
-    private final Section.Builder settings = new Section.Builder(Keys.TOP_LEVEL, "the rules");
+    private final Section.Builder settings = new Section.Builder(RuleKeys.TOP_LEVEL, "the rules");
 
     private Builder() {}
 
@@ -162,7 +162,7 @@ public final class Rules {
     /** Adds a warehouse: a set of queues that connections choose by name. */
     public Builder warehouse(String name, Consumer<WarehouseRules.Builder> definition) {
       String newName =
-          Names.spellAs(DEFAULT_WAREHOUSE, Names.requireNew("warehouse", name, warehouses));
+          RuleNames.spellAs(DEFAULT_WAREHOUSE, RuleNames.requireNew("warehouse", name, warehouses));
       if (newName.equals(DEFAULT_WAREHOUSE) && defaultWarehouse.hasQueues()) {
         throw defaultWarehouseDefinedTwice();
       }
@@ -180,7 +180,8 @@ public final class Rules {
     public Builder table(String pattern, Consumer<TableRules.Builder> definition) {
       String canonical = TablePattern.parse(pattern, "tables").toString();
       if (tables.containsKey(canonical)) {
-        throw new IllegalArgumentException(Names.describe("table", pattern) + " is labelled twice");
+        throw new IllegalArgumentException(
+            RuleNames.describe("table", pattern) + " is labelled twice");
       }
       var table = new TableRules.Builder(canonical);
       definition.accept(table);
@@ -201,14 +202,14 @@ public final class Rules {
      */
     public Builder block(String digest, Instant until) {
       blocks.put(
-          ConditionValues.canonical(Condition.DIGEST, digest, Keys.BLOCKS),
+          ConditionValues.canonical(Condition.DIGEST, digest, RuleKeys.BLOCKS),
           Objects.requireNonNull(until));
       return this;
     }
 
     /** Sets {@link Rules#logMinDurationMs()}: -1 to 2147483646, default 100. */
     public Builder logMinDurationMs(long millis) {
-      settings.set(Keys.LOG_MIN_DURATION_MS, millis);
+      settings.set(RuleKeys.LOG_MIN_DURATION_MS, millis);
       return this;
     }
 
@@ -225,7 +226,7 @@ public final class Rules {
 
     private static IllegalArgumentException defaultWarehouseDefinedTwice() {
       return new IllegalArgumentException(
-          Names.describe("warehouse", DEFAULT_WAREHOUSE)
+          RuleNames.describe("warehouse", DEFAULT_WAREHOUSE)
               + " is defined twice, by name and by the top-level queues; keep one of the two");
     }
   }

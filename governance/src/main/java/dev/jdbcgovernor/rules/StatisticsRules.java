@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.rules;
 
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,27 +18,27 @@ public final class StatisticsRules {
    * that recording and automatic ANALYZE are off.
    */
   public int analyzePredicateColumnThreshold() {
-    return settings.get(Keys.ANALYZE_PREDICATE_COLUMN_THRESHOLD);
+    return settings.get(RuleKeys.ANALYZE_PREDICATE_COLUMN_THRESHOLD);
   }
 
   /** Returns the fixed part of the number of changed rows that makes a table due. */
   public long analyzeThreshold() {
-    return settings.get(Keys.ANALYZE_THRESHOLD);
+    return settings.get(RuleKeys.ANALYZE_THRESHOLD);
   }
 
   /** Returns the fraction of a table's live rows that is added to {@link #analyzeThreshold()}. */
   public double analyzeScaleFactor() {
-    return settings.get(Keys.ANALYZE_SCALE_FACTOR);
+    return settings.get(RuleKeys.ANALYZE_SCALE_FACTOR);
   }
 
   /** Returns how many changed rows make a bulk change, after which a table is due at once. */
   public long analyzeBulkRows() {
-    return settings.get(Keys.ANALYZE_BULK_ROWS);
+    return settings.get(RuleKeys.ANALYZE_BULK_ROWS);
   }
 
   /** Returns the most milliseconds that a statement waits for a due ANALYZE. */
   public long analyzeWaitMs() {
-    return settings.get(Keys.ANALYZE_WAIT_MS);
+    return settings.get(RuleKeys.ANALYZE_WAIT_MS);
   }
 
   /**
@@ -46,7 +46,7 @@ public final class StatisticsRules {
    * which then holds ANALYZE's lock until it ends. PostgreSQL only.
    */
   public boolean analyzeInTransaction() {
-    return settings.get(Keys.ANALYZE_IN_TRANSACTION);
+    return settings.get(RuleKeys.ANALYZE_IN_TRANSACTION);
   }
 
   /**
@@ -54,12 +54,12 @@ public final class StatisticsRules {
    * both as the server stores them. Empty if there is none.
    */
   public List<String> analyzeFunction() {
-    return settings.get(Keys.ANALYZE_FUNCTION);
+    return settings.get(RuleKeys.ANALYZE_FUNCTION);
   }
 
   /** Returns whether ANALYZE runs on MariaDB, where persistent statistics freeze the row count. */
   public boolean mariadbPersistent() {
-    return settings.get(Keys.MARIADB_PERSISTENT);
+    return settings.get(RuleKeys.MARIADB_PERSISTENT);
   }
 
   @Override
@@ -79,43 +79,43 @@ public final class StatisticsRules {
 
   /** Defines the settings, inside {@link Rules.Builder#statistics}. */
   public static final class Builder {
-    private final Section.Builder settings = new Section.Builder(Keys.STATISTICS, "statistics");
+    private final Section.Builder settings = new Section.Builder(RuleKeys.STATISTICS, "statistics");
 
     Builder() {}
 
     /** Sets {@link StatisticsRules#analyzePredicateColumnThreshold()}: 0 to 10000, default 10. */
     public Builder analyzePredicateColumnThreshold(int columns) {
-      settings.set(Keys.ANALYZE_PREDICATE_COLUMN_THRESHOLD, columns);
+      settings.set(RuleKeys.ANALYZE_PREDICATE_COLUMN_THRESHOLD, columns);
       return this;
     }
 
     /** Sets {@link StatisticsRules#analyzeThreshold()}: 0 or more, default 50. */
     public Builder analyzeThreshold(long rows) {
-      settings.set(Keys.ANALYZE_THRESHOLD, rows);
+      settings.set(RuleKeys.ANALYZE_THRESHOLD, rows);
       return this;
     }
 
     /** Sets {@link StatisticsRules#analyzeScaleFactor()}: 0 to 100, default 0.1. */
     public Builder analyzeScaleFactor(double fraction) {
-      settings.set(Keys.ANALYZE_SCALE_FACTOR, fraction);
+      settings.set(RuleKeys.ANALYZE_SCALE_FACTOR, fraction);
       return this;
     }
 
     /** Sets {@link StatisticsRules#analyzeBulkRows()}: 1 or more, default 5000. */
     public Builder analyzeBulkRows(long rows) {
-      settings.set(Keys.ANALYZE_BULK_ROWS, rows);
+      settings.set(RuleKeys.ANALYZE_BULK_ROWS, rows);
       return this;
     }
 
     /** Sets {@link StatisticsRules#analyzeWaitMs()}: 0 to 2147483646, default 1000. */
     public Builder analyzeWaitMs(long millis) {
-      settings.set(Keys.ANALYZE_WAIT_MS, millis);
+      settings.set(RuleKeys.ANALYZE_WAIT_MS, millis);
       return this;
     }
 
     /** Sets {@link StatisticsRules#analyzeInTransaction()}: default false. */
     public Builder analyzeInTransaction(boolean enabled) {
-      settings.set(Keys.ANALYZE_IN_TRANSACTION, enabled);
+      settings.set(RuleKeys.ANALYZE_IN_TRANSACTION, enabled);
       return this;
     }
 
@@ -124,13 +124,13 @@ public final class StatisticsRules {
      * outside double quotes.
      */
     public Builder analyzeFunction(String name) {
-      settings.set(Keys.ANALYZE_FUNCTION, name);
+      settings.set(RuleKeys.ANALYZE_FUNCTION, name);
       return this;
     }
 
     /** Sets {@link StatisticsRules#mariadbPersistent()}: default false. */
     public Builder mariadbPersistent(boolean enabled) {
-      settings.set(Keys.MARIADB_PERSISTENT, enabled);
+      settings.set(RuleKeys.MARIADB_PERSISTENT, enabled);
       return this;
     }
 

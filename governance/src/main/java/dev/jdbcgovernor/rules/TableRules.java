@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.rules;
 
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,12 +26,12 @@ public final class TableRules {
 
   /** Returns the storage mode, if this pattern sets one. */
   public Optional<StorageMode> storageMode() {
-    return settings.find(Keys.STORAGE_MODE);
+    return settings.find(RuleKeys.STORAGE_MODE);
   }
 
   /** Returns the engine, if this pattern sets one. */
   public Optional<EngineType> engineType() {
-    return settings.find(Keys.ENGINE_TYPE);
+    return settings.find(RuleKeys.ENGINE_TYPE);
   }
 
   @Override
@@ -58,18 +58,18 @@ public final class TableRules {
 
     Builder(String pattern) {
       this.pattern = pattern;
-      this.settings = new Section.Builder(Keys.TABLE, Names.describe("table", pattern));
+      this.settings = new Section.Builder(RuleKeys.TABLE, RuleNames.describe("table", pattern));
     }
 
     /** Sets the tables' storage mode. */
     public Builder storageMode(StorageMode mode) {
-      settings.set(Keys.STORAGE_MODE, mode);
+      settings.set(RuleKeys.STORAGE_MODE, mode);
       return this;
     }
 
     /** Sets the tables' engine. */
     public Builder engineType(EngineType engine) {
-      settings.set(Keys.ENGINE_TYPE, engine);
+      settings.set(RuleKeys.ENGINE_TYPE, engine);
       return this;
     }
 

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.rules;
 
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -18,13 +18,14 @@ public final class WarehouseRules {
     all.putIfAbsent(
         Rules.DEFAULT_QUEUE, new QueueRules.Builder(Rules.DEFAULT_QUEUE, Map.of()).build());
     name = builder.name;
-    queues = Names.immutableCopy(all);
+    queues = RuleNames.immutableCopy(all);
     all.values()
         .forEach(
             queue ->
                 queue
                     .bigQueryQueue()
-                    .ifPresent(big -> Keys.requireBigQueryQueue(big, queue.name(), all.keySet())));
+                    .ifPresent(
+                        big -> RuleKeys.requireBigQueryQueue(big, queue.name(), all.keySet())));
   }
 
   /** Returns the warehouse's name. */
@@ -57,8 +58,8 @@ public final class WarehouseRules {
   /** Defines a warehouse, inside {@link Rules.Builder#warehouse}. */
   public static final class Builder {
     private final String name;
-    private final SortedMap<String, QueueRules> queues = Names.newMap();
-    private final Map<String, String> queueOfClassifier = Names.newMap();
+    private final SortedMap<String, QueueRules> queues = RuleNames.newMap();
+    private final Map<String, String> queueOfClassifier = RuleNames.newMap();
 
     Builder(String name) {
       this.name = name;
@@ -66,7 +67,8 @@ public final class WarehouseRules {
 
     /** Adds a queue, or configures {@link Rules#DEFAULT_QUEUE}. */
     public Builder queue(String name, Consumer<QueueRules.Builder> definition) {
-      String newName = Names.spellAs(Rules.DEFAULT_QUEUE, Names.requireNew("queue", name, queues));
+      String newName =
+          RuleNames.spellAs(Rules.DEFAULT_QUEUE, RuleNames.requireNew("queue", name, queues));
       var builder = new QueueRules.Builder(newName, queueOfClassifier);
       definition.accept(builder);
       QueueRules queue = builder.build();

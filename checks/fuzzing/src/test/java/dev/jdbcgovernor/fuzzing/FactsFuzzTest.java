@@ -10,7 +10,7 @@ import dev.jdbcgovernor.internal.sql.GovernorCommand;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.Relation;
-import dev.jdbcgovernor.internal.sql.Schema;
+import dev.jdbcgovernor.internal.sql.SchemaLookup;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
@@ -26,8 +26,8 @@ class FactsFuzzTest {
       Inputs.DIALECTS.stream().collect(Collectors.toMap(dialect -> dialect, FactsCache::new));
 
   /** Has every table that is asked for. */
-  private static final Schema SCHEMA =
-      new Schema() {
+  private static final SchemaLookup SCHEMA =
+      new SchemaLookup() {
         @Override
         public Relation find(TableName name) {
           return new Relation(

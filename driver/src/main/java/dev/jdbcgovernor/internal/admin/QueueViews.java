@@ -12,7 +12,7 @@ import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.Key;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.runtime.Question;
 import dev.jdbcgovernor.internal.vendor.Quoting;
 import dev.jdbcgovernor.rules.ClassifierRules;
@@ -55,16 +55,16 @@ final class QueueViews {
           .column("would_have_waited", INTEGER, QueueSnapshot::wouldHaveWaited)
           .column("would_have_been_refused", INTEGER, QueueSnapshot::wouldHaveBeenRefused)
           .column("overruns", INTEGER, QueueSnapshot::overruns)
-          .column("min_limit", INTEGER, queue -> ifAuto(queue, Keys.MIN_AUTO_LIMIT))
-          .column("max_limit", INTEGER, queue -> ifAuto(queue, Keys.MAX_AUTO_LIMIT))
-          .column("fair_by", TEXT, property(Keys.FAIR_BY))
-          .column("max_concurrency_per_key", INTEGER, property(Keys.MAX_CONCURRENCY_PER_KEY))
-          .column("max_rate_per_second", DECIMAL, property(Keys.MAX_RATE_PER_SECOND))
-          .column("execution_timeout_ms", INTEGER, property(Keys.EXECUTION_TIMEOUT_MS))
-          .column("big_query_threshold_ms", INTEGER, property(Keys.BIG_QUERY_THRESHOLD_MS))
-          .column("big_query_queue", TEXT, property(Keys.BIG_QUERY_QUEUE))
-          .column("big_query_ttl_ms", INTEGER, property(Keys.BIG_QUERY_TTL_MS))
-          .column("scope", TEXT, property(Keys.SCOPE))
+          .column("min_limit", INTEGER, queue -> ifAuto(queue, RuleKeys.MIN_AUTO_LIMIT))
+          .column("max_limit", INTEGER, queue -> ifAuto(queue, RuleKeys.MAX_AUTO_LIMIT))
+          .column("fair_by", TEXT, property(RuleKeys.FAIR_BY))
+          .column("max_concurrency_per_key", INTEGER, property(RuleKeys.MAX_CONCURRENCY_PER_KEY))
+          .column("max_rate_per_second", DECIMAL, property(RuleKeys.MAX_RATE_PER_SECOND))
+          .column("execution_timeout_ms", INTEGER, property(RuleKeys.EXECUTION_TIMEOUT_MS))
+          .column("big_query_threshold_ms", INTEGER, property(RuleKeys.BIG_QUERY_THRESHOLD_MS))
+          .column("big_query_queue", TEXT, property(RuleKeys.BIG_QUERY_QUEUE))
+          .column("big_query_ttl_ms", INTEGER, property(RuleKeys.BIG_QUERY_TTL_MS))
+          .column("scope", TEXT, property(RuleKeys.SCOPE))
           .build();
 
   static final SystemView CLASSIFIERS = classifiers();
@@ -164,7 +164,7 @@ final class QueueViews {
   }
 
   private static @Nullable Object ifAuto(QueueSnapshot queue, Key<?> bound) {
-    return Concurrency.AUTO.toString().equals(property(Keys.MAX_CONCURRENCY).apply(queue))
+    return Concurrency.AUTO.toString().equals(property(RuleKeys.MAX_CONCURRENCY).apply(queue))
         ? property(bound).apply(queue)
         : null;
   }

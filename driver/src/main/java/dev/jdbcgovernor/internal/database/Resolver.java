@@ -4,7 +4,7 @@ import dev.jdbcgovernor.internal.sql.FactsCache;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.Relation;
-import dev.jdbcgovernor.internal.sql.Schema;
+import dev.jdbcgovernor.internal.sql.SchemaLookup;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.sql.View;
@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names of one statement in one session. Used by one thread, and then dropped. */
-public final class Resolver implements Schema {
+public final class Resolver implements SchemaLookup {
   private static final int MAX_DEPTH = 32;
 
   /**

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.plan;
 import dev.jdbcgovernor.StatementExplanation;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.database.Catalog;
-import dev.jdbcgovernor.internal.rules.Trials;
+import dev.jdbcgovernor.internal.rules.ClassifierTrials;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
@@ -57,6 +57,6 @@ public final class Explanations {
         facts.statements().stream().allMatch(StatementFacts::parsed),
         known.neverQueues() || OwnSql.of(facts, planner.context().dialect()) == OwnSql.VIEW,
         block != null && block.until().isAfter(Instant.now()) ? block.until() : null,
-        Trials.of(rules, known.warehouse(), known.parts(), tags));
+        ClassifierTrials.of(rules, known.warehouse(), known.parts(), tags));
   }
 }

@@ -17,7 +17,7 @@ final class RulesLines {
     try {
       YamlNode root = YamlComposer.compose(EncodedText.decode(validContent).text()).orElseThrow();
       addQueues(Rules.DEFAULT_WAREHOUSE, root);
-      for (Entry warehouse : section(root, Keys.WAREHOUSES)) {
+      for (Entry warehouse : section(root, RuleKeys.WAREHOUSES)) {
         addQueues(warehouse.name(), warehouse.value());
       }
     } catch (IOException e) {
@@ -31,9 +31,9 @@ final class RulesLines {
   }
 
   private void addQueues(String warehouse, YamlNode owner) {
-    for (Entry queue : section(owner, Keys.QUEUES)) {
+    for (Entry queue : section(owner, RuleKeys.QUEUES)) {
       lines.put(key(warehouse, queue.name()), queue.key().line());
-      for (Entry classifier : section(queue.value(), Keys.CLASSIFIERS)) {
+      for (Entry classifier : section(queue.value(), RuleKeys.CLASSIFIERS)) {
         lines.put(key(warehouse, queue.name(), classifier.name()), classifier.key().line());
       }
     }

@@ -67,26 +67,26 @@ public final class RulesLint {
       warn(line, name + "has fair_by but no limit, so nothing waits and there is nothing to share");
     }
     if (!queue.hasAutoConcurrency()
-        && !(Objects.equals(queue.minLimit(), Keys.MIN_AUTO_LIMIT.defaultValue())
-            && Objects.equals(queue.maxLimit(), Keys.MAX_AUTO_LIMIT.defaultValue()))) {
+        && !(Objects.equals(queue.minLimit(), RuleKeys.MIN_AUTO_LIMIT.defaultValue())
+            && Objects.equals(queue.maxLimit(), RuleKeys.MAX_AUTO_LIMIT.defaultValue()))) {
       warn(line, name + "has min_limit or max_limit, which count only with max_concurrency: auto");
     }
   }
 
   private void checkClassifiers(WarehouseRules warehouse) {
-    var shadows = new Shadows();
-    for (Classifiers.Declared entrant : Classifiers.byPriority(warehouse)) {
-      ClassifierRules classifier = entrant.rules();
-      String fault = faultOf(classifier, shadows.add(classifier));
-      if (fault != null) {
+    var shadowed = new ShadowedClassifiers();
+    for (Classifiers.Declared declared : Classifiers.byPriority(warehouse)) {
+      ClassifierRules classifier = declared.rules();
+      String problem = problemOf(classifier, shadowed.add(classifier));
+      if (problem != null) {
         warn(
-            lines.of(warehouse.name(), entrant.queue(), classifier.name()),
-            "classifier \"" + classifier.name() + "\" " + fault);
+            lines.of(warehouse.name(), declared.queue(), classifier.name()),
+            "classifier \"" + classifier.name() + "\" " + problem);
       }
     }
   }
 
-  private @Nullable String faultOf(ClassifierRules classifier, List<String> shadowedBy) {
+  private @Nullable String problemOf(ClassifierRules classifier, List<String> shadowedBy) {
     Set<String> tags = valuesOf(classifier, Condition.COMMAND_TAG);
     Set<String> engines = valuesOf(classifier, Condition.ENGINE_TYPE);
     if (classifier.conditions().isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.rules;
 
-import static dev.jdbcgovernor.internal.rules.Keys.BLOCKS;
-import static dev.jdbcgovernor.internal.rules.Keys.CLASSIFIERS;
-import static dev.jdbcgovernor.internal.rules.Keys.QUEUES;
-import static dev.jdbcgovernor.internal.rules.Keys.WAREHOUSES;
+import static dev.jdbcgovernor.internal.rules.RuleKeys.BLOCKS;
+import static dev.jdbcgovernor.internal.rules.RuleKeys.CLASSIFIERS;
+import static dev.jdbcgovernor.internal.rules.RuleKeys.QUEUES;
+import static dev.jdbcgovernor.internal.rules.RuleKeys.WAREHOUSES;
 import static java.util.stream.Collectors.toMap;
 
 import dev.jdbcgovernor.internal.rules.YamlNode.Entry;
@@ -35,13 +35,14 @@ final class RulesReader {
       Arrays.stream(Condition.values()).collect(toMap(Condition::key, condition -> condition));
 
   private static final Vocabulary<String> FILE_KEYS =
-      keys(Keys.TOP_LEVEL, Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS, BLOCKS));
+      keys(RuleKeys.TOP_LEVEL, Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS, BLOCKS));
   private static final Vocabulary<String> WAREHOUSE_KEYS = keys(List.of(), Stream.of(QUEUES));
-  private static final Vocabulary<String> QUEUE_KEYS = keys(Keys.QUEUE, Stream.of(CLASSIFIERS));
+  private static final Vocabulary<String> QUEUE_KEYS = keys(RuleKeys.QUEUE, Stream.of(CLASSIFIERS));
   private static final Vocabulary<String> CLASSIFIER_KEYS =
-      keys(Keys.CLASSIFIER, CONDITIONS.keySet().stream().sorted());
-  private static final Vocabulary<String> TABLE_KEYS = keys(Keys.TABLE, Stream.empty());
-  private static final Vocabulary<String> STATISTICS_KEYS = keys(Keys.STATISTICS, Stream.empty());
+      keys(RuleKeys.CLASSIFIER, CONDITIONS.keySet().stream().sorted());
+  private static final Vocabulary<String> TABLE_KEYS = keys(RuleKeys.TABLE, Stream.empty());
+  private static final Vocabulary<String> STATISTICS_KEYS =
+      keys(RuleKeys.STATISTICS, Stream.empty());
 
   private RulesReader() {}
 
@@ -94,12 +95,12 @@ final class RulesReader {
         set(field, place, queue::set);
       }
       // The builder would find out only at the warehouse's end, where the line is lost.
-      if (field.name().equals(Keys.BIG_QUERY_QUEUE.name())) {
+      if (field.name().equals(RuleKeys.BIG_QUERY_QUEUE.name())) {
         set(
             field,
             place,
             (key, named) -> {
-              Keys.requireBigQueryQueue(named.strip(), entry.name(), siblings);
+              RuleKeys.requireBigQueryQueue(named.strip(), entry.name(), siblings);
               return named;
             });
       }

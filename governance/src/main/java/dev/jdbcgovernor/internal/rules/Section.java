@@ -66,7 +66,7 @@ public final class Section {
     }
 
     public void set(String key, String text) {
-      set(Keys.resolve(keys, key, place), text);
+      set(RuleKeys.resolve(keys, key, place), text);
     }
 
     /** A typed value is checked as its text, so it cannot pass where a file's would not. */

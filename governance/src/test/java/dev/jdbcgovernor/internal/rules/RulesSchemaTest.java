@@ -54,16 +54,17 @@ class RulesSchemaTest {
         new Section(
             "",
             "{%s}",
-            Keys.TOP_LEVEL,
+            RuleKeys.TOP_LEVEL,
             List.of("queues", "warehouses", "tables", "statistics", "blocks")),
-        new Section("/definitions/queue", "queues: {q: {%s}}", Keys.QUEUE, List.of("classifiers")),
+        new Section(
+            "/definitions/queue", "queues: {q: {%s}}", RuleKeys.QUEUE, List.of("classifiers")),
         new Section(
             "/definitions/classifier",
             "queues: {q: {classifiers: {c: {%s}}}}",
-            Keys.CLASSIFIER,
+            RuleKeys.CLASSIFIER,
             Arrays.stream(Condition.values()).map(Condition::key).toList()),
-        new Section("/definitions/table", "tables: {t: {%s}}", Keys.TABLE, List.of()),
-        new Section("/definitions/statistics", "statistics: {%s}", Keys.STATISTICS, List.of()));
+        new Section("/definitions/table", "tables: {t: {%s}}", RuleKeys.TABLE, List.of()),
+        new Section("/definitions/statistics", "statistics: {%s}", RuleKeys.STATISTICS, List.of()));
   }
 
   @BeforeAll
@@ -162,7 +163,7 @@ class RulesSchemaTest {
   /** Both sides of every bound in the schema, and every word that a property may take. */
   private static Set<String> probes(Key<?> key) {
     Set<String> values = new TreeSet<>();
-    if (key.equals(Keys.ANALYZE_FUNCTION) || key.equals(Keys.BIG_QUERY_QUEUE)) {
+    if (key.equals(RuleKeys.ANALYZE_FUNCTION) || key.equals(RuleKeys.BIG_QUERY_QUEUE)) {
       return Set.of("f", "public.f");
     }
     for (String bound : List.of("minimum", "maximum")) {

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.rules.Key;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.Yaml;
 
 /** What IDEs offer is what the starter and the rules accept, no more and no less. */
 class CompletionTest {
-  private static final String SHAPES = "dev.jdbcgovernor.spring.completion.Keys$";
+  private static final String SHAPES = "dev.jdbcgovernor.spring.completion.PropertyTypes$";
   private static final List<Map<String, Object>> PROPERTIES = new ArrayList<>();
 
   @BeforeAll
@@ -47,25 +47,25 @@ class CompletionTest {
                 GovernorProperties.SETTINGS.stream(),
                 InlineRules.KEYS.stream().filter(key -> !key.equals("statistics")),
                 Stream.of("datasources"),
-                names(Keys.STATISTICS).map(key -> "statistics." + key))
+                names(RuleKeys.STATISTICS).map(key -> "statistics." + key))
             .flatMap(keys -> keys);
 
     assertThat(PROPERTIES.stream().map(property -> property.get("name")))
         .containsExactlyInAnyOrder(
             accepted.map(key -> "governor." + key.replace('_', '-')).toArray());
-    assertThat(InlineRules.KEYS).containsAll(names(Keys.TOP_LEVEL).toList());
+    assertThat(InlineRules.KEYS).containsAll(names(RuleKeys.TOP_LEVEL).toList());
   }
 
   @Test
   void everyKeyBelowANameIsListed() throws Exception {
     assertShape("Pool", GovernorProperties.SETTINGS.stream());
     assertShape("Warehouse", Stream.of("queues"));
-    assertShape("Queue", Stream.concat(names(Keys.QUEUE), Stream.of("classifiers")));
+    assertShape("Queue", Stream.concat(names(RuleKeys.QUEUE), Stream.of("classifiers")));
     assertShape(
         "Classifier",
         Stream.concat(
-            names(Keys.CLASSIFIER), Arrays.stream(Condition.values()).map(Condition::key)));
-    assertShape("Table", names(Keys.TABLE));
+            names(RuleKeys.CLASSIFIER), Arrays.stream(Condition.values()).map(Condition::key)));
+    assertShape("Table", names(RuleKeys.TABLE));
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.sql;
 
-import dev.jdbcgovernor.internal.sql.command.Tags;
+import dev.jdbcgovernor.internal.sql.command.CommandTagReader;
 import java.util.Set;
 
 /** The command tags that rules may name. */
@@ -9,6 +9,6 @@ public final class CommandTags {
 
   /** Every tag that a statement for the database can get, {@code UNKNOWN} included. */
   public static Set<String> all() {
-    return Tags.ALL;
+    return CommandTagReader.ALL;
   }
 }

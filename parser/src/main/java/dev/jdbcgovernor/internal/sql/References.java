@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.sql;
 
-import dev.jdbcgovernor.internal.sql.command.Command;
-import dev.jdbcgovernor.internal.sql.command.StandIns;
+import dev.jdbcgovernor.internal.sql.command.SqlCommand;
+import dev.jdbcgovernor.internal.sql.command.TableCandidates;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import dev.jdbcgovernor.internal.sql.scope.ScopeTree;
@@ -21,7 +21,7 @@ record References(
     ScopeTree tree) {
 
   /** Joins what the command's own syntax names with what the queries inside it name. */
-  static References of(Command command, QueryParser parser) {
+  static References of(SqlCommand command, QueryParser parser) {
     Set<TableName> reads = new LinkedHashSet<>(command.reads());
     Set<TableName> writes = new LinkedHashSet<>(command.writes());
     List<Query> queries = new ArrayList<>();
@@ -41,10 +41,10 @@ record References(
       }
     }
     for (Tokens tokens : unparsed) {
-      StandIns standIns = new StandIns(tokens);
-      reads.addAll(standIns.reads());
-      writes.addAll(standIns.writes());
-      hasJoinOrSubquery |= standIns.hasJoinOrSubquery();
+      TableCandidates candidates = new TableCandidates(tokens);
+      reads.addAll(candidates.reads());
+      writes.addAll(candidates.writes());
+      hasJoinOrSubquery |= candidates.hasJoinOrSubquery();
     }
     return new References(
         unparsed.isEmpty(),

@@ -1,11 +1,11 @@
 package dev.jdbcgovernor.internal.sql;
 
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
-import dev.jdbcgovernor.internal.sql.command.Command;
 import dev.jdbcgovernor.internal.sql.command.Commands;
 import dev.jdbcgovernor.internal.sql.command.Digest;
 import dev.jdbcgovernor.internal.sql.command.MaskedStatement;
 import dev.jdbcgovernor.internal.sql.command.NormalizedText;
+import dev.jdbcgovernor.internal.sql.command.SqlCommand;
 import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.walk.QueryParser;
@@ -48,16 +48,16 @@ final class ShapeReader {
   }
 
   private StatementFacts readStatement(Tokens tokens) {
-    Command command = Commands.read(tokens, family);
+    SqlCommand command = Commands.read(tokens, family);
     return factsOf(command, References.of(command, parser));
   }
 
-  private StatementFacts factsOf(Command command, References references) {
+  private StatementFacts factsOf(SqlCommand command, References references) {
     String digest = digestOf(command);
-    Command wrapped = command.wrapped();
+    SqlCommand wrapped = command.wrapped();
     Set<String> digests =
         wrapped == null ? Set.of(digest) : Set.copyOf(List.of(digest, digestOf(wrapped)));
-    Command explained = command.explained();
+    SqlCommand explained = command.explained();
     return new StatementFacts(
         command,
         digest,
@@ -67,7 +67,7 @@ final class ShapeReader {
         explained == null ? null : factsOf(explained, references));
   }
 
-  private static String digestOf(Command command) {
+  private static String digestOf(SqlCommand command) {
     return Digest.of(new MaskedStatement(command.tokens(), command.tag()));
   }
 }

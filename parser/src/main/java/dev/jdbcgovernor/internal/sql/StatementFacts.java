@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.sql;
 
 import dev.jdbcgovernor.internal.sql.command.CalledRoutines;
-import dev.jdbcgovernor.internal.sql.command.Command;
+import dev.jdbcgovernor.internal.sql.command.SqlCommand;
 import dev.jdbcgovernor.internal.sql.command.Trait;
 import dev.jdbcgovernor.internal.sql.scope.Resolution;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class StatementFacts {
   private final @Nullable StatementFacts explained;
 
   StatementFacts(
-      Command command,
+      SqlCommand command,
       String digest,
       Set<String> matchingDigests,
       Set<SessionUse> sessionUses,
@@ -180,7 +180,7 @@ public final class StatementFacts {
    * Its predicate columns, traced through subqueries, CTEs and views to base tables, sorted by
    * table and column. Computed on each call. Names that the schema does not know are left out.
    */
-  public List<PredicateColumn> predicateColumns(Schema schema) {
+  public List<PredicateColumn> predicateColumns(SchemaLookup schema) {
     return resolve(schema).predicateColumns();
   }
 
@@ -189,7 +189,7 @@ public final class StatementFacts {
     return explained;
   }
 
-  Resolution resolve(Schema schema) {
+  Resolution resolve(SchemaLookup schema) {
     return Resolution.of(references.tree(), schema, view -> view.definition().references.tree());
   }
 

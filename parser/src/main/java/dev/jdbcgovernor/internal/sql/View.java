@@ -6,4 +6,4 @@ package dev.jdbcgovernor.internal.sql;
  * @param definition its SELECT, whose outputs are the view's columns by position
  * @param schema where the definition's names are resolved
  */
-public record View(StatementFacts definition, Schema schema) {}
+public record View(StatementFacts definition, SchemaLookup schema) {}

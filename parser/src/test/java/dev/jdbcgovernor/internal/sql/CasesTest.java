@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CasesTest {
-  private static final Schema SHOP = FakeSchema.shop();
+  private static final SchemaLookup SHOP = FakeSchema.shop();
 
   static Stream<Arguments> cases() throws IOException {
     List<Arguments> cases = new ArrayList<>();

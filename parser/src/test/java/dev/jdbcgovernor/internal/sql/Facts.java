@@ -43,7 +43,7 @@ final class Facts {
   }
 
   /** As sorted {@code table.column}, in lower case. */
-  static List<String> predicates(StatementFacts facts, Schema schema) {
+  static List<String> predicates(StatementFacts facts, SchemaLookup schema) {
     return facts.predicateColumns(schema).stream()
         .map(column -> lower(column.table().name() + "." + column.column()))
         .sorted()

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tables and views in {@code shop.public}, whose unquoted names match in any case. */
-final class FakeSchema implements Schema {
+final class FakeSchema implements SchemaLookup {
   private static final Pattern TABLE =
       Pattern.compile("CREATE TABLE \"?([\\w ]+?)\"? +\\((.*)\\);");
   private static final Pattern COLUMN = Pattern.compile("(?:^|, )(?:\"([^\"]+)\"|(\\w+))");

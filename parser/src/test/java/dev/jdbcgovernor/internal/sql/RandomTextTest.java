@@ -60,7 +60,7 @@ class RandomTextTest {
   @MethodSource("dialects")
   void anyTextHasFacts(Dialect dialect) {
     FactsCache cache = new FactsCache(dialect);
-    Schema schema = new FakeSchema().table("a", List.of("a", "b"));
+    SchemaLookup schema = new FakeSchema().table("a", List.of("a", "b"));
     for (int round = 0; round < ROUNDS; round++) {
       StringBuilder sql = new StringBuilder(random.nextInt(3) == 0 ? "select " : "");
       for (int n = random.nextInt(16); n > 0; n--) {

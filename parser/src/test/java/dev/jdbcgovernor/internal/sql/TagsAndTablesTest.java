@@ -142,7 +142,7 @@ class TagsAndTablesTest {
   }
 
   @Test
-  void identifiersStandInForTheTablesOfUnparsedSql() {
+  void identifiersCountAsTheTablesOfUnparsedSql() {
     StatementFacts facts = Facts.postgres("update s.a set x = 1 from b odd odder oddest");
 
     assertThat(facts.parsed()).isFalse();

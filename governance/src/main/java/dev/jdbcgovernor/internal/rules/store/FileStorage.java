@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  * other valid content first, that wins and they are forgotten.
  */
 final class FileStorage implements Storage {
-  private static final long STILL_NANOS = Duration.ofMillis(500).toNanos();
+  private static final long STABLE_NANOS = Duration.ofMillis(500).toNanos();
   private static final int MAX_WRITE_ATTEMPTS = 3;
 
   /** {@code rules} are those of {@code good} after the {@code unstored} edits. */
-  private record State(Reading good, List<RulesEdit> unstored, Rules rules) {
-    static State of(Reading reading) throws InvalidRulesException {
-      return new State(reading, List.of(), reading.parse());
+  private record State(FileSnapshot good, List<RulesEdit> unstored, Rules rules) {
+    static State of(FileSnapshot snapshot) throws InvalidRulesException {
+      return new State(snapshot, List.of(), snapshot.parse());
     }
 
-    State after(Reading reading) throws InvalidRulesException {
-      return reading.isSameAs(good) ? this : of(reading);
+    State after(FileSnapshot snapshot) throws InvalidRulesException {
+      return snapshot.isSameAs(good) ? this : of(snapshot);
     }
 
     State edited(List<RulesEdit> edits, Instant now) throws InvalidEditException {
@@ -47,18 +47,18 @@ final class FileStorage implements Storage {
   }
 
   /** Content that is new, and when a poll first found it. */
-  private record Sighting(Reading reading, long sinceNanos) {}
+  private record PendingChange(FileSnapshot snapshot, long sinceNanos) {}
 
   private final String path;
-  private final Duration lockPatience;
+  private final Duration lockTimeout;
   private volatile State state;
-  private Reading lastReported;
-  private @Nullable Sighting unsettled;
+  private FileSnapshot lastReported;
+  private @Nullable PendingChange pending;
 
-  FileStorage(String path, Duration lockPatience) throws InvalidRulesException {
+  FileStorage(String path, Duration lockTimeout) throws InvalidRulesException {
     this.path = path;
-    this.lockPatience = lockPatience;
-    lastReported = Reading.of(path);
+    this.lockTimeout = lockTimeout;
+    lastReported = FileSnapshot.of(path);
     state = State.of(lastReported);
   }
 
@@ -69,13 +69,13 @@ final class FileStorage implements Storage {
 
   @Override
   public Optional<Rules> poll(long nowNanos) throws InvalidRulesException {
-    Reading reading = Reading.of(path);
-    if (reading.isSameAs(lastReported)) {
-      unsettled = null;
-    } else if (unsettled == null || !reading.isSameAs(unsettled.reading())) {
-      unsettled = new Sighting(reading, nowNanos);
-    } else if (nowNanos - unsettled.sinceNanos() >= STILL_NANOS) {
-      accept(reading);
+    FileSnapshot snapshot = FileSnapshot.of(path);
+    if (snapshot.isSameAs(lastReported)) {
+      pending = null;
+    } else if (pending == null || !snapshot.isSameAs(pending.snapshot())) {
+      pending = new PendingChange(snapshot, nowNanos);
+    } else if (nowNanos - pending.sinceNanos() >= STABLE_NANOS) {
+      accept(snapshot);
       return Optional.of(rules());
     }
     return Optional.empty();
@@ -83,7 +83,7 @@ final class FileStorage implements Storage {
 
   @Override
   public void reload() throws InvalidRulesException {
-    accept(Reading.of(path));
+    accept(FileSnapshot.of(path));
   }
 
   @Override
@@ -96,7 +96,7 @@ final class FileStorage implements Storage {
       }
       throw refusal("something else keeps changing it");
     } catch (TimeoutException e) {
-      throw refusal("another writer has held its lock for " + lockPatience.toMillis() + " ms");
+      throw refusal("another writer has held its lock for " + lockTimeout.toMillis() + " ms");
     } catch (InterruptedException | ClosedByInterruptException e) {
       Thread.currentThread().interrupt();
       throw refusal("the thread was interrupted");
@@ -116,13 +116,13 @@ final class FileStorage implements Storage {
           IOException,
           InterruptedException,
           TimeoutException {
-    try (LockedFile file = LockedFile.lock(Path.of(path), lockPatience)) {
-      Reading before = Reading.of(path);
+    try (LockedFile file = LockedFile.lock(Path.of(path), lockTimeout)) {
+      FileSnapshot before = FileSnapshot.of(path);
       State edited = state.after(before).edited(edits, now);
-      Reading after =
+      FileSnapshot after =
           before.with(RulesText.edit(before.content(), edited.unstored(), edited.rules()));
       if (!after.isSameAs(before)
-          && !file.replace(after.content(), () -> Reading.of(path).isSameAs(before))) {
+          && !file.replace(after.content(), () -> FileSnapshot.of(path).isSameAs(before))) {
         return false;
       }
       state = new State(after, List.of(), edited.rules());
@@ -134,10 +134,10 @@ final class FileStorage implements Storage {
   private Change applyInMemory(List<RulesEdit> edits, Instant now, String why)
       throws InvalidEditException {
     // On top of the newest content, or else the next poll would undo the edits.
-    Reading reading = Reading.of(path);
+    FileSnapshot snapshot = FileSnapshot.of(path);
     try {
-      state = state.after(reading).edited(edits, now);
-      markReported(reading);
+      state = state.after(snapshot).edited(edits, now);
+      markReported(snapshot);
       return new Change(rules(), why);
     } catch (InvalidRulesException e) {
       state = state.edited(edits, now);
@@ -145,14 +145,14 @@ final class FileStorage implements Storage {
     }
   }
 
-  private void accept(Reading reading) throws InvalidRulesException {
-    markReported(reading);
-    state = state.after(reading);
+  private void accept(FileSnapshot snapshot) throws InvalidRulesException {
+    markReported(snapshot);
+    state = state.after(snapshot);
   }
 
-  private void markReported(Reading reading) {
-    lastReported = reading;
-    unsettled = null;
+  private void markReported(FileSnapshot snapshot) {
+    lastReported = snapshot;
+    pending = null;
   }
 
   private static String whyUnusable(InvalidRulesException problem) {

@@ -30,13 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class FleetStorage implements Storage {
   private static final long POLL_NANOS = Duration.ofSeconds(1).toNanos();
-  private static final Duration CONFLICT_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration CONFLICT_TIMEOUT = Duration.ofSeconds(10);
 
   /** Long enough for members to join a Redis that has just come back empty, and refill it. */
-  private static final Duration REFILL_PATIENCE = Duration.ofMillis(1500);
+  private static final Duration REFILL_TIMEOUT = Duration.ofMillis(1500);
 
   /** Longer, because first rules would replace those that the members are about to put back. */
-  private static final Duration REFILL_PATIENCE_OF_EDIT = Duration.ofSeconds(3);
+  private static final Duration REFILL_TIMEOUT_OF_EDIT = Duration.ofSeconds(3);
 
   private static final Duration PAUSE = Duration.ofMillis(20);
 
@@ -56,7 +56,7 @@ final class FleetStorage implements Storage {
   FleetStorage(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
     this.fleet = fleet;
     try {
-      awaitRefill(REFILL_PATIENCE);
+      awaitRefill(REFILL_TIMEOUT);
     } catch (IOException unreachable) {
       // They come once it can be reached.
     }
@@ -112,7 +112,7 @@ final class FleetStorage implements Storage {
   public Change apply(List<RulesEdit> edits, Instant now) throws InvalidEditException {
     long start = System.nanoTime();
     try {
-      awaitRefill(REFILL_PATIENCE_OF_EDIT);
+      awaitRefill(REFILL_TIMEOUT_OF_EDIT);
       while (true) {
         requireReadable();
         RulesContent edited = state.content().edited(edits, now);
@@ -122,7 +122,7 @@ final class FleetStorage implements Storage {
           state = new State(version, edited);
           return new Change(edited.rules(), null, version);
         }
-        if (System.nanoTime() - start > CONFLICT_PATIENCE.toNanos() || !pause()) {
+        if (System.nanoTime() - start > CONFLICT_TIMEOUT.toNanos() || !pause()) {
           throw unchanged("others keep changing them");
         }
         synchronize();
@@ -142,11 +142,11 @@ final class FleetStorage implements Storage {
   }
 
   /** Without this wait, a newcomer would take a loss of data for a fleet that has no rules yet. */
-  private void awaitRefill(Duration patience) throws IOException {
+  private void awaitRefill(Duration timeout) throws IOException {
     long start = System.nanoTime();
     do {
       synchronize();
-    } while (fetched == NONE && System.nanoTime() - start < patience.toNanos() && pause());
+    } while (fetched == NONE && System.nanoTime() - start < timeout.toNanos() && pause());
   }
 
   private void synchronize() throws IOException {

@@ -32,7 +32,7 @@ final class LockedFile implements AutoCloseable {
    *
    * @throws IOException if the file cannot be written
    */
-  static LockedFile lock(Path path, Duration patience)
+  static LockedFile lock(Path path, Duration timeout)
       throws IOException, InterruptedException, TimeoutException {
     Path real = path.toRealPath();
     if (!FileAccess.isWritable(real)) {
@@ -42,7 +42,7 @@ final class LockedFile implements AutoCloseable {
       throw new IOException("the folder " + folderOf(real) + " is read-only");
     }
     return new LockedFile(
-        path, real, WriteLock.acquire(hiddenSibling(real, ".lock"), real, patience));
+        path, real, WriteLock.acquire(hiddenSibling(real, ".lock"), real, timeout));
   }
 
   /**

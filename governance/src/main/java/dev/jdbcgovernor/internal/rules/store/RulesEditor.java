@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.rules.store;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException.Kind;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit.Block;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit.OfQueue;
@@ -43,7 +43,7 @@ final class RulesEditor {
   }
 
   static String digest(String typed) {
-    return ConditionValues.canonical(Condition.DIGEST, typed, Keys.BLOCKS);
+    return ConditionValues.canonical(Condition.DIGEST, typed, RuleKeys.BLOCKS);
   }
 
   private static Rules editQueue(Rules rules, OfQueue edit) throws InvalidEditException {

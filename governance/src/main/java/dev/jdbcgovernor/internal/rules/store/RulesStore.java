@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #rules} never is, and never waits.
  */
 public final class RulesStore {
-  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(10);
 
   /**
    * The outcome of edits.
@@ -58,7 +58,7 @@ public final class RulesStore {
             ? new MemoryStorage(
                 RulesFile.read(location, loader),
                 "the rules file " + location + " is on the class path")
-            : new FileStorage(location, LOCK_PATIENCE));
+            : new FileStorage(location, LOCK_TIMEOUT));
   }
 
   /** Fetches a fleet's rules. While Redis has none, or cannot be reached, there are none. */

@@ -4,7 +4,7 @@ import dev.jdbcgovernor.internal.rules.ConditionValues;
 import dev.jdbcgovernor.internal.rules.EncodedText;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.Key;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.RulesFile;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit.AddConditionValue;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit.Block;
@@ -77,27 +77,27 @@ final class RulesText {
     YamlPath queue = pathOfQueue(edit);
     if (edit instanceof CreateQueue create) {
       yaml.createMapping(queue);
-      create.properties().forEach((key, value) -> set(queue, Keys.QUEUE, key, value));
+      create.properties().forEach((key, value) -> set(queue, RuleKeys.QUEUE, key, value));
     } else if (edit instanceof DropQueue) {
       yaml.remove(queue);
     } else if (edit instanceof SetQueueProperty set) {
-      set(queue, Keys.QUEUE, set.key(), set.value());
+      set(queue, RuleKeys.QUEUE, set.key(), set.value());
     } else if (edit instanceof RemoveQueueProperty remove) {
-      yaml.remove(property(queue, Keys.QUEUE, remove.key()));
+      yaml.remove(property(queue, RuleKeys.QUEUE, remove.key()));
     }
   }
 
   private void editClassifier(OfClassifier edit) {
-    YamlPath classifier = pathOfQueue(edit).key(Keys.CLASSIFIERS).name(edit.classifier());
+    YamlPath classifier = pathOfQueue(edit).key(RuleKeys.CLASSIFIERS).name(edit.classifier());
     if (edit instanceof CreateClassifier create) {
       yaml.createMapping(classifier);
       if (create.priority() != null) {
-        set(classifier, Keys.CLASSIFIER, Keys.PRIORITY.name(), create.priority());
+        set(classifier, RuleKeys.CLASSIFIER, RuleKeys.PRIORITY.name(), create.priority());
       }
     } else if (edit instanceof DropClassifier) {
       yaml.remove(classifier);
     } else if (edit instanceof SetClassifierProperty set) {
-      set(classifier, Keys.CLASSIFIER, set.key(), set.value());
+      set(classifier, RuleKeys.CLASSIFIER, set.key(), set.value());
     } else if (edit instanceof AddConditionValue add) {
       Condition condition = ConditionValues.condition(add.condition(), PLACE);
       YamlPath values = classifier.key(condition.key());
@@ -115,18 +115,18 @@ final class RulesText {
   }
 
   private YamlPath pathOfQueue(OfQueue edit) {
-    YamlPath named = YamlPath.ROOT.key(Keys.WAREHOUSES).name(edit.warehouse());
+    YamlPath named = YamlPath.ROOT.key(RuleKeys.WAREHOUSES).name(edit.warehouse());
     boolean atTopLevel =
         edit.warehouse().strip().equalsIgnoreCase(Rules.DEFAULT_WAREHOUSE) && !yaml.has(named);
-    return (atTopLevel ? YamlPath.ROOT : named).key(Keys.QUEUES).name(edit.queue());
+    return (atTopLevel ? YamlPath.ROOT : named).key(RuleKeys.QUEUES).name(edit.queue());
   }
 
   private static YamlPath pathOfBlock(String digest) {
-    return YamlPath.ROOT.key(Keys.BLOCKS).name(RulesEditor.digest(digest));
+    return YamlPath.ROOT.key(RuleKeys.BLOCKS).name(RulesEditor.digest(digest));
   }
 
   private static YamlPath property(YamlPath owner, List<Key<?>> section, String key) {
-    return owner.key(Keys.resolve(section, key, PLACE).name());
+    return owner.key(RuleKeys.resolve(section, key, PLACE).name());
   }
 
   private static Predicate<String> sameAs(Condition condition, String value) {

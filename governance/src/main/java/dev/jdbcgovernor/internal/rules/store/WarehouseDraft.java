@@ -4,7 +4,7 @@ import static java.lang.String.CASE_INSENSITIVE_ORDER;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
-import dev.jdbcgovernor.internal.rules.Keys;
+import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.rules.YamlDialect;
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException.Kind;
@@ -89,7 +89,7 @@ final class WarehouseDraft {
           Rules.DEFAULT_QUEUE + " cannot be dropped, as it gets whatever matches no classifier");
     }
     for (QueueDraft other : queues.values()) {
-      if (queue.name.equalsIgnoreCase(other.properties.get(Keys.BIG_QUERY_QUEUE.name()))) {
+      if (queue.name.equalsIgnoreCase(other.properties.get(RuleKeys.BIG_QUERY_QUEUE.name()))) {
         throw new IllegalArgumentException(
             place("queue", queue.name)
                 + " cannot be dropped, as it is the big_query_queue of "
@@ -109,7 +109,7 @@ final class WarehouseDraft {
       }
     }
     if (create.priority() != null) {
-      classifier.set(Keys.PRIORITY.name(), create.priority());
+      classifier.set(RuleKeys.PRIORITY.name(), create.priority());
     }
     queue.classifiers.put(classifier.name, classifier);
   }
@@ -181,7 +181,7 @@ final class WarehouseDraft {
     }
 
     String key(String typed) {
-      return Keys.resolve(Keys.QUEUE, typed, place("queue", name)).name();
+      return RuleKeys.resolve(RuleKeys.QUEUE, typed, place("queue", name)).name();
     }
 
     void set(String key, String value) {
@@ -207,12 +207,12 @@ final class WarehouseDraft {
 
     ClassifierDraft(ClassifierRules classifier) {
       this(classifier.name());
-      properties.put(Keys.PRIORITY.name(), String.valueOf(classifier.priority()));
+      properties.put(RuleKeys.PRIORITY.name(), String.valueOf(classifier.priority()));
       classifier.conditions().forEach((condition, values) -> valuesOf(condition).addAll(values));
     }
 
     void set(String key, String value) {
-      properties.put(Keys.resolve(Keys.CLASSIFIER, key, place).name(), storable(value));
+      properties.put(RuleKeys.resolve(RuleKeys.CLASSIFIER, key, place).name(), storable(value));
     }
 
     void add(String key, String value) {

@@ -40,9 +40,9 @@ final class WriteLock implements AutoCloseable {
    *
    * @param guarded the file whose writers must be able to take the lock
    */
-  static WriteLock acquire(Path file, Path guarded, Duration patience)
+  static WriteLock acquire(Path file, Path guarded, Duration timeout)
       throws IOException, InterruptedException, TimeoutException {
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     String claim = "dev.jdbcgovernor.writing:" + file;
     retry(() -> System.getProperties().putIfAbsent(claim, "true") == null, deadline);
     FileChannel channel = null;

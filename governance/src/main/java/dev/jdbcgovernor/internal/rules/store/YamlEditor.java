@@ -113,12 +113,12 @@ final class YamlEditor {
   /** Returns the node at a path that exists, once that path is the only way to it. */
   private YamlSpan unshare(YamlPath path) {
     while (true) {
-      List<YamlSpan> trail = trail(path);
-      Optional<YamlSpan> alias = trail.stream().filter(YamlSpan::isAlias).findFirst();
+      List<YamlSpan> nodesOnPath = nodesOnPath(path);
+      Optional<YamlSpan> alias = nodesOnPath.stream().filter(YamlSpan::isAlias).findFirst();
       if (alias.isPresent()) {
         writeOut(List.of(alias.get()));
-      } else if (!writeOutAliasesOf(trail.stream())) {
-        return trail.get(trail.size() - 1);
+      } else if (!writeOutAliasesOf(nodesOnPath.stream())) {
+        return nodesOnPath.get(nodesOnPath.size() - 1);
       }
     }
   }
@@ -147,21 +147,23 @@ final class YamlEditor {
   }
 
   private Optional<YamlSpan> find(YamlPath path) {
-    List<YamlSpan> trail = trail(path);
-    return trail.isEmpty() ? Optional.empty() : Optional.of(trail.get(trail.size() - 1));
+    List<YamlSpan> nodesOnPath = nodesOnPath(path);
+    return nodesOnPath.isEmpty()
+        ? Optional.empty()
+        : Optional.of(nodesOnPath.get(nodesOnPath.size() - 1));
   }
 
   /** Returns the nodes on the way from the root to the path's value, or none if it has none. */
-  private List<YamlSpan> trail(YamlPath path) {
-    List<YamlSpan> trail = new ArrayList<>(List.of(root));
+  private List<YamlSpan> nodesOnPath(YamlPath path) {
+    List<YamlSpan> nodesOnPath = new ArrayList<>(List.of(root));
     for (Step step : path.steps()) {
-      List<YamlSpan> next = lookUp(trail.get(trail.size() - 1).target(), step);
+      List<YamlSpan> next = lookUp(nodesOnPath.get(nodesOnPath.size() - 1).target(), step);
       if (next.isEmpty()) {
         return List.of();
       }
-      trail.addAll(next);
+      nodesOnPath.addAll(next);
     }
-    return trail;
+    return nodesOnPath;
   }
 
   /** Returns the nodes on the way from a mapping to a key's value: more than one if inherited. */

@@ -9,18 +9,18 @@ import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 public final class Commands {
   private Commands() {}
 
-  public static Command read(Tokens statement, Family family) {
+  public static SqlCommand read(Tokens statement, Family family) {
     Tokens tokens = statement;
     // MariaDB's SET STATEMENT ... FOR x is x.
     while (tokens.startWith(0, "set", "statement") && !tokens.isAny(2, "=", "to", ".")) {
       tokens = tokens.from(tokens.find(2, "for") + 1);
     }
     if (tokens.is(0, "governor")) {
-      return new Command(tokens, GovernorCommand.TAG).with(Trait.NEVER_QUEUES);
+      return new SqlCommand(tokens, GovernorCommand.TAG).with(Trait.NEVER_QUEUES);
     } else if (StatementSplitter.isBlock(tokens, family)) {
       return block(tokens);
     }
-    Command command = new Command(tokens, tagOf(tokens));
+    SqlCommand command = new SqlCommand(tokens, tagOf(tokens));
     return switch (command.tag()) {
       case "SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT" ->
           QueryCommands.read(tokens, family);
@@ -55,28 +55,28 @@ public final class Commands {
       // MariaDB's DO evaluates expressions; PostgreSQL's runs a body that we see as a literal.
       case "DO" ->
           family == Family.MARIADB ? withExpressions(command) : command.with(Trait.CHANGES_CATALOG);
-      case Tags.UNKNOWN -> unknown(command);
+      case CommandTagReader.UNKNOWN -> unknown(command);
       default ->
-          Tags.isDefinition(tokens)
+          CommandTagReader.isDefinition(tokens)
               ? DefinitionCommands.read(command, family)
               : TableCommands.read(command, family);
     };
   }
 
   private static String tagOf(Tokens tokens) {
-    String tag = Tags.of(tokens);
+    String tag = CommandTagReader.of(tokens);
     if (tag.equals("ANALYZE")
         && (tokens.isAny(1, "select", "with", "insert", "update", "delete")
             || tokens.startWith(1, "format", "="))) {
       return "EXPLAIN"; // MariaDB's spelling of EXPLAIN ANALYZE
     } else if (tag.equals("CREATE TABLE")
         && DefinitionCommands.queryIndex(tokens) < tokens.size()) {
-      return Tags.CREATE_TABLE_AS;
+      return CommandTagReader.CREATE_TABLE_AS;
     }
     return tag;
   }
 
-  private static Command set(Command command, Family family) {
+  private static SqlCommand set(SqlCommand command, Family family) {
     if (SettingCommands.isForTransaction(command.tokens(), family)) {
       command.with(Trait.SETS_FOR_TRANSACTION);
     }
@@ -87,7 +87,7 @@ public final class Commands {
     return command.queries().isEmpty() ? command.with(Trait.NEVER_QUEUES) : command;
   }
 
-  private static Command session(Command command, Family family) {
+  private static SqlCommand session(SqlCommand command, Family family) {
     if (command.tag().equals("DISCARD ALL")) {
       command.with(Trait.RELEASES_LOCK);
     }
@@ -95,7 +95,7 @@ public final class Commands {
   }
 
   /** Adds what the calls and subqueries in a statement's expressions do. */
-  private static Command withExpressions(Command command) {
+  private static SqlCommand withExpressions(SqlCommand command) {
     Tokens tokens = command.tokens();
     QueryCommands.addEffects(command);
     for (int i = 0; i < tokens.size(); i++) {
@@ -108,7 +108,7 @@ public final class Commands {
     return command;
   }
 
-  private static Command explain(Command command, Family family) {
+  private static SqlCommand explain(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     int start = 1;
     while (start < tokens.size() && !isExplainable(tokens, start)) {
@@ -120,7 +120,7 @@ public final class Commands {
     if (asksForOtherFormat(tokens.slice(1, start))) {
       command.with(Trait.EXPLAINS_IN_OTHER_FORMAT);
     }
-    Command inner = read(tokens.from(start), family);
+    SqlCommand inner = read(tokens.from(start), family);
     command.explaining(inner);
     for (int i = 0; i < start; i++) {
       if (tokens.isAny(i, "analyze", "analyse") && !tokens.isAny(i + 1, "false", "off")) {
@@ -145,7 +145,7 @@ public final class Commands {
         || tokens.isAny(i, "create", "declare", "execute", "refresh");
   }
 
-  private static Command copy(Command command, Family family) {
+  private static SqlCommand copy(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     if (tokens.is(1, "(")) {
       return command.running(QueryCommands.read(tokens.slice(2, tokens.after(1) - 1), family));
@@ -156,22 +156,23 @@ public final class Commands {
         : command.reading(table);
   }
 
-  private static Command prepare(Command command, Family family) {
+  private static SqlCommand prepare(SqlCommand command, Family family) {
     Tokens query = command.tokens().from(command.tokens().find(2, "as") + 1);
     return query.size() == 0
         ? command
         : command.naming(QueryCommands.read(query, family)).unplanned();
   }
 
-  private static Command block(Tokens tokens) {
-    Command command = new Command(tokens, "DO").withOpaquePart(tokens).with(Trait.CHANGES_CATALOG);
+  private static SqlCommand block(Tokens tokens) {
+    SqlCommand command =
+        new SqlCommand(tokens, "DO").withOpaquePart(tokens).with(Trait.CHANGES_CATALOG);
     QueryCommands.addEffects(command);
     return command;
   }
 
-  private static Command unknown(Command command) {
+  private static SqlCommand unknown(SqlCommand command) {
     Tokens tokens = command.tokens();
-    if (Tags.isDefinition(tokens)) {
+    if (CommandTagReader.isDefinition(tokens)) {
       command.with(Trait.CHANGES_CATALOG);
     }
     return command.withOpaquePart(tokens.slice(0, MaskedStatement.secretStart(tokens)));

@@ -7,16 +7,17 @@ import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 final class DefinitionCommands {
   private DefinitionCommands() {}
 
-  static Command read(Command command, Family family) {
+  static SqlCommand read(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
-    int object = Tags.objectIndex(tokens);
+    int object = CommandTagReader.objectIndex(tokens);
     int name =
         tokens.skip(
             tokens.skip(object, "foreign", "materialized") + 1, "if", "not", "exists", "only");
     command.with(Trait.CHANGES_CATALOG);
     switch (command.tag()) {
       case "CREATE TABLE", "CREATE FOREIGN TABLE" -> createTable(create(command, name), name);
-      case Tags.CREATE_TABLE_AS -> fill(create(command, name).alsoMatching("CREATE TABLE"), family);
+      case CommandTagReader.CREATE_TABLE_AS ->
+          fill(create(command, name).alsoMatching("CREATE TABLE"), family);
       case "CREATE MATERIALIZED VIEW" -> fill(create(command, name), family);
       case "CREATE VIEW" -> defineView(create(command, name), family);
       case "ALTER VIEW" -> defineView(alter(command, name), family);
@@ -42,7 +43,7 @@ final class DefinitionCommands {
 
   /** Where the query of CREATE TABLE or CREATE VIEW starts, or the size if it has none. */
   static int queryIndex(Tokens tokens) {
-    int i = Tags.objectIndex(tokens) + 1;
+    int i = CommandTagReader.objectIndex(tokens) + 1;
     while (i < tokens.size()) {
       boolean afterAs =
           tokens.is(i - 1, "as") && (Keywords.startsQuery(tokens, i) || tokens.is(i, "execute"));
@@ -62,7 +63,7 @@ final class DefinitionCommands {
         || tokens.word(name).startsWith("#");
   }
 
-  private static Command create(Command command, int name) {
+  private static SqlCommand create(SqlCommand command, int name) {
     Tokens tokens = command.tokens();
     if (isTemporary(tokens, 0, name)) {
       command.with(Trait.CREATES_TEMPORARY);
@@ -76,7 +77,7 @@ final class DefinitionCommands {
     return command.writing(name);
   }
 
-  private static void createTable(Command command, int name) {
+  private static void createTable(SqlCommand command, int name) {
     Tokens tokens = command.tokens();
     int next = tokens.afterName(name);
     if (tokens.startWith(next, "partition", "of")) {
@@ -86,7 +87,7 @@ final class DefinitionCommands {
     }
   }
 
-  private static void fill(Command command, Family family) {
+  private static void fill(SqlCommand command, Family family) {
     Tokens query = query(command.tokens());
     if (query.size() == 0 || query.is(0, "execute")) {
       command.with(Trait.CHANGES_ROWS);
@@ -97,7 +98,7 @@ final class DefinitionCommands {
     }
   }
 
-  private static void defineView(Command command, Family family) {
+  private static void defineView(SqlCommand command, Family family) {
     Tokens query = query(command.tokens());
     if (query.size() > 0) {
       command.naming(QueryCommands.read(query, family)).unplanned();
@@ -116,7 +117,7 @@ final class DefinitionCommands {
   }
 
   /** The new name of a renamed table, and a partition that comes or goes, are written too. */
-  private static Command alter(Command command, int name) {
+  private static SqlCommand alter(SqlCommand command, int name) {
     Tokens tokens = command.tokens();
     command.writing(name);
     for (int i = tokens.afterName(name); i < tokens.size(); i = tokens.after(i)) {

@@ -14,7 +14,7 @@ public final class MaskedStatement {
   public MaskedStatement(Tokens tokens, String tag) {
     this.tokens = tokens;
     this.isSet = tag.equals("SET");
-    this.secretStart = Tags.namesColumns(tag) ? tokens.size() : secretStart(tokens);
+    this.secretStart = CommandTagReader.namesColumns(tag) ? tokens.size() : secretStart(tokens);
   }
 
   /** The index after the word that announces a password, or the size. */

@@ -8,8 +8,8 @@ import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 final class QueryCommands {
   private QueryCommands() {}
 
-  static Command read(Tokens tokens, Family family) {
-    Command command = new Command(tokens, Tags.of(tokens));
+  static SqlCommand read(Tokens tokens, Family family) {
+    SqlCommand command = new SqlCommand(tokens, CommandTagReader.of(tokens));
     if (isHealthCheck(tokens)) {
       return command.with(Trait.NEVER_QUEUES);
     }
@@ -54,9 +54,9 @@ final class QueryCommands {
         && !tokens.from(target).contains("select", "table", "where", "using", "into");
   }
 
-  private static void selectInto(Command command, Family family) {
+  private static void selectInto(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
-    int into = tokens.find(Tags.verbIndex(tokens), "into");
+    int into = tokens.find(CommandTagReader.verbIndex(tokens), "into");
     // MariaDB selects into variables and files only.
     if (into == tokens.size() || family == Family.MARIADB) {
       return;
@@ -74,7 +74,7 @@ final class QueryCommands {
   }
 
   /** Adds the writes, locks and changes of settings found anywhere in the statement. */
-  static void addEffects(Command command) {
+  static void addEffects(SqlCommand command) {
     WhereClauses.addTo(command);
     Tokens tokens = command.tokens();
     for (int i = 0; i < tokens.size(); i++) {
@@ -91,7 +91,7 @@ final class QueryCommands {
     }
   }
 
-  private static void addCall(Command command, int index) {
+  private static void addCall(SqlCommand command, int index) {
     String function = command.tokens().word(index);
     if (function.startsWith("pg_advisory_unlock")
         || function.equals("release_lock")

@@ -21,7 +21,7 @@ final class SettingCommands {
 
   private SettingCommands() {}
 
-  static @Nullable Control read(Command command, Family family) {
+  static @Nullable Control read(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     return switch (command.tag()) {
       case "SET" ->

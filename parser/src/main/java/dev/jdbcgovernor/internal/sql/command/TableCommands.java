@@ -9,7 +9,7 @@ import java.util.function.IntConsumer;
 final class TableCommands {
   private TableCommands() {}
 
-  static Command read(Command command, Family family) {
+  static SqlCommand read(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     switch (command.tag()) {
       case "TRUNCATE TABLE" -> forEachInList(tokens, 1, command.with(Trait.CHANGES_ROWS)::writing);
@@ -55,7 +55,7 @@ final class TableCommands {
     }
   }
 
-  private static void analyze(Command command) {
+  private static void analyze(SqlCommand command) {
     Tokens tokens = command.tokens();
     if (tokens.startWith(1, "(", "predicate", ")")) {
       command.with(Trait.ANALYZES_PREDICATE_COLUMNS);
@@ -71,14 +71,14 @@ final class TableCommands {
     return tokens.startWith(i, "sample_size", "?") ? tokens.size() : i;
   }
 
-  private static void lock(Command command, int start, Family family) {
+  private static void lock(SqlCommand command, int start, Family family) {
     forEachInList(command.tokens(), start, command.with(Trait.LOCKS_ROWS)::reading);
     if (family == Family.MARIADB) {
       command.with(Trait.TAKES_SESSION_LOCK);
     }
   }
 
-  private static void flush(Command command, Family family) {
+  private static void flush(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     int clause = tokens.find(1, "with", "for");
     if (tokens.startWith(clause, "with", "read", "lock") || tokens.is(clause + 1, "export")) {
@@ -87,14 +87,14 @@ final class TableCommands {
     }
   }
 
-  private static void rename(Command command) {
+  private static void rename(SqlCommand command) {
     Tokens tokens = command.with(Trait.CHANGES_CATALOG).tokens();
     for (int i = 1; i < tokens.size(); i = tokens.find(i, ",", "to") + 1) {
       command.writing(tokens.skip(i, "table", "tables", "if", "exists"));
     }
   }
 
-  private static void comment(Command command) {
+  private static void comment(SqlCommand command) {
     command.with(Trait.CHANGES_CATALOG);
     if (command.tokens().isAny(2, "table", "view")) {
       command.writing(3);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class TransactionCommands {
   private TransactionCommands() {}
 
-  static Command read(Command command, Family family) {
+  static SqlCommand read(SqlCommand command, Family family) {
     Control control = control(command, family);
     if (control instanceof Control.RollbackTo) {
       command.with(Trait.RELEASES_LOCK);
@@ -17,7 +17,7 @@ final class TransactionCommands {
     return command.with(Trait.NEVER_QUEUES).withControl(control);
   }
 
-  private static @Nullable Control control(Command command, Family family) {
+  private static @Nullable Control control(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
     int rest = tokens.skip(1, "work", "transaction", "tran");
     boolean chain = tokens.startWith(rest, "and", "chain");

@@ -7,7 +7,7 @@ import java.util.BitSet;
 final class WhereClauses {
   private WhereClauses() {}
 
-  static void addTo(Command command) {
+  static void addTo(SqlCommand command) {
     Tokens tokens = command.tokens();
     // The depths at which a verb still waits for its WHERE.
     BitSet open = new BitSet();

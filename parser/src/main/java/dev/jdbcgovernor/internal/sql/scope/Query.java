@@ -38,9 +38,9 @@ public sealed interface Query {
     public static final int UNNAMED = -1;
   }
 
-  /** An item of a select list. A lone {@link Term.Star} stands for several. */
-  record Output(@Nullable Identifier name, List<Term> terms) {}
+  /** An item of a select list. A lone {@link ColumnTerm.Star} stands for several. */
+  record Output(@Nullable Identifier name, List<ColumnTerm> terms) {}
 
   /** The terms of a clause, a comparison or an aggregate, and what it does with them. */
-  record Use(ColumnUse kind, List<Term> terms) {}
+  record Use(ColumnUse kind, List<ColumnTerm> terms) {}
 }

@@ -4,7 +4,7 @@ import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.Relation;
-import dev.jdbcgovernor.internal.sql.Schema;
+import dev.jdbcgovernor.internal.sql.SchemaLookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class QueryResolver {
   private final Resolution resolution;
   private final Family family;
-  private final Schema schema;
+  private final SchemaLookup schema;
   private final Map<Integer, Row> ctes = new HashMap<>();
 
-  QueryResolver(Resolution resolution, Family family, Schema schema) {
+  QueryResolver(Resolution resolution, Family family, SchemaLookup schema) {
     this.resolution = resolution;
     this.family = family;
     this.schema = schema;

@@ -5,7 +5,7 @@ import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.PredicateColumn;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.Relation;
-import dev.jdbcgovernor.internal.sql.Schema;
+import dev.jdbcgovernor.internal.sql.SchemaLookup;
 import dev.jdbcgovernor.internal.sql.View;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +36,7 @@ public final class Resolution {
   }
 
   public static Resolution of(
-      ScopeTree tree, Schema schema, Function<View, ScopeTree> definitions) {
+      ScopeTree tree, SchemaLookup schema, Function<View, ScopeTree> definitions) {
     Resolution resolution = new Resolution(definitions);
     resolution.resolve(tree, schema);
     return resolution;
@@ -92,7 +92,7 @@ public final class Resolution {
     return outputs;
   }
 
-  private Row resolve(ScopeTree tree, Schema schema) {
+  private Row resolve(ScopeTree tree, SchemaLookup schema) {
     Row outputs = Row.UNKNOWN;
     for (Query root : tree.roots()) {
       outputs = new QueryResolver(this, tree.family(), schema).resolve(root, null);

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.sql.scope;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.sql.Schema;
+import dev.jdbcgovernor.internal.sql.SchemaLookup;
 import dev.jdbcgovernor.internal.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +16,11 @@ final class Scope {
 
   private final @Nullable Scope outer;
   private final Family family;
-  private final Schema schema;
+  private final SchemaLookup schema;
   private final List<Binding> bindings = new ArrayList<>();
   private final List<Row> sources = new ArrayList<>();
 
-  Scope(@Nullable Scope outer, Family family, Schema schema) {
+  Scope(@Nullable Scope outer, Family family, SchemaLookup schema) {
     this.outer = outer;
     this.family = family;
     this.schema = schema;
@@ -57,7 +57,7 @@ final class Scope {
     return outer == null ? Row.UNKNOWN : outer.star(table);
   }
 
-  @Nullable Field find(Term.Column column) {
+  @Nullable Field find(ColumnTerm.Column column) {
     if (column.table() != null) {
       return find(star(column.table()), column.name());
     }

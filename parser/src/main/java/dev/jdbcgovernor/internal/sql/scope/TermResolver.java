@@ -28,11 +28,11 @@ final class TermResolver {
   }
 
   void record(Query.Use use) {
-    for (Term term : use.terms()) {
+    for (ColumnTerm term : use.terms()) {
       List<Field> fields = fields(term);
       boolean joins =
           use.kind() == ColumnUse.FILTER
-              && term instanceof Term.ColumnPair
+              && term instanceof ColumnTerm.ColumnPair
               && fields.size() == 2
               && !scope.inOneSource(fields.get(0), fields.get(1));
       fields.forEach(field -> resolution.record(field, joins ? ColumnUse.JOIN : use.kind()));
@@ -40,34 +40,36 @@ final class TermResolver {
   }
 
   private Row output(Query.Output output) {
-    if (output.terms().size() == 1 && output.terms().get(0) instanceof Term.Star star) {
+    if (output.terms().size() == 1 && output.terms().get(0) instanceof ColumnTerm.Star star) {
       return scope.star(star.table());
     }
     Set<Field.Origin> origins = new HashSet<>();
-    for (Term term : output.terms()) {
+    for (ColumnTerm term : output.terms()) {
       fields(term).forEach(field -> origins.addAll(field.origins()));
     }
     return new Row(List.of(new Field(output.name(), false, origins)), false);
   }
 
-  private List<Field> fields(Term term) {
-    if (term instanceof Term.Column column) {
+  private List<Field> fields(ColumnTerm term) {
+    if (term instanceof ColumnTerm.Column column) {
       return column(column);
-    } else if (term instanceof Term.ColumnPair pair) {
+    } else if (term instanceof ColumnTerm.ColumnPair pair) {
       return Stream.concat(column(pair.left()).stream(), column(pair.right()).stream()).toList();
-    } else if (term instanceof Term.SortKey key) {
+    } else if (term instanceof ColumnTerm.SortKey key) {
       Field output = scope.find(outputs, key.name());
-      return output != null ? List.of(output) : column(new Term.Column(null, key.name()));
-    } else if (term instanceof Term.Ordinal ordinal) {
+      return output != null ? List.of(output) : column(new ColumnTerm.Column(null, key.name()));
+    } else if (term instanceof ColumnTerm.Ordinal ordinal) {
       return List.of(outputs.at(ordinal.position() - 1));
-    } else if (term instanceof Term.Subquery subquery) {
+    } else if (term instanceof ColumnTerm.Subquery subquery) {
       return subqueries.get(subquery.index()).fields();
     }
-    return term instanceof Term.Star star ? scope.star(star.table()).fields() : outputs.fields();
+    return term instanceof ColumnTerm.Star star
+        ? scope.star(star.table()).fields()
+        : outputs.fields();
   }
 
   /** A source's column wins over an output's name, which GROUP BY and HAVING may also use. */
-  private List<Field> column(Term.Column column) {
+  private List<Field> column(ColumnTerm.Column column) {
     Field field = scope.find(column);
     if (field == null && column.table() == null) {
       field = scope.find(outputs, column.name());

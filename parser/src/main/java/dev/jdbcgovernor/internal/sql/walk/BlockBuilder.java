@@ -4,9 +4,9 @@ import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import dev.jdbcgovernor.internal.sql.scope.Source;
-import dev.jdbcgovernor.internal.sql.scope.Term;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -37,10 +37,10 @@ import org.jspecify.annotations.Nullable;
 /** Gathers the sources, outputs and uses of one block. */
 final class BlockBuilder {
   private final StatementWalk walk;
-  private final Names names;
+  private final NameEncoder names;
   private final List<Source> from = new ArrayList<>();
   private final List<Query.Output> outputs = new ArrayList<>();
-  private final Map<ColumnUse, Set<Term>> uses = new EnumMap<>(ColumnUse.class);
+  private final Map<ColumnUse, Set<ColumnTerm>> uses = new EnumMap<>(ColumnUse.class);
   private final List<Query> subqueries = new ArrayList<>();
 
   /** The tables of its own FROM clause, each under the name that the block knows it by. */
@@ -93,7 +93,7 @@ final class BlockBuilder {
         addOutput(
             null,
             List.of(
-                new Term.Star(
+                new ColumnTerm.Star(
                     all instanceof AllTableColumns of ? names.table(of.getTable()) : null)));
       } else {
         addOutput(
@@ -105,12 +105,12 @@ final class BlockBuilder {
     }
   }
 
-  void addOutput(@Nullable Identifier name, List<Term> terms) {
+  void addOutput(@Nullable Identifier name, List<ColumnTerm> terms) {
     outputs.add(new Query.Output(name, List.copyOf(terms)));
   }
 
   /** Adds the uses inside an expression, such as its aggregates, and returns its terms. */
-  List<Term> terms(@Nullable Expression expression) {
+  List<ColumnTerm> terms(@Nullable Expression expression) {
     return new ExpressionWalk(this, names, false).termsOf(expression);
   }
 
@@ -122,7 +122,7 @@ final class BlockBuilder {
   /** Adds an item of GROUP BY, ORDER BY or DISTINCT ON, which may refer to an output. */
   void addKey(ColumnUse kind, Expression key) {
     if (key instanceof LongValue ordinal) {
-      use(kind, List.of(new Term.Ordinal((int) ordinal.getValue())));
+      use(kind, List.of(new ColumnTerm.Ordinal((int) ordinal.getValue())));
     } else if (key instanceof ExpressionList<?> keys) {
       keys.forEach(item -> addKey(kind, item));
     } else if (key instanceof Function grouping && isGrouping(grouping)) {
@@ -130,7 +130,7 @@ final class BlockBuilder {
     } else if (kind != ColumnUse.GROUP
         && key instanceof Column column
         && column.getTableName() == null) {
-      use(kind, List.of(new Term.SortKey(names.column(column).name())));
+      use(kind, List.of(new ColumnTerm.SortKey(names.column(column).name())));
     } else {
       use(kind, terms(key));
     }
@@ -140,16 +140,16 @@ final class BlockBuilder {
     Nodes.orEmpty(order).forEach(element -> addKey(ColumnUse.ORDER, element.getExpression()));
   }
 
-  void use(ColumnUse kind, List<Term> terms) {
+  void use(ColumnUse kind, List<ColumnTerm> terms) {
     if (!terms.isEmpty()) {
       uses.computeIfAbsent(kind, unused -> new LinkedHashSet<>()).addAll(terms);
     }
   }
 
-  Term addSubquery(Select select) {
+  ColumnTerm addSubquery(Select select) {
     walk.noteJoinOrSubquery();
     subqueries.add(walk.query(select));
-    return new Term.Subquery(subqueries.size() - 1);
+    return new ColumnTerm.Subquery(subqueries.size() - 1);
   }
 
   /** One source for each comma-separated item, since a comma binds less tightly than JOIN. */

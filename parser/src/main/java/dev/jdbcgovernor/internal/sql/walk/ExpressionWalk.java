@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.sql.walk;
 
 import dev.jdbcgovernor.internal.sql.ColumnUse;
-import dev.jdbcgovernor.internal.sql.scope.Term;
+import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,19 +36,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExpressionWalk extends ExpressionVisitorAdapter<@Nullable Void> {
   private final BlockBuilder block;
-  private final Names names;
-  private final List<Term> terms = new ArrayList<>();
+  private final NameEncoder names;
+  private final List<ColumnTerm> terms = new ArrayList<>();
 
   /** Whether the caller counts every term as a condition's, so that comparisons need not. */
   private final boolean inCondition;
 
-  ExpressionWalk(BlockBuilder block, Names names, boolean inCondition) {
+  ExpressionWalk(BlockBuilder block, NameEncoder names, boolean inCondition) {
     this.block = block;
     this.names = names;
     this.inCondition = inCondition;
   }
 
-  List<Term> termsOf(@Nullable Expression expression) {
+  List<ColumnTerm> termsOf(@Nullable Expression expression) {
     walk(expression);
     return terms;
   }
@@ -172,7 +172,7 @@ final class ExpressionWalk extends ExpressionVisitorAdapter<@Nullable Void> {
   private void operands(BinaryExpression comparison) {
     if (bare(comparison.getLeftExpression()) instanceof Column left
         && bare(comparison.getRightExpression()) instanceof Column right) {
-      terms.add(new Term.ColumnPair(names.column(left), names.column(right)));
+      terms.add(new ColumnTerm.ColumnPair(names.column(left), names.column(right)));
     } else {
       walk(comparison.getLeftExpression());
       walk(comparison.getRightExpression());

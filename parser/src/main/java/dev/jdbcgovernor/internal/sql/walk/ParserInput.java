@@ -21,8 +21,8 @@ final class ParserInput {
 
   private final Tokens tokens;
   private final Family family;
-  private final Outline outline;
-  private final Names names = new Names();
+  private final QueryNesting nesting;
+  private final NameEncoder names = new NameEncoder();
   private final StringBuilder text = new StringBuilder();
 
   /** The parentheses that close the DML of H2's FINAL TABLE (...). */
@@ -36,14 +36,14 @@ final class ParserInput {
   ParserInput(Tokens tokens, Family family) {
     this.tokens = tokens;
     this.family = family;
-    this.outline = new Outline(tokens);
-    Omissions omissions = new Omissions(tokens, outline, family);
+    this.nesting = new QueryNesting(tokens);
+    IgnoredSyntax ignored = new IgnoredSyntax(tokens, nesting, family);
     for (int i = 0; i < tokens.size(); ) {
-      int next = outline.isDropped(i) ? i + 1 : omissions.skip(i);
+      int next = nesting.isDropped(i) ? i + 1 : ignored.skip(i);
       i = next > i ? next : translate(i);
     }
     for (int i = 0; i < tokens.size(); i++) {
-      selects += tokens.is(i, "select") && !tokens.is(i - 1, ".") && !outline.isDropped(i) ? 1 : 0;
+      selects += tokens.is(i, "select") && !tokens.is(i - 1, ".") && !nesting.isDropped(i) ? 1 : 0;
     }
   }
 
@@ -51,7 +51,7 @@ final class ParserInput {
     return text.toString();
   }
 
-  Names names() {
+  NameEncoder names() {
     return names;
   }
 
@@ -84,7 +84,7 @@ final class ParserInput {
     } else if (tokens.word(i).startsWith("@")) {
       return emit("?", tokens.afterName(i));
     } else if (tokens.isQuotedName(i) || tokens.is(i - 1, ".") || tokens.is(i + 1, ".")) {
-      return emit(names.hide(tokens.identifier(i)), i + 1);
+      return emit(names.encode(tokens.identifier(i)), i + 1);
     }
     int next = tokens.is(i + 1, "(") ? call(i) : i;
     next = next > i ? next : keyword(i);
@@ -103,7 +103,7 @@ final class ParserInput {
     String operator = tokens.text(i);
     if (COMMON_OPERATORS.contains(operator)) {
       return operator;
-    } else if (outline.expectsOperand(i)) {
+    } else if (nesting.expectsOperand(i)) {
       return "-";
     } else if (family == Family.MARIADB && operator.equals("&&")) {
       return "AND";
@@ -113,10 +113,10 @@ final class ParserInput {
 
   /** Rewrites a word before a parenthesis, or returns {@code i}. */
   private int call(int i) {
-    int after = outline.closing(i + 1) + 1;
+    int after = nesting.closing(i + 1) + 1;
     return switch (tokens.word(i)) {
       case "array" -> i + 1;
-      case "operator" -> outline.expectsOperand(i) ? i : emit("=", after);
+      case "operator" -> nesting.expectsOperand(i) ? i : emit("=", after);
       case "table" -> emit("f()", after);
 
       case "convert" -> tokens.is(after - 3, "using") ? emit("f", i + 1) : i;
@@ -143,7 +143,7 @@ final class ParserInput {
       case "from" -> family == Family.MARIADB && DeleteUsing.startsAt(tokens, i) ? next : i;
       case "using" ->
           DeleteUsing.endsAt(tokens, i) ? emit(family == Family.MARIADB ? "FROM" : ",", next) : i;
-      case "do" -> tokens.is(i - 1, "then") ? emit(idleMergeAction(i), next + 1) : i;
+      case "do" -> tokens.is(i - 1, "then") ? emit(noOpMergeAction(i), next + 1) : i;
       case "final", "new", "old" -> tokens.startWith(next, "table", "(") ? deltaTable(next + 1) : i;
       case "rows" ->
           tokens.startWith(next, "from", "(") && tokens.isAny(i - 1, "from", "join", "lateral")
@@ -153,17 +153,17 @@ final class ParserInput {
       case "interval" ->
           tokens.is(next, "?") ? emit("?", Types.afterIntervalUnits(tokens, next + 1)) : i;
       case "mod" ->
-          family == Family.MARIADB && !outline.expectsOperand(i) && !tokens.is(i - 1, "as")
+          family == Family.MARIADB && !nesting.expectsOperand(i) && !tokens.is(i - 1, "as")
               ? emit("%", next)
               : i;
       case "as" ->
-          outline.isInCall(i, "cast", "try_cast") ? emit("AS int", outline.endOfGroup(i)) : i;
+          nesting.isInCall(i, "cast", "try_cast") ? emit("AS int", nesting.endOfGroup(i)) : i;
       default -> i;
     };
   }
 
   /** In place of MERGE's DO NOTHING, an action that names no column. */
-  private String idleMergeAction(int i) {
+  private String noOpMergeAction(int i) {
     int matched = i;
     while (matched > 0 && !tokens.is(matched, "matched")) {
       matched--;
@@ -173,14 +173,15 @@ final class ParserInput {
 
   /** H2's FINAL TABLE (dml) becomes a subquery with the DML as its CTE. */
   private int deltaTable(int opening) {
-    deltaTableEnds.set(outline.closing(opening));
+    deltaTableEnds.set(nesting.closing(opening));
     selects++;
-    return emit("(WITH " + names.hide(new Identifier("", true)) + " AS", opening);
+    return emit("(WITH " + names.encode(new Identifier("", true)) + " AS", opening);
   }
 
   private int name(int i) {
     Identifier name = tokens.identifier(i);
-    return emit(Names.isPlain(name) && !isNameHere(i) ? name.text() : names.hide(name), i + 1);
+    return emit(
+        NameEncoder.isPlain(name) && !isNameHere(i) ? name.text() : names.encode(name), i + 1);
   }
 
   /** Whether only a name can stand here, even if JSqlParser has the word as a keyword. */
@@ -198,8 +199,8 @@ final class ParserInput {
         i + 1 == tokens.size()
             || tokens.isOperator(i + 1)
             || tokens.isAny(i + 1, ",", ")", "::", "[")
-            || (Keywords.isReserved(tokens, i + 1) && !outline.isInCall(i, "extract", "trim"));
-    return outline.expectsOperand(i) && endsOperand;
+            || (Keywords.isReserved(tokens, i + 1) && !nesting.isInCall(i, "extract", "trim"));
+    return nesting.expectsOperand(i) && endsOperand;
   }
 
   private void descend(int levels) {

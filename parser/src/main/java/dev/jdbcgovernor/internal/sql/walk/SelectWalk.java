@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.internal.sql.walk;
 
 import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import dev.jdbcgovernor.internal.sql.scope.Source;
-import dev.jdbcgovernor.internal.sql.scope.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -44,7 +44,7 @@ final class SelectWalk {
       }
       // The clauses after a set operation or parentheses see its outputs only.
       block.addSource(new Source.Derived(inner, false));
-      block.addOutput(null, List.of(new Term.Star(null)));
+      block.addOutput(null, List.of(new ColumnTerm.Star(null)));
     }
     block.addOrder(select.getOrderByElements());
     rowLimits(select);
@@ -92,7 +92,7 @@ final class SelectWalk {
     }
     Distinct distinct = select.getDistinct();
     if (distinct != null && distinct.getOnSelectItems() == null) {
-      block.use(ColumnUse.DISTINCT, List.of(new Term.AllOutputs()));
+      block.use(ColumnUse.DISTINCT, List.of(new ColumnTerm.AllOutputs()));
     } else if (distinct != null) {
       distinct
           .getOnSelectItems()

@@ -34,7 +34,7 @@ final class StatementWalk {
   private record VisibleCte(Identifier name, int id) {}
 
   private final Family family;
-  private final Names names;
+  private final NameEncoder names;
   private final Set<TableName> reads = new LinkedHashSet<>();
   private final Set<TableName> writes = new LinkedHashSet<>();
   private final Deque<VisibleCte> visibleCtes = new ArrayDeque<>();
@@ -42,7 +42,7 @@ final class StatementWalk {
   private int selectsMet;
   private boolean hasJoinOrSubquery;
 
-  StatementWalk(Family family, Names names) {
+  StatementWalk(Family family, NameEncoder names) {
     this.family = family;
     this.names = names;
   }
@@ -57,7 +57,7 @@ final class StatementWalk {
     return family;
   }
 
-  Names names() {
+  NameEncoder names() {
     return names;
   }
 
@@ -116,14 +116,14 @@ final class StatementWalk {
     // Under RECURSIVE each CTE sees them all; otherwise only those before it.
     boolean recursive = items.stream().anyMatch(WithItem::isRecursive);
     for (int i = 0; recursive && i < items.size(); i++) {
-      reveal(items.get(i), firstId + i);
+      addVisibleCte(items.get(i), firstId + i);
     }
     List<Query.Cte> ctes = new ArrayList<>();
     for (WithItem<?> item : items) {
       int id = firstId + ctes.size();
       ctes.add(new Query.Cte(id, columns(item), query(item.getParenthesedStatement())));
       if (!recursive) {
-        reveal(item, id);
+        addVisibleCte(item, id);
       }
     }
     Query query = new Query.With(List.copyOf(ctes), body.get());
@@ -131,7 +131,7 @@ final class StatementWalk {
     return query;
   }
 
-  private void reveal(WithItem<?> item, int id) {
+  private void addVisibleCte(WithItem<?> item, int id) {
     visibleCtes.push(new VisibleCte(names.identifier(item.getAliasName()), id));
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
  * <p>Their number is bounded. Names in the place of a table have a bound of their own, so a long
  * list of columns cannot crowd them out.
  */
-public final class StandIns {
+public final class TableCandidates {
   private static final int MAX_EVIDENT_TABLES = 1024;
   private static final int MAX_OTHER_NAMES = 128;
 
@@ -24,7 +24,7 @@ public final class StandIns {
   private boolean hasUnclearTarget;
   private boolean hasJoinOrSubquery;
 
-  public StandIns(Tokens tokens) {
+  public TableCandidates(Tokens tokens) {
     this.tokens = tokens;
     scan();
   }

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.sql;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views that a session sees. */
-public interface Schema {
+public interface SchemaLookup {
   /** What the server would take this name for, or null if it is not known. */
   @Nullable Relation find(TableName name);
 

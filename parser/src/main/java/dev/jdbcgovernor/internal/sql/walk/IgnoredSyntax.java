@@ -6,17 +6,17 @@ import dev.jdbcgovernor.internal.sql.command.LockingClause;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 
 /** The syntax that JSqlParser may reject and that uses no table or column, so it is left out. */
-final class Omissions {
+final class IgnoredSyntax {
   /** BETWEEN, two bounds of two tokens each, and AND. */
   private static final int FRAME_TOKENS = 7;
 
   private final Tokens tokens;
-  private final Outline outline;
+  private final QueryNesting nesting;
   private final Family family;
 
-  Omissions(Tokens tokens, Outline outline, Family family) {
+  IgnoredSyntax(Tokens tokens, QueryNesting nesting, Family family) {
     this.tokens = tokens;
-    this.outline = outline;
+    this.nesting = nesting;
     this.family = family;
   }
 
@@ -27,7 +27,7 @@ final class Omissions {
     } else if (tokens.is(i - 1, ".")) {
       return i;
     } else if (tokens.isAny(i + 1, "=>", ":=")
-        && outline.expectsOperand(i)
+        && nesting.expectsOperand(i)
         && !tokens.is(i - 1, "set")) {
       return i + 2; // an argument's or a variable's name
     } else if (LockingClause.startsAt(tokens, i)) {
@@ -44,7 +44,7 @@ final class Omissions {
       case "::" -> Types.after(tokens, i + 1);
       // A subscript.
       case "[" ->
-          outline.expectsOperand(i) || tokens.is(i - 1, "array") ? i : outline.closing(i) + 1;
+          nesting.expectsOperand(i) || tokens.is(i - 1, "array") ? i : nesting.closing(i) + 1;
       // A field of a row, or the star of DELETE t.* FROM.
       case "." -> tokens.nesting(i - 1) < 0 || isStarOfDeleteTarget(i) ? i + 2 : i;
       // H2's views say ORDER BY =x for an expression.
@@ -58,23 +58,23 @@ final class Omissions {
       case "only" -> tokens.isAny(i - 1, "row", "rows") ? i : i + 1;
       case "not" ->
           tokens.is(i + 1, "not")
-                  || (tokens.startWith(i + 1, "(", "not") && outline.isDropped(i + 1))
+                  || (tokens.startWith(i + 1, "(", "not") && nesting.isDropped(i + 1))
               ? i + 1
               : i;
       case "collate" -> tokens.afterName(i + 1);
       case "as", "escape", "separator" -> tokens.is(i + 1, "?") ? i + 2 : i;
       case "variadic", "symmetric" -> i + 1;
       case "using" ->
-          tokens.isOperator(i + 1) || outline.isInCall(i, "convert", "char") ? i + 2 : i;
+          tokens.isOperator(i + 1) || nesting.isInCall(i, "convert", "char") ? i + 2 : i;
       case "into" -> afterSelectInto(i);
-      case "key" -> tokens.is(0, "merge") && outline.isOutermost(i) ? afterGroup(i + 1, i) : i;
+      case "key" -> tokens.is(0, "merge") && nesting.isOutermost(i) ? afterGroup(i + 1, i) : i;
       case "overriding" -> tokens.is(i + 2, "value") ? i + 3 : i;
       case "tablesample" -> afterGroup(i + 2, i);
       case "repeatable" -> afterGroup(i + 1, i);
       case "where" -> tokens.startWith(i + 1, "current", "of") ? i + 4 : i;
       // Also a table hint such as WITH (NOLOCK).
       case "with" -> tokens.isAny(i + 1, "ordinality", "rollup") ? i + 2 : afterGroup(i + 1, i);
-      case "rows", "range", "groups" -> isFrame(i) ? outline.endOfGroup(i) : i;
+      case "rows", "range", "groups" -> isFrame(i) ? nesting.endOfGroup(i) : i;
       default -> afterTypeOfLiteral(i);
     };
   }
@@ -89,8 +89,8 @@ final class Omissions {
       }
       case "partition" -> afterGroup(i + 1, i);
       case "straight_join" ->
-          outline.expectsOperand(i) || tokens.word(i - 1).startsWith("sql_") ? i + 1 : i;
-      case "binary" -> outline.expectsOperand(i) ? i + 1 : i;
+          nesting.expectsOperand(i) || tokens.word(i - 1).startsWith("sql_") ? i + 1 : i;
+      case "binary" -> nesting.expectsOperand(i) ? i + 1 : i;
       case "low_priority",
           "high_priority",
           "delayed",
@@ -107,7 +107,7 @@ final class Omissions {
 
   /** Past the type in {@code uuid '...'}. */
   private int afterTypeOfLiteral(int i) {
-    if (!outline.expectsOperand(i)
+    if (!nesting.expectsOperand(i)
         || Keywords.isReserved(tokens, i)
         || tokens.isAny(i, "top", "first", "skip", "regexp", "rlike")) {
       return i;
@@ -136,7 +136,7 @@ final class Omissions {
   private boolean isStarOfDeleteTarget(int dot) {
     return tokens.is(0, "delete")
         && tokens.is(dot + 1, "*")
-        && outline.isOutermost(dot)
+        && nesting.isOutermost(dot)
         && family == Family.MARIADB;
   }
 
@@ -147,7 +147,7 @@ final class Omissions {
   }
 
   private boolean isFrame(int i) {
-    return outline.isInCall(i, "over", "as")
+    return nesting.isInCall(i, "over", "as")
         && (tokens.isAny(i + 1, "unbounded", "current")
             || tokens.is(i + 2, "preceding")
             || (tokens.is(i + 1, "between")
@@ -158,6 +158,6 @@ final class Omissions {
 
   /** The index after the parentheses at {@code opening}, if there are any. */
   private int afterGroup(int opening, int otherwise) {
-    return tokens.is(opening, "(") ? outline.closing(opening) + 1 : otherwise;
+    return tokens.is(opening, "(") ? nesting.closing(opening) + 1 : otherwise;
   }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The keys of each mapping whose name the user chooses. */
-public final class Keys {
-  private Keys() {}
+public final class PropertyTypes {
+  private PropertyTypes() {}
 
   /** Below {@code governor.datasources.<bean>}. */
   public record Pool(

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a statement's command tag: PostgreSQL's, and for other commands one in the same style. */
-public final class Tags {
+public final class CommandTagReader {
   static final String UNKNOWN = "UNKNOWN";
   static final String CREATE_TABLE_AS = "CREATE TABLE AS";
 
@@ -75,7 +75,7 @@ public final class Tags {
 
   public static final Set<String> ALL = all();
 
-  private Tags() {}
+  private CommandTagReader() {}
 
   private static Map<String, String> phrases(String list) {
     Map<String, String> tags = new HashMap<>();

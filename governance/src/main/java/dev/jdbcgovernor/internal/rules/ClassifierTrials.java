@@ -16,12 +16,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tries each condition of each classifier on a statement, to say why it goes where it does. */
-public final class Trials {
+public final class ClassifierTrials {
   private final TableLabels storageModes;
   private final TableLabels engineTypes;
   private final Map<String, String> tags;
 
-  private Trials(Rules rules, Map<String, String> tags) {
+  private ClassifierTrials(Rules rules, Map<String, String> tags) {
     this.storageModes = TableLabels.storageModes(rules);
     this.engineTypes = TableLabels.engineTypes(rules);
     this.tags = tags;
@@ -31,22 +31,22 @@ public final class Trials {
   public static List<ClassifierTrial> of(
       Rules rules, String warehouse, List<Subject> parts, Map<String, String> tags) {
     WarehouseRules own = rules.warehouses().get(warehouse);
-    var trials = new Trials(rules, tags);
+    var trials = new ClassifierTrials(rules, tags);
     return own == null
         ? List.of()
         : Classifiers.byPriority(own).stream().map(e -> trials.run(e, parts)).toList();
   }
 
-  private ClassifierTrial run(Classifiers.Declared entrant, List<Subject> parts) {
-    ClassifierRules classifier = entrant.rules();
+  private ClassifierTrial run(Classifiers.Declared declared, List<Subject> parts) {
+    ClassifierRules classifier = declared.rules();
     List<Check> closest =
         parts.stream()
             .map(part -> check(classifier, part))
-            .min(comparingInt(Trials::failures))
+            .min(comparingInt(ClassifierTrials::failures))
             .orElse(List.of());
     boolean matches = !closest.isEmpty() && failures(closest) == 0;
     return new ClassifierTrial(
-        entrant.queue(), classifier.name(), classifier.priority(), matches, closest);
+        declared.queue(), classifier.name(), classifier.priority(), matches, closest);
   }
 
   private List<Check> check(ClassifierRules classifier, Subject part) {

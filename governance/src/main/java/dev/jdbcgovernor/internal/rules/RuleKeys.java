@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every property of the rules, with its range and default, and the section that takes it. */
-public final class Keys {
+public final class RuleKeys {
   private static final int MAX_LIMIT = Integer.MAX_VALUE - 1;
   private static final Vocabulary<ComputingResource> COMPUTING_RESOURCES =
       Vocabulary.of(
@@ -120,7 +120,7 @@ public final class Keys {
           ANALYZE_FUNCTION,
           MARIADB_PERSISTENT);
 
-  private Keys() {}
+  private RuleKeys() {}
 
   /** Returns the key of a section that was meant, or throws {@link IllegalArgumentException}. */
   public static Key<?> resolve(List<Key<?>> section, String written, String place) {

@@ -11,28 +11,28 @@ import org.jspecify.annotations.Nullable;
  * What one look at the rules file found: its bytes, or why there are none. Files are compared this
  * way because size, modification time and inode can all survive a change.
  */
-final class Reading {
+final class FileSnapshot {
   private final String path;
   private final byte[] content;
   private final @Nullable InvalidRulesException failure;
 
-  private Reading(String path, byte[] content, @Nullable InvalidRulesException failure) {
+  private FileSnapshot(String path, byte[] content, @Nullable InvalidRulesException failure) {
     this.path = path;
     this.content = content;
     this.failure = failure;
   }
 
-  static Reading of(String path) {
+  static FileSnapshot of(String path) {
     try {
-      return new Reading(path, RulesFile.content(path), null);
+      return new FileSnapshot(path, RulesFile.content(path), null);
     } catch (InvalidRulesException e) {
-      return new Reading(path, new byte[0], e);
+      return new FileSnapshot(path, new byte[0], e);
     }
   }
 
   /** Returns what a look would find if the file had this content. */
-  Reading with(byte[] written) {
-    return new Reading(path, written, null);
+  FileSnapshot with(byte[] written) {
+    return new FileSnapshot(path, written, null);
   }
 
   byte[] content() {
@@ -46,7 +46,7 @@ final class Reading {
     return RulesFile.parse(path, content);
   }
 
-  boolean isSameAs(Reading other) {
+  boolean isSameAs(FileSnapshot other) {
     return Arrays.equals(content, other.content) && Objects.equals(problem(), other.problem());
   }
 

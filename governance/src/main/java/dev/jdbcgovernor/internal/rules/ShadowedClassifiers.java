@@ -16,25 +16,25 @@ import java.util.Set;
  * <p>A classifier stands for each combination of one value of each of its conditions. It is
  * shadowed if every combination has an earlier classifier that asks no more. In doubt it is not.
  */
-final class Shadows {
+final class ShadowedClassifiers {
   /** The combinations multiply, so the search for one classifier gives up after so many steps. */
   private static final int MAX_STEPS = 100_000;
 
-  private static final class Reach {
+  private static final class Conditions {
     final String name;
     final Map<Condition, List<?>> values = new EnumMap<>(Condition.class);
 
-    Reach(ClassifierRules classifier) {
+    Conditions(ClassifierRules classifier) {
       name = classifier.name();
       classifier.conditions().forEach((key, written) -> values.put(key, parse(key, written)));
     }
 
     boolean accepts(Condition condition, Object value) {
-      List<?> own = values.get(condition);
-      if (own == null) {
+      List<?> accepted = values.get(condition);
+      if (accepted == null) {
         return true;
       }
-      for (Object each : own) {
+      for (Object each : accepted) {
         if (covers(each, value)) {
           return true;
         }
@@ -43,41 +43,41 @@ final class Shadows {
     }
   }
 
-  private final List<Reach> earlier = new ArrayList<>();
-  private final Set<String> takers = new LinkedHashSet<>();
+  private final List<Conditions> earlier = new ArrayList<>();
+  private final Set<String> shadowing = new LinkedHashSet<>();
   private int steps;
 
   /** Takes the next classifier in the order of trial, and returns those that shadow it, if any. */
   List<String> add(ClassifierRules classifier) {
-    Reach reach = new Reach(classifier);
-    if (reach.values.isEmpty()) {
+    Conditions own = new Conditions(classifier);
+    if (own.values.isEmpty()) {
       return List.of();
     }
-    Set<Condition> conditions = reach.values.keySet();
-    List<Reach> candidates =
+    Set<Condition> conditions = own.values.keySet();
+    List<Conditions> candidates =
         earlier.stream().filter(each -> conditions.containsAll(each.values.keySet())).toList();
-    takers.clear();
+    shadowing.clear();
     steps = 0;
-    if (isTaken(reach, List.copyOf(conditions), candidates)) {
-      return List.copyOf(takers);
+    if (isShadowed(own, List.copyOf(conditions), candidates)) {
+      return List.copyOf(shadowing);
     }
-    earlier.add(reach);
+    earlier.add(own);
     return List.of();
   }
 
-  private boolean isTaken(Reach reach, List<Condition> open, List<Reach> candidates) {
+  private boolean isShadowed(Conditions own, List<Condition> open, List<Conditions> candidates) {
     if (candidates.isEmpty() || steps++ > MAX_STEPS) {
       return false;
     }
     if (open.isEmpty()) {
-      takers.add(candidates.get(0).name);
+      shadowing.add(candidates.get(0).name);
       return true;
     }
     Condition condition = open.get(0);
-    Set<List<Reach>> tried = new HashSet<>();
-    for (Object value : reach.values.getOrDefault(condition, List.of())) {
-      List<Reach> left = candidates.stream().filter(c -> c.accepts(condition, value)).toList();
-      if (tried.add(left) && !isTaken(reach, open.subList(1, open.size()), left)) {
+    Set<List<Conditions>> tried = new HashSet<>();
+    for (Object value : own.values.getOrDefault(condition, List.of())) {
+      List<Conditions> left = candidates.stream().filter(c -> c.accepts(condition, value)).toList();
+      if (tried.add(left) && !isShadowed(own, open.subList(1, open.size()), left)) {
         return false;
       }
     }

@@ -7,8 +7,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Names of warehouses, queues and classifiers keep their spelling and compare without case. */
-final class Names {
-  private Names() {}
+final class RuleNames {
+  private RuleNames() {}
 
   static <T> NavigableMap<String, T> newMap() {
     return new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

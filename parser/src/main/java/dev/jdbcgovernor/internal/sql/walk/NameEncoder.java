@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.sql.walk;
 
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.TableName;
-import dev.jdbcgovernor.internal.sql.scope.Term;
+import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Stands plain words in for the names that JSqlParser would misread or take for keywords, and gives
  * back the real ones.
  */
-final class Names {
+final class NameEncoder {
   private static final String PREFIX = "n__";
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z][A-Za-z0-9_]*");
 
@@ -29,7 +29,7 @@ final class Names {
         && PLAIN.matcher(name.text()).matches();
   }
 
-  String hide(Identifier name) {
+  String encode(Identifier name) {
     hidden.add(shared(name));
     return PREFIX + (hidden.size() - 1);
   }
@@ -47,10 +47,11 @@ final class Names {
         identifier(table.getName()));
   }
 
-  Term.Column column(Column column) {
+  ColumnTerm.Column column(Column column) {
     Table table = column.getTable();
     boolean qualified = table != null && table.getName() != null;
-    return new Term.Column(qualified ? table(table) : null, identifier(column.getColumnName()));
+    return new ColumnTerm.Column(
+        qualified ? table(table) : null, identifier(column.getColumnName()));
   }
 
   /** A function's name without its schema. */

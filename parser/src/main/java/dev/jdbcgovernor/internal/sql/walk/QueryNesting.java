@@ -14,7 +14,7 @@ import java.util.Set;
  * parentheses that do no more than group. Dropping those changes what an expression computes, but
  * not which tables and columns it uses.
  */
-final class Outline {
+final class QueryNesting {
   /** Grouping parentheses are kept to this depth, so that ordinary queries are left alone. */
   private static final int KEPT_DEPTH = 4;
 
@@ -30,7 +30,7 @@ final class Outline {
   private final int[] closing;
   private final BitSet dropped = new BitSet();
 
-  Outline(Tokens tokens) {
+  QueryNesting(Tokens tokens) {
     this.tokens = tokens;
     this.enclosing = new int[tokens.size()];
     this.closing = new int[tokens.size()];

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement's tokens tell. Filled in by this package's readers, then only read. */
-public final class Command {
+public final class SqlCommand {
   private final Tokens tokens;
   private final String tag;
   private final Set<String> matchingTags = new HashSet<>();
@@ -23,10 +23,10 @@ public final class Command {
   private final List<Tokens> opaqueParts = new ArrayList<>();
   private boolean plansQueries = true;
   private @Nullable Control control;
-  private @Nullable Command wrapped;
-  private @Nullable Command explained;
+  private @Nullable SqlCommand wrapped;
+  private @Nullable SqlCommand explained;
 
-  Command(Tokens tokens, String tag) {
+  SqlCommand(Tokens tokens, String tag) {
     this.tokens = tokens;
     this.tag = tag;
     matchingTags.add(tag);
@@ -78,62 +78,62 @@ public final class Command {
   }
 
   /** The statement that this one runs, as EXPLAIN ANALYZE does. */
-  public @Nullable Command wrapped() {
+  public @Nullable SqlCommand wrapped() {
     return wrapped;
   }
 
   /** The statement that an EXPLAIN is about. */
-  public @Nullable Command explained() {
+  public @Nullable SqlCommand explained() {
     return explained;
   }
 
-  Command explaining(Command inner) {
+  SqlCommand explaining(SqlCommand inner) {
     explained = inner;
     return this;
   }
 
-  Command with(Trait... more) {
+  SqlCommand with(Trait... more) {
     Collections.addAll(traits, more);
     return this;
   }
 
-  Command withControl(@Nullable Control effect) {
+  SqlCommand withControl(@Nullable Control effect) {
     control = effect;
     return this;
   }
 
-  Command alsoMatching(String otherTag) {
+  SqlCommand alsoMatching(String otherTag) {
     matchingTags.add(otherTag);
     return this;
   }
 
-  Command reading(int index) {
+  SqlCommand reading(int index) {
     addName(reads, index);
     return this;
   }
 
-  Command writing(int index) {
+  SqlCommand writing(int index) {
     addName(writes, index);
     return this;
   }
 
-  Command withQuery(Tokens query) {
+  SqlCommand withQuery(Tokens query) {
     queries.add(query);
     return this;
   }
 
-  Command withOpaquePart(Tokens part) {
+  SqlCommand withOpaquePart(Tokens part) {
     opaqueParts.add(part);
     return this;
   }
 
-  Command unplanned() {
+  SqlCommand unplanned() {
     plansQueries = false;
     return this;
   }
 
   /** Takes over the tables of a statement that this one holds but does not run. */
-  Command naming(Command inner) {
+  SqlCommand naming(SqlCommand inner) {
     reads.addAll(inner.reads);
     writes.addAll(inner.writes);
     queries.addAll(inner.queries);
@@ -142,7 +142,7 @@ public final class Command {
   }
 
   /** Takes over the tables and the effects of a statement that is a part of this one. */
-  Command running(Command inner) {
+  SqlCommand running(SqlCommand inner) {
     traits.addAll(inner.traits);
     traits.remove(Trait.NEVER_QUEUES);
     if (inner.control != null) {
@@ -152,7 +152,7 @@ public final class Command {
   }
 
   /** As {@link #running}, and classifiers see this statement as the inner one too. */
-  Command wrapping(Command inner) {
+  SqlCommand wrapping(SqlCommand inner) {
     wrapped = inner;
     matchingTags.addAll(inner.matchingTags);
     return running(inner);
