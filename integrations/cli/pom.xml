@@ -100,6 +100,8 @@
                   <exclude>org.jspecify:jspecify</exclude>
                   <!-- The parser's jar has it. -->
                   <exclude>com.github.jsqlparser:jsqlparser</exclude>
+                  <!-- The Redis module's jar has it. -->
+                  <exclude>com.google.code.gson:gson</exclude>
                 </excludes>
               </artifactSet>
               <filters>

@@ -30,6 +30,10 @@
       <artifactId>lettuce-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.jdbcgovernor</groupId>
       <artifactId>jdbc-governor-testing</artifactId>
       <scope>test</scope>
@@ -50,4 +54,56 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or a second build would shade the first one's result. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <!-- Spring Boot configures a Gson that it finds on the class path, so ours is renamed. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <useDependencyReducedPomInJar>true</useDependencyReducedPomInJar>
+              <artifactSet>
+                <includes>
+                  <include>com.google.code.gson:gson</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>com.google.code.gson:gson</artifact>
+                  <includes>
+                    <include>com/**</include>
+                    <include>META-INF/maven/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.jdbcgovernor.shaded.gson</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>dev/jdbcgovernor/shaded/gson/NOTICE</resource>
+                  <file>${project.basedir}/src/shade/NOTICE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

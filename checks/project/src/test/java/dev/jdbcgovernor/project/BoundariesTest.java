@@ -93,7 +93,7 @@ class BoundariesTest {
             + INTERNAL
             + "sql "
             + INTERNAL
-            + "statistics io.lettuce.. io.netty..");
+            + "statistics com.google.gson.. io.lettuce.. io.netty..");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.FleetView;
+import dev.jdbcgovernor.internal.fleet.MessageCodec;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.fleet.Replies;
 import java.io.IOException;
@@ -41,7 +42,7 @@ public final class Members {
   private static final int MAX_NAMES_LISTED = 10;
 
   /**
-   * A question as it is sent, before its packed argument.
+   * A question as it is sent, before its encoded argument.
    *
    * @param untilMs on Redis's clock, when the asker stops waiting
    */
@@ -100,7 +101,8 @@ public final class Members {
     if (peers != null) {
       try {
         gather(peers, question, argument, silent)
-            .forEach((member, answer) -> read(question, member, answer, rows, warnings));
+            .forEach(
+                (member, answer) -> read(peers.codec(), question, member, answer, rows, warnings));
       } catch (IOException e) {
         warnings.add("No other JVM was reached: " + e.getMessage());
       }
@@ -132,7 +134,7 @@ public final class Members {
             question.name(),
             roll.nowMs() + PATIENCE.toMillis(),
             Math.max(MIN_CHARS_OF_ONE, CHARS_OF_ALL_ANSWERS / Math.max(1, asked.size())),
-            requireNonNull(Wire.pack(PlainData.of(argument))));
+            requireNonNull(peers.codec().encode(argument)));
     BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>(2 * asked.size() + 100);
     open.put("" + request.id(), arrivals);
     try {
@@ -164,6 +166,7 @@ public final class Members {
 
   /** An answer is the number of rows that there are, and those that were sent. */
   private static <A> void read(
+      MessageCodec codec,
       Question<?, A> question,
       String member,
       String answer,
@@ -172,8 +175,8 @@ public final class Members {
     try {
       String[] words = answer.split(" ", -1);
       long total = Long.parseLong(words[0]);
-      List<?> sent = (List<?>) requireNonNull(Wire.unpack(words[1]));
-      rows.put(member, sent.stream().map(row -> PlainData.as(question.row(), row)).toList());
+      List<A> sent = codec.decodeList(words[1], question.row());
+      rows.put(member, sent);
       if (sent.size() < total) {
         warnings.add(member + " has sent only " + sent.size() + " of its " + total + " rows");
       }

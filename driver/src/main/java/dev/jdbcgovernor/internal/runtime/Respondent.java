@@ -1,10 +1,13 @@
 package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.internal.concurrent.Worker;
+import dev.jdbcgovernor.internal.fleet.MessageCodec;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.fleet.Replies;
 import dev.jdbcgovernor.internal.runtime.Members.Request;
+import dev.jdbcgovernor.internal.util.Log;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +62,7 @@ public final class Respondent {
               String answer = NO_ANSWER;
               try {
                 if (isAwaited(peers, request)) {
-                  answer = answerOf(desk, request);
+                  answer = answerOf(peers.codec(), desk, asker, request);
                 }
               } finally {
                 desk.backlog().release();
@@ -78,16 +81,29 @@ public final class Respondent {
     }
   }
 
-  private static <Q, A> String answerOf(Desk<Q, A> desk, Request request) {
-    Q argument = PlainData.as(desk.question().argument(), Wire.unpack(request.argument()));
-    List<Object> rows = desk.answers().apply(argument).stream().map(PlainData::of).toList();
+  private static <Q, A> String answerOf(
+      MessageCodec codec, Desk<Q, A> desk, String asker, Request request) {
+    Q argument;
+    try {
+      argument = codec.decode(request.argument(), desk.question().argument());
+    } catch (IllegalArgumentException unreadable) {
+      Log.sometimes(
+          Level.WARNING,
+          Respondent.class,
+          () ->
+              "Could not read a request from "
+                  + asker
+                  + ", which may run another release. Its views and commands do not cover this JVM.");
+      return NO_ANSWER;
+    }
+    List<A> rows = desk.answers().apply(argument);
     int total = rows.size();
     for (int kept = total; ; kept /= 2) {
-      String packed =
-          Wire.pack(
+      String encoded =
+          codec.encode(
               desk.question().isLog() ? rows.subList(total - kept, total) : rows.subList(0, kept));
-      if (kept == 0 || (packed != null && packed.length() <= request.maxChars())) {
-        return total + " " + packed;
+      if (kept == 0 || (encoded != null && encoded.length() <= request.maxChars())) {
+        return total + " " + encoded;
       }
     }
   }

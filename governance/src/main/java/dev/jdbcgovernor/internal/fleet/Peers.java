@@ -37,6 +37,9 @@ public interface Peers extends AutoCloseable {
   /** As {@link #publish}, to one member or visitor. */
   CompletableFuture<Long> send(String member, String topic, String message);
 
+  /** Returns the codec for the records inside messages. */
+  MessageCodec codec();
+
   SharedRules rules();
 
   /** Leaves the fleet, and ends its threads. */

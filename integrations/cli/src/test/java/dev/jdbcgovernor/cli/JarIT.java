@@ -88,6 +88,26 @@ class JarIT {
         .matches("JDBC Governor \\d\\S+\n");
   }
 
+  /** Spring Boot would configure a Gson that it can see. */
+  @Test
+  void theRedisModuleBringsNoGsonUnderItsOwnName() throws Exception {
+    Class<?> provider = Class.forName("dev.jdbcgovernor.internal.redis.RedisFleetProvider");
+    try (var jar =
+        new ZipFile(
+            Path.of(provider.getProtectionDomain().getCodeSource().getLocation().toURI())
+                .toFile())) {
+      ZipEntry pom = jar.getEntry("META-INF/maven/dev.jdbcgovernor/jdbc-governor-redis/pom.xml");
+
+      assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
+          .allMatch(name -> name.startsWith("dev/jdbcgovernor/"))
+          .contains("dev/jdbcgovernor/shaded/gson/Gson.class");
+      assertThat(jar.getEntry("dev/jdbcgovernor/shaded/gson/NOTICE")).isNotNull();
+      assertThat(new String(jar.getInputStream(pom).readAllBytes(), UTF_8))
+          .contains("<artifactId>lettuce-core")
+          .doesNotContain("<artifactId>gson");
+    }
+  }
+
   @Test
   void renamesAndCreditsEveryLibrary() throws IOException {
     Pattern library =

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.redis;
 
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
+import dev.jdbcgovernor.internal.fleet.MessageCodec;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.fleet.SharedRules;
 import java.io.IOException;
@@ -53,6 +54,11 @@ abstract class RedisPeer implements Peers {
   @Override
   public final CompletableFuture<Long> send(String member, String topic, String message) {
     return post(keys.channelOf(member), topic, message);
+  }
+
+  @Override
+  public final MessageCodec codec() {
+    return JsonCodec.INSTANCE;
   }
 
   @Override

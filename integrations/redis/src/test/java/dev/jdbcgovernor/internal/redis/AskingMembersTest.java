@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +48,29 @@ class AskingMembersTest {
             assertThat(members.ask(LATER_RELEASES, "").silent()).containsExactly(member.self());
           });
       assertThat(member.members()).as("a visitor is no member").containsExactly(member.self());
+    }
+  }
+
+  @Test
+  void aRequestInAnotherFormatIsDeclinedAndTheNextOneIsAnswered() throws Exception {
+    var address = new FleetAddress(RedisServer.shared().uri(), "asking-other-format");
+    try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
+        RedisVisitor visitor = new RedisVisitor(address)) {
+      new Members(() -> member, new Respondent().serve(LIST, none -> List.of("row")))
+          .listenTo(member);
+      member.start(Duration.ofSeconds(30));
+      Members members = new Members(() -> visitor, null);
+      members.listenTo(visitor);
+      List<String> answers = new CopyOnWriteArrayList<>();
+      visitor.subscribe("answer", (sender, message) -> answers.add(message));
+      String notJson = JsonCodec.compress(new byte[] {1, 0, 0, 0, 0});
+
+      Poll.holds(
+          () -> {
+            var unused = visitor.publish("ask", "0 list " + Long.MAX_VALUE + " 1000 " + notJson);
+            assertThat(answers).contains("0 -");
+          });
+      Poll.holds(() -> assertThat(members.ask(LIST, "").rows()).containsExactly("row"));
     }
   }
 
