@@ -60,7 +60,7 @@ public final class Planner {
   }
 
   public SqlFacts factsOfUnprepared(@Nullable String sql) {
-    return facts.ofUnprepared(sql == null ? "" : sql);
+    return facts.of(sql == null ? "" : sql);
   }
 
   public Plan plan(SqlFacts sql) {

@@ -71,6 +71,17 @@ class FactsCacheTest {
   }
 
   @Test
+  void storedTextsAreBoundedByWeight() {
+    String sql = "select a from t where b = '" + "x".repeat(50_000);
+    for (int i = 0; i < 400; i++) {
+      for (int repeat = 0; repeat < 4; repeat++) {
+        cache.of(sql + i + "'");
+      }
+    }
+    assertThat(cache.size()).isBetween(2L, 170L);
+  }
+
+  @Test
   void racingThreadsAgreeOnOneInstance() {
     assertThat(
             IntStream.range(0, 64)
@@ -118,9 +129,8 @@ class FactsCacheTest {
     FactsCache plain = new FactsCache(Dialect.POSTGRESQL);
 
     for (int i = 0; i < 3000; i++) {
-      // In runs, so that each template is in turn the guess for the others' texts.
       String sql = beginning + ends.get(i / 100 % ends.size()) + i;
-      assertThat(cache.ofUnprepared(sql).digest()).as(sql).isEqualTo(plain.of(sql).digest());
+      assertThat(cache.of(sql).digest()).as(sql).isEqualTo(plain.of(sql).digest());
     }
   }
 }

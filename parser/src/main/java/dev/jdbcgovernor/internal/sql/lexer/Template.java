@@ -37,17 +37,6 @@ public final class Template {
     return hash;
   }
 
-  /**
-   * Of a few early characters. It is the same for texts of one template whose literals come later.
-   */
-  public static int hashOfBeginning(String sql) {
-    int hash = 0;
-    for (int i = 7; i < Math.min(sql.length(), 32); i += 4) {
-      hash = 31 * hash + sql.charAt(i);
-    }
-    return hash;
-  }
-
   public boolean fits(String sql) {
     int at = 0;
     int last = fixed.length - 1;
@@ -85,7 +74,7 @@ public final class Template {
         : end;
   }
 
-  /** Hears from a shape which literals it drops, whatever their value. */
+  /** Collects the literals that {@link Shape} drops whatever their value is. */
   static final class Builder {
     private final String sql;
     private final List<String> fixed = new ArrayList<>();
