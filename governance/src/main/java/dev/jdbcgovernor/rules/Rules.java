@@ -2,6 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.ConditionValues;
 import dev.jdbcgovernor.internal.rules.RuleKeys;
+import dev.jdbcgovernor.internal.rules.RulesReader;
 import dev.jdbcgovernor.internal.rules.Section;
 import dev.jdbcgovernor.internal.rules.TablePattern;
 import java.time.Instant;
@@ -69,6 +70,14 @@ public final class Rules {
   /** Returns a builder that starts from {@link #empty()}. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /**
+   * Reads rules from a tree that has the shape of a rules file, with the same checks. For a
+   * mistake, it throws the {@linkplain RulesNode#problem problem} of the node that has it.
+   */
+  public static Rules from(RulesNode root) {
+    return RulesReader.read(root, "the rules");
   }
 
   /** Returns the warehouses by name, {@link #DEFAULT_WAREHOUSE} among them. */

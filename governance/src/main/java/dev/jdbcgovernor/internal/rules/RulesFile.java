@@ -11,6 +11,7 @@ import java.nio.file.Path;
 
 /** Reads rules from a YAML file. A file that is missing, empty or wrong is never "no rules". */
 public final class RulesFile {
+  private static final String FILE = "the rules file";
   private static final String CLASSPATH = "classpath:";
   private static final int MAX_MEBIBYTES = 4;
   private static final int MAX_BYTES = MAX_MEBIBYTES << 20;
@@ -51,12 +52,22 @@ public final class RulesFile {
   /** Checks a file's bytes, and returns their rules. Messages name the {@code location}. */
   public static Rules parse(String location, byte[] content) throws InvalidRulesException {
     try {
-      return RulesReader.read(YamlComposer.compose(EncodedText.decode(content).text()));
+      YamlNode root = YamlComposer.compose(EncodedText.decode(content).text()).orElse(null);
+      if (root == null || hasOnlyHeadings(root)) {
+        throw new ProblemAtLine(1, "the file is empty; to have no rules, write \"queues: {}\"");
+      }
+      return RulesReader.read(root, FILE);
     } catch (ProblemAtLine e) {
       throw new InvalidRulesException(location, e.line(), String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw new InvalidRulesException(location, "the file is not valid UTF-8; save it as such", e);
     }
+  }
+
+  /** Headings without values are what is left of a file that was cut short or commented out. */
+  private static boolean hasOnlyHeadings(YamlNode root) {
+    return RulesReader.sections(root, FILE).stream()
+        .allMatch(section -> section.value() instanceof YamlNode value && value.isNull());
   }
 
   private static byte[] content(String location, Source source) throws InvalidRulesException {

@@ -1,10 +1,8 @@
 package dev.jdbcgovernor.internal.rules;
 
-import dev.jdbcgovernor.internal.rules.YamlNode.Entry;
 import dev.jdbcgovernor.rules.Rules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +15,7 @@ final class RulesLines {
     try {
       YamlNode root = YamlComposer.compose(EncodedText.decode(validContent).text()).orElseThrow();
       addQueues(Rules.DEFAULT_WAREHOUSE, root);
-      for (Entry warehouse : section(root, RuleKeys.WAREHOUSES)) {
-        addQueues(warehouse.name(), warehouse.value());
-      }
+      section(root, RuleKeys.WAREHOUSES).forEach(this::addQueues);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -31,19 +27,17 @@ final class RulesLines {
   }
 
   private void addQueues(String warehouse, YamlNode owner) {
-    for (Entry queue : section(owner, RuleKeys.QUEUES)) {
-      lines.put(key(warehouse, queue.name()), queue.key().line());
-      for (Entry classifier : section(queue.value(), RuleKeys.CLASSIFIERS)) {
-        lines.put(key(warehouse, queue.name(), classifier.name()), classifier.key().line());
-      }
+    for (Map.Entry<String, YamlNode> queue : section(owner, RuleKeys.QUEUES).entrySet()) {
+      lines.put(key(warehouse, queue.getKey()), queue.getValue().line());
+      section(queue.getValue(), RuleKeys.CLASSIFIERS)
+          .forEach((name, node) -> lines.put(key(warehouse, queue.getKey(), name), node.line()));
     }
   }
 
-  private static Collection<Entry> section(YamlNode owner, String name) {
-    return owner.entries(name, key -> Vocabulary.isSameWord(key, name) ? name : key).stream()
-        .filter(entry -> entry.name().equals(name))
-        .flatMap(entry -> entry.value().entries(name, key -> key).stream())
-        .toList();
+  private static Map<String, YamlNode> section(YamlNode owner, String name) {
+    YamlNode section =
+        owner.yamlEntries(name, key -> Vocabulary.isSameWord(key, name) ? name : key).get(name);
+    return section == null ? Map.of() : section.yamlEntries(name, key -> key);
   }
 
   /** Only the built-in names are ever spelled otherwise than the file has them. */

@@ -6,35 +6,34 @@ import static dev.jdbcgovernor.internal.rules.RuleKeys.QUEUES;
 import static dev.jdbcgovernor.internal.rules.RuleKeys.WAREHOUSES;
 import static java.util.stream.Collectors.toMap;
 
-import dev.jdbcgovernor.internal.rules.YamlNode.Entry;
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.RulesNode;
 import dev.jdbcgovernor.rules.TableRules;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Walks a YAML document into the public builders. It knows the shape; they check the content. */
-final class RulesReader {
-  private static final String FILE = "the rules file";
+/**
+ * Walks a tree of {@link RulesNode}s and calls the public builders. This class knows which keys
+ * stand where. The builders check the values, and the nodes say where a mistake was written.
+ */
+public final class RulesReader {
   private static final String TABLES = "tables";
   private static final String STATISTICS = "statistics";
 
   private static final Map<String, Condition> CONDITIONS =
       Arrays.stream(Condition.values()).collect(toMap(Condition::key, condition -> condition));
 
-  private static final Vocabulary<String> FILE_KEYS =
+  private static final Vocabulary<String> TOP_LEVEL_KEYS =
       keys(RuleKeys.TOP_LEVEL, Stream.of(QUEUES, WAREHOUSES, TABLES, STATISTICS, BLOCKS));
   private static final Vocabulary<String> WAREHOUSE_KEYS = keys(List.of(), Stream.of(QUEUES));
   private static final Vocabulary<String> QUEUE_KEYS = keys(RuleKeys.QUEUE, Stream.of(CLASSIFIERS));
@@ -44,18 +43,19 @@ final class RulesReader {
   private static final Vocabulary<String> STATISTICS_KEYS =
       keys(RuleKeys.STATISTICS, Stream.empty());
 
+  /** A key of a mapping, in its one spelling, and its value. */
+  record Entry(String name, RulesNode value) {}
+
   private RulesReader() {}
 
-  /** Returns the document's rules, or throws {@link ProblemAtLine}. */
-  static Rules read(Optional<YamlNode> document) {
-    Collection<Entry> sections =
-        document.map(root -> fields(root, FILE, FILE_KEYS)).orElse(List.of());
-    // Bare headings are what is left of a file that was cut short or commented out.
-    if (sections.stream().allMatch(section -> section.value().isNull())) {
-      throw new ProblemAtLine(1, "the file is empty; to have no rules, write \"queues: {}\"");
-    }
+  /**
+   * Returns the tree's rules, or throws the {@linkplain RulesNode#problem problem} of a node.
+   *
+   * @param place what messages call the root
+   */
+  public static Rules read(RulesNode root, String place) {
     Rules.Builder rules = Rules.builder();
-    for (Entry section : sections) {
+    for (Entry section : sections(root, place)) {
       switch (section.name()) {
         case QUEUES -> queues(section, rules::queue);
         case WAREHOUSES -> define(section, rules::warehouse, RulesReader::warehouse);
@@ -64,10 +64,15 @@ final class RulesReader {
         case STATISTICS ->
             rules.statistics(
                 statistics -> setAll(section, STATISTICS, STATISTICS_KEYS, statistics::set));
-        default -> set(section, FILE, rules::set);
+        default -> set(section, place, rules::set);
       }
     }
     return rules.build();
+  }
+
+  /** Returns the root's entries, once their keys have been checked. */
+  static List<Entry> sections(RulesNode root, String place) {
+    return fields(root, place, TOP_LEVEL_KEYS);
   }
 
   private static void warehouse(Entry entry, WarehouseRules.Builder warehouse) {
@@ -76,13 +81,9 @@ final class RulesReader {
     }
   }
 
-  private static void queues(
-      Entry section, BiFunction<String, Consumer<QueueRules.Builder>, ?> add) {
+  private static void queues(Entry section, BiConsumer<String, Consumer<QueueRules.Builder>> add) {
     List<String> names = new ArrayList<>(List.of(Rules.DEFAULT_QUEUE));
-    section
-        .value()
-        .entries(section.name(), name -> name)
-        .forEach(queue -> names.add(queue.name().strip()));
+    definitions(section).forEach(queue -> names.add(queue.name().strip()));
     define(section, add, (entry, queue) -> queue(entry, queue, names));
   }
 
@@ -94,15 +95,12 @@ final class RulesReader {
       } else {
         set(field, place, queue::set);
       }
-      // The builder would find out only at the warehouse's end, where the line is lost.
+      // The builder checks this only after the last queue, when it no longer knows the node.
       if (field.name().equals(RuleKeys.BIG_QUERY_QUEUE.name())) {
         set(
             field,
             place,
-            (key, named) -> {
-              RuleKeys.requireBigQueryQueue(named.strip(), entry.name(), siblings);
-              return named;
-            });
+            (key, named) -> RuleKeys.requireBigQueryQueue(named.strip(), entry.name(), siblings));
       }
     }
   }
@@ -113,13 +111,16 @@ final class RulesReader {
       Condition condition = CONDITIONS.get(field.name());
       if (condition == null) {
         set(field, place, classifier::set);
-      } else if (field.value().isNull() || field.value().items().isEmpty()) {
-        field.key().blame(() -> classifier.condition(condition));
-      } else {
-        for (YamlNode item : field.value().items()) {
-          String value = item.text("an item of " + field.name() + " in " + place);
-          item.blame(() -> classifier.condition(condition, value));
-        }
+        continue;
+      }
+      List<RulesNode> items = field.value().items();
+      if (items.isEmpty()) {
+        // The builder refuses a condition without values, and says how to match any value.
+        reportAt(field.value(), () -> classifier.condition(condition));
+      }
+      for (RulesNode item : items) {
+        String value = item.text("an item of " + field.name() + " in " + place);
+        reportAt(item, () -> classifier.condition(condition, value));
       }
     }
   }
@@ -130,7 +131,7 @@ final class RulesReader {
 
   private static void blocks(Entry section, Rules.Builder rules) {
     UnaryOperator<String> digest = key -> ConditionValues.canonical(Condition.DIGEST, key, BLOCKS);
-    for (Entry block : section.value().entries(BLOCKS, digest)) {
+    for (Entry block : entries(section.value(), BLOCKS, digest)) {
       set(
           block,
           BLOCKS,
@@ -138,26 +139,47 @@ final class RulesReader {
     }
   }
 
-  /** Reads a section whose keys are names of the user's choosing, each with its definition. */
+  /** Adds each of a section's {@link #definitions} to a builder. */
   private static <B> void define(
-      Entry section, BiFunction<String, Consumer<B>, ?> add, BiConsumer<Entry, B> definition) {
-    for (Entry entry : section.value().entries(section.name(), name -> name)) {
-      entry.key().blame(() -> add.apply(entry.name(), added -> definition.accept(entry, added)));
+      Entry section, BiConsumer<String, Consumer<B>> add, BiConsumer<Entry, B> definition) {
+    for (Entry entry : definitions(section)) {
+      reportAt(
+          entry.value(), () -> add.accept(entry.name(), added -> definition.accept(entry, added)));
     }
   }
 
   private static void setAll(
-      Entry entry, String place, Vocabulary<String> keys, BiFunction<String, String, ?> setter) {
+      Entry entry, String place, Vocabulary<String> keys, BiConsumer<String, String> setter) {
     fields(entry.value(), place, keys).forEach(field -> set(field, place, setter));
   }
 
-  private static void set(Entry field, String place, BiFunction<String, String, ?> setter) {
+  private static void set(Entry field, String place, BiConsumer<String, String> setter) {
     String value = field.value().text(field.name() + " in " + place);
-    field.key().blame(() -> setter.apply(field.name(), value));
+    reportAt(field.value(), () -> setter.accept(field.name(), value));
   }
 
-  private static Collection<Entry> fields(YamlNode node, String place, Vocabulary<String> keys) {
-    return node.entries(place, key -> keys.resolve(key, place));
+  /** Makes a call to a builder. If the builder refuses it, the node reports the mistake. */
+  private static void reportAt(RulesNode node, Runnable call) {
+    try {
+      call.run();
+    } catch (IllegalArgumentException refused) {
+      throw node.problem(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  /** Returns the entries of a section whose keys are names that the user chooses. */
+  private static List<Entry> definitions(Entry section) {
+    return entries(section.value(), section.name(), name -> name);
+  }
+
+  private static List<Entry> fields(RulesNode node, String place, Vocabulary<String> keys) {
+    return entries(node, place, key -> keys.resolve(key, place));
+  }
+
+  private static List<Entry> entries(RulesNode node, String what, UnaryOperator<String> spelling) {
+    return node.entries(what, spelling).entrySet().stream()
+        .map(entry -> new Entry(entry.getKey(), entry.getValue()))
+        .toList();
   }
 
   private static String place(String kind, Entry entry) {

@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.internal.rules;
 
+import dev.jdbcgovernor.rules.RulesNode;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -14,19 +14,24 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** A node to be read in the shape that the rules expect. Any other is a {@link ProblemAtLine}. */
-record YamlNode(Node node) {
-  /** One pair of a mapping. {@code name} is the key in its one spelling. */
-  record Entry(String name, YamlNode key, YamlNode value) {}
+/**
+ * A YAML value with its key. It reports mistakes as a {@link ProblemAtLine}.
+ *
+ * @param key the node itself for the root and for a list's item, which have no key
+ */
+record YamlNode(Node key, Node node) implements RulesNode {
+  YamlNode(Node node) {
+    this(node, node);
+  }
 
   boolean isNull() {
     return isPlain(YamlDialect.NULLS);
   }
 
-  /** Returns a scalar's text. {@code what} names the node in messages. */
-  String text(String what) {
+  @Override
+  public String text(String what) {
     if (isNull()) {
-      throw problem(what + " needs a value");
+      throw problemInValue(what + " needs a value");
     }
     if (node instanceof ScalarNode scalar) {
       return scalar.getValue();
@@ -34,64 +39,73 @@ record YamlNode(Node node) {
     throw wrongShape(what, "a single value");
   }
 
-  /** Returns a list's items, or else this node alone. */
-  List<YamlNode> items() {
-    return node instanceof SequenceNode sequence
-        ? sequence.getValue().stream().map(YamlNode::new).toList()
-        : List.of(this);
+  @Override
+  public List<RulesNode> items() {
+    return isNull() ? List.of() : List.copyOf(yamlItems());
+  }
+
+  @Override
+  public Map<String, RulesNode> entries(String what, UnaryOperator<String> spelling) {
+    return Collections.unmodifiableMap(yamlEntries(what, spelling));
   }
 
   /**
    * Returns a mapping's own entries, then those that it merges with {@code <<} and does not
    * override. The library's merging would not see a repeated key, or one in another spelling.
-   *
-   * @param spelling checks a key and gives it its one spelling
    */
-  Collection<Entry> entries(String what, UnaryOperator<String> spelling) {
+  Map<String, YamlNode> yamlEntries(String what, UnaryOperator<String> spelling) {
     if (isNull()) {
-      return List.of();
+      return Map.of();
     }
     if (!(node instanceof MappingNode mapping)) {
       throw wrongShape(what, "a mapping of \"key: value\" entries");
     }
-    Map<String, Entry> entries = new LinkedHashMap<>();
+    Map<String, YamlNode> entries = new LinkedHashMap<>();
     List<YamlNode> merged = new ArrayList<>();
     for (NodeTuple pair : mapping.getValue()) {
-      var key = new YamlNode(pair.getKeyNode());
-      var value = new YamlNode(pair.getValueNode());
-      if (key.isPlain(YamlDialect.MERGE_KEY)) {
-        merged.addAll(value.items());
+      var value = new YamlNode(pair.getKeyNode(), pair.getValueNode());
+      if (new YamlNode(value.key).isPlain(YamlDialect.MERGE_KEY)) {
+        merged.addAll(value.yamlItems());
         continue;
       }
-      String name = key.blame(() -> spelling.apply(key.text("a key in " + what)));
-      Entry first = entries.putIfAbsent(name, new Entry(name, key, value));
+      String name = value.spellKey(what, spelling);
+      YamlNode first = entries.putIfAbsent(name, value);
       if (first != null) {
-        throw key.problem(
+        throw value.problem(
             "repeated key \"%s\" in %s; the first is on line %s"
-                .formatted(name, what, first.key().line()));
+                .formatted(name, what, first.line()));
       }
     }
-    for (YamlNode source : merged) {
-      source.entries(what, spelling).forEach(entry -> entries.putIfAbsent(entry.name(), entry));
-    }
-    return entries.values();
+    merged.forEach(source -> source.yamlEntries(what, spelling).forEach(entries::putIfAbsent));
+    return entries;
   }
 
-  /** Runs a step, and reports an argument that it refuses at this node's line. */
-  <T> T blame(Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (IllegalArgumentException e) {
-      throw problem(String.valueOf(e.getMessage()));
-    }
-  }
-
-  ProblemAtLine problem(String message) {
+  @Override
+  public ProblemAtLine problem(String message) {
     return new ProblemAtLine(line(), message);
   }
 
+  /** Returns the line of the key. */
   int line() {
-    return ProblemAtLine.lineOf(node.getStartMark());
+    return ProblemAtLine.lineOf(key.getStartMark());
+  }
+
+  private List<YamlNode> yamlItems() {
+    return node instanceof SequenceNode sequence
+        ? sequence.getValue().stream().map(YamlNode::new).toList()
+        : List.of(new YamlNode(node));
+  }
+
+  private String spellKey(String what, UnaryOperator<String> spelling) {
+    try {
+      return spelling.apply(new YamlNode(key).text("a key in " + what));
+    } catch (IllegalArgumentException refused) {
+      throw problem(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  private ProblemAtLine problemInValue(String message) {
+    return new ProblemAtLine(node.getStartMark(), message);
   }
 
   private boolean isPlain(Set<String> spellings) {
@@ -105,6 +119,6 @@ record YamlNode(Node node) {
         node instanceof ScalarNode
             ? "a single value"
             : node instanceof SequenceNode ? "a list" : "a mapping";
-    return problem(what + " must be " + expected + ", not " + found);
+    return problemInValue(what + " must be " + expected + ", not " + found);
   }
 }

@@ -33,8 +33,12 @@ final class GovernorProperties {
   static final List<String> SETTINGS =
       Stream.concat(DRIVER_SETTINGS.stream(), Stream.of(ENABLED, ENDPOINT)).toList();
 
+  /** The top-level keys of a rules file. */
+  static final List<String> RULE_SECTIONS =
+      List.of("queues", "warehouses", "tables", "statistics", "blocks", "log_min_duration_ms");
+
   private static final List<String> TOP_LEVEL =
-      Stream.of(SETTINGS, InlineRules.KEYS, List.of(DATASOURCES)).flatMap(List::stream).toList();
+      Stream.of(SETTINGS, RULE_SECTIONS, List.of(DATASOURCES)).flatMap(List::stream).toList();
 
   private final Map<String, PropertyNode> common = new HashMap<>();
   private final Map<PropertyNode, Map<String, PropertyNode>> ofBeans = new HashMap<>();
@@ -57,7 +61,10 @@ final class GovernorProperties {
     if (!rules.isEmpty() && common.containsKey(RULES) && !common.get(RULES).text().isEmpty()) {
       throw rules.get(0).problem("governor.rules is set as well; keep all rules in one place");
     }
-    inlineRules = rules.isEmpty() ? null : InlineRules.of(rules);
+    inlineRules =
+        rules.isEmpty()
+            ? null
+            : Rules.from(new RulesProperty(PropertyNode.mappingOf(root.name(), rules), null));
     applicationName = environment.getProperty("spring.application.name");
   }
 

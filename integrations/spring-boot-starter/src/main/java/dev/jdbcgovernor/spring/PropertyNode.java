@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One key of the {@code governor.*} properties, merged over all sources, and the keys below it. */
@@ -35,6 +34,13 @@ final class PropertyNode {
   /** What is left of a key once case and separators are set aside. */
   static String letters(String key) {
     return key.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns a mapping of only these nodes. */
+  static PropertyNode mappingOf(String name, List<PropertyNode> children) {
+    PropertyNode mapping = new PropertyNode(name, name);
+    children.forEach(child -> mapping.children.put(letters(child.name), child));
+    return mapping;
   }
 
   /** As it was written. */
@@ -97,15 +103,6 @@ final class PropertyNode {
     Object value = values.get(0).value();
     // Spring reads YAML 1.1, where a bare "off" is a boolean.
     return is("mode") && Boolean.FALSE.equals(value) ? "off" : value.toString();
-  }
-
-  /** Runs a step, and reports an argument that it refuses at this key's place. */
-  void blame(Consumer<PropertyNode> step) {
-    try {
-      step.accept(this);
-    } catch (IllegalArgumentException refused) {
-      throw problem(String.valueOf(refused.getMessage()));
-    }
   }
 
   InvalidConfiguration problem(String message) {

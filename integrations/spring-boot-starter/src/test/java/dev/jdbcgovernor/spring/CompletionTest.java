@@ -45,7 +45,7 @@ class CompletionTest {
     Stream<String> accepted =
         Stream.of(
                 GovernorProperties.SETTINGS.stream(),
-                InlineRules.KEYS.stream().filter(key -> !key.equals("statistics")),
+                GovernorProperties.RULE_SECTIONS.stream().filter(key -> !key.equals("statistics")),
                 Stream.of("datasources"),
                 names(RuleKeys.STATISTICS).map(key -> "statistics." + key))
             .flatMap(keys -> keys);
@@ -53,7 +53,7 @@ class CompletionTest {
     assertThat(PROPERTIES.stream().map(property -> property.get("name")))
         .containsExactlyInAnyOrder(
             accepted.map(key -> "governor." + key.replace('_', '-')).toArray());
-    assertThat(InlineRules.KEYS).containsAll(names(RuleKeys.TOP_LEVEL).toList());
+    assertThat(GovernorProperties.RULE_SECTIONS).containsAll(names(RuleKeys.TOP_LEVEL).toList());
   }
 
   @Test

@@ -150,6 +150,7 @@ class InlineRulesTest {
           queues: {q: {classifiers: {c: {user_name: 007}}}}     | put it in quotes
           queues: {q: {classifiers: {c: {user_name: [a, no]}}}} | put it in quotes
           queues: {q: {classifiers: {c: {command_tag: SELCT}}}} | did you mean "SELECT"?
+          queues: {q: {big_query_threshold_ms: 5, big_query_queue: slow}} | unknown queue "slow"
           queue: {q: {max_concurrency: 2}}                      | unknown key "queue"
           warehouses: {etl: {q: {max_concurrency: 2}}}          | a warehouse has one key
           blocks: {9f86d081884c7d659a2feaa0c55ad015: tomorrow}  | a date and time
