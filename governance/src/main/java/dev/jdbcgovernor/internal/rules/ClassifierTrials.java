@@ -27,7 +27,10 @@ public final class ClassifierTrials {
     this.tags = tags;
   }
 
-  /** In the order of trial. Of several statements, each shows the one that comes closest. */
+  /**
+   * Returns one trial for each classifier, in the order in which they are tried. If there are
+   * several statements, a trial shows the one that fails the fewest conditions.
+   */
   public static List<ClassifierTrial> of(
       Rules rules, String warehouse, List<Subject> parts, Map<String, String> tags) {
     WarehouseRules own = rules.warehouses().get(warehouse);

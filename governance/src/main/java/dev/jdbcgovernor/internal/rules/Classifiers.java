@@ -17,7 +17,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The classifiers of one warehouse, compiled and in their order of trial. Immutable. */
+/**
+ * The classifiers of one warehouse, compiled and in the order in which they are tried. Immutable.
+ */
 public final class Classifiers {
   private static final Match FALLBACK = new Match(Rules.DEFAULT_QUEUE, null, Integer.MAX_VALUE);
   private static final Set<Condition> ON_TABLES =

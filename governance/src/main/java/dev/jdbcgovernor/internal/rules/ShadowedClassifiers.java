@@ -14,7 +14,8 @@ import java.util.Set;
  * Finds the classifiers whose every statement is taken by those that are tried earlier.
  *
  * <p>A classifier stands for each combination of one value of each of its conditions. It is
- * shadowed if every combination has an earlier classifier that asks no more. In doubt it is not.
+ * shadowed if every combination has an earlier classifier that asks no more. When in doubt, it
+ * counts as not shadowed.
  */
 final class ShadowedClassifiers {
   /** The combinations multiply, so the search for one classifier gives up after so many steps. */
@@ -47,7 +48,10 @@ final class ShadowedClassifiers {
   private final Set<String> shadowing = new LinkedHashSet<>();
   private int steps;
 
-  /** Takes the next classifier in the order of trial, and returns those that shadow it, if any. */
+  /**
+   * Takes the classifiers in the order in which they are tried, and returns those that shadow this
+   * one, if any.
+   */
   List<String> add(ClassifierRules classifier) {
     Conditions own = new Conditions(classifier);
     if (own.values.isEmpty()) {

@@ -55,7 +55,7 @@ public final class TablePattern {
       // A server without schemas, where shop.orders means the database shop.
       return parts.size() == 1 || parts.get(0).matches(name.catalog());
     }
-    // The table could not be located. Its name may speak for it, but archive.* has no claim.
+    // The table could not be located. A pattern may match it by its name, but archive.* must not.
     return !table.equals(NamePattern.ANY) || parts.stream().allMatch(NamePattern.ANY::equals);
   }
 

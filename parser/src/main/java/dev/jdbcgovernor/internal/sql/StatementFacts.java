@@ -60,7 +60,7 @@ public final class StatementFacts {
     return matchingDigests;
   }
 
-  /** Whether its structure was understood. If not, its identifiers stand in for its tables. */
+  /** Whether its structure was understood. If not, its identifiers count as its tables. */
   public boolean parsed() {
     return references.parsed();
   }

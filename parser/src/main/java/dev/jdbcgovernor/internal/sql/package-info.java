@@ -5,7 +5,7 @@
  * <p>Other modules use this package only. Its sub-packages are the steps, in order:
  *
  * <ol>
- *   <li>{@code lexer} reduces a text to its shape, the only step that new literals cost;
+ *   <li>{@code lexer} reduces a text to its shape: its tokens without their literals;
  *   <li>{@code command} reads the tag, the effects and the tables of utility statements;
  *   <li>{@code walk} has JSqlParser parse queries and DML, and keeps a scope tree of them;
  *   <li>{@code scope} resolves that tree against a schema, on demand.

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one look at the rules file found: its bytes, or why there are none. Files are compared this
+ * What one read of the rules file found: its bytes, or why there are none. Files are compared this
  * way because size, modification time and inode can all survive a change.
  */
 final class FileSnapshot {
@@ -30,7 +30,7 @@ final class FileSnapshot {
     }
   }
 
-  /** Returns what a look would find if the file had this content. */
+  /** Returns what a read would find if the file had this content. */
   FileSnapshot with(byte[] written) {
     return new FileSnapshot(path, written, null);
   }

@@ -109,7 +109,7 @@ final class FileStorage implements Storage {
     }
   }
 
-  /** Returns false if the file changed under our hands, and so was left alone. */
+  /** Returns false if the file changed in the meantime, and so was not written. */
   private boolean tryToStore(List<RulesEdit> edits, Instant now)
       throws InvalidEditException,
           InvalidRulesException,

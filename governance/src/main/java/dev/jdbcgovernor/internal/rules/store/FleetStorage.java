@@ -45,12 +45,12 @@ final class FleetStorage implements Storage {
   private final Supplier<@Nullable Peers> fleet;
   private volatile State state = new State(NONE, RulesContent.empty());
 
-  /** The latest version that was fetched. Above that in force, it could not be read. */
+  /** The latest version that was fetched. If it is above the one in force, it was not valid. */
   private long fetched = NONE;
 
   private @Nullable InvalidRulesException unreadable;
   private long polledAt = System.nanoTime();
-  private long sighted = NONE;
+  private long versionAtLastPoll = NONE;
 
   /** Starts with no rules if Redis has none, or cannot be reached. */
   FleetStorage(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
@@ -58,7 +58,7 @@ final class FleetStorage implements Storage {
     try {
       awaitRefill(REFILL_TIMEOUT);
     } catch (IOException unreachable) {
-      // They come once it can be reached.
+      // The rules are fetched once Redis can be reached.
     }
     requireReadable();
   }
@@ -74,8 +74,8 @@ final class FleetStorage implements Storage {
   }
 
   /**
-   * Covers for a lost announcement. A version counts once two polls have seen it, since its author
-   * may first have waiters to dismiss.
+   * Finds a new version whose announcement was lost. The version is applied only once two polls
+   * have seen it, because the JVM that wrote it may first have to cancel waiting statements.
    */
   @Override
   public Optional<Rules> poll(long nowNanos) throws InvalidRulesException {
@@ -85,15 +85,15 @@ final class FleetStorage implements Storage {
     polledAt = nowNanos;
     try {
       long stored = Replies.await(shared().read(Long.MAX_VALUE)).version();
-      boolean settled = sighted > fetched || fetched == NONE;
-      sighted = stored;
+      boolean settled = versionAtLastPoll > fetched || fetched == NONE;
+      versionAtLastPoll = stored;
       if (stored < version() || (stored > fetched && settled)) {
         synchronize();
         requireReadable();
         return Optional.of(rules());
       }
     } catch (IOException unreachable) {
-      // The last rules stay in force, and the fleet has said so.
+      // The last rules stay in force, and the fleet has already reported the failure.
     }
     return Optional.empty();
   }
@@ -103,7 +103,7 @@ final class FleetStorage implements Storage {
     try {
       synchronize();
     } catch (IOException unreachable) {
-      // As above.
+      // The last rules stay in force.
     }
     requireReadable();
   }
@@ -141,7 +141,10 @@ final class FleetStorage implements Storage {
     }
   }
 
-  /** Without this wait, a newcomer would take a loss of data for a fleet that has no rules yet. */
+  /**
+   * Without this wait, a new member would mistake a Redis that lost its data for a fleet that has
+   * no rules yet.
+   */
   private void awaitRefill(Duration timeout) throws IOException {
     long start = System.nanoTime();
     do {
@@ -185,7 +188,10 @@ final class FleetStorage implements Storage {
     return peers.rules();
   }
 
-  /** Of random length, so that rivals fall out of step. Returns false if interrupted. */
+  /**
+   * Sleeps for a random time, so that competing writers do not retry together. Returns false if
+   * interrupted.
+   */
   private static boolean pause() {
     try {
       TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(2 * PAUSE.toNanos()));

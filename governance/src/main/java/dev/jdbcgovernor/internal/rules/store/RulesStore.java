@@ -87,7 +87,7 @@ public final class RulesStore {
   }
 
   /**
-   * Looks at the file, and returns the rules if new content has now stood still for 500 ms. The
+   * Looks at the file, and returns the rules if new content has now been unchanged for 500 ms. The
    * store's own writes are not new. Does nothing while another thread is using the file.
    *
    * @param nowNanos as from {@link System#nanoTime}

@@ -7,8 +7,8 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * The identifiers that stand in for the tables of SQL that we could not parse. Too many is safer
- * than too few: a name that is no table matches no rule.
+ * The identifiers that may be the tables of SQL that we could not parse. Too many is safer than too
+ * few: a name that is no table matches no rule.
  *
  * <p>Their number is bounded. Names in the place of a table have a bound of their own, so a long
  * list of columns cannot crowd them out.

@@ -13,8 +13,8 @@ import net.sf.jsqlparser.schema.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands plain words in for the names that JSqlParser would misread or take for keywords, and gives
- * back the real ones.
+ * Puts plain words in place of the names that JSqlParser would misread or take for keywords, and
+ * gives back the real ones.
  */
 final class NameEncoder {
   private static final String PREFIX = "n__";

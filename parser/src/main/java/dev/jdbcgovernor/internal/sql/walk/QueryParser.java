@@ -99,7 +99,9 @@ public final class QueryParser {
       super(new StringProvider(text));
     }
 
-    /** JSqlParser is content with a prefix of its input, and takes short cuts once interrupted. */
+    /**
+     * JSqlParser may stop before the end of its input, and may skip parts of it once interrupted.
+     */
     @Nullable Statement wholeStatement() throws ParseException {
       Statement statement = Statement();
       return getToken(1).kind == CCJSqlParserConstants.EOF && !interrupted ? statement : null;
