@@ -30,7 +30,6 @@
     <module>examples/demo</module>
     <module>examples/spring-app</module>
     <module>benchmarks</module>
-    <module>checks/spring-boot-3</module>
     <module>checks/frameworks</module>
     <module>checks/fuzzing</module>
     <module>checks/project</module>
@@ -46,6 +45,10 @@
     <nullaway.version>0.14.4</nullaway.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <uplot.version>1.6.30</uplot.version>
+    <!-- Test JVMs are too short-lived to repay the optimizing compiler or a concurrent collector. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=128m</test.jvm.flags>
+    <!-- How many test classes of a module run side by side. Each JVM has its own servers. -->
+    <test.jvms>1</test.jvms>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
     <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
@@ -267,11 +270,19 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${test.jvm.flags}</argLine>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm.flags}</argLine>
+            <forkCount>${test.jvms}</forkCount>
+            <!-- What a class prints is in target/surefire-reports/<class>-output.txt. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <!-- A hang is a failure with a thread dump, not a stuck build. -->
               <configurationParameters>
@@ -300,7 +311,7 @@
   </build>
 
   <profiles>
-    <!-- Lint, null checks, source and Javadoc jars. On unless -Dquick is given. -->
+    <!-- Format, lint and null checks. On unless -Dquick is given. -->
     <profile>
       <id>full</id>
       <activation>
@@ -372,6 +383,23 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- With CI=true: the starter's tests again on Spring Boot 3, and source and Javadoc jars. -->
+    <profile>
+      <id>ci</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <modules>
+        <module>checks/spring-boot-3</module>
+      </modules>
+      <build>
+        <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.4.0</version>

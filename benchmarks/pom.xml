@@ -125,7 +125,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx256m</argLine>
+          <argLine>${test.jvm.flags} -Xmx256m</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.jdbcgovernor</module.name>
+    <!-- These tests mostly wait. -->
+    <test.jvms>3</test.jvms>
     <all.name>jdbc-governor-all</all.name>
     <shaded>dev.jdbcgovernor.shaded</shaded>
   </properties>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.governance</module.name>
+    <test.jvms>2</test.jvms>
   </properties>
 
   <dependencies>
@@ -37,6 +38,11 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-testing</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>

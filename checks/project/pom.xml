@@ -57,6 +57,47 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- BoundariesTest reads the classes of these modules and of those that they need, so a parallel
+         build must finish them first. Nothing of them is on the class path. -->
+    <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-demo</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.jdbcgovernor</groupId>
+      <artifactId>jdbc-governor-spring-app</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

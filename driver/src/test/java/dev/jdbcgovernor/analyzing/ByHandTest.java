@@ -1,11 +1,17 @@
 package dev.jdbcgovernor.analyzing;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The statements, functions and views that show and steer what is recorded. */
 class ByHandTest extends AnalyzeFixture {
@@ -36,7 +41,7 @@ class ByHandTest extends AnalyzeFixture {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "PGBOUNCER", "MARIADB", "MYSQL_CONNECTOR", "H2"})
+  @EngineSource({POSTGRESQL, PGBOUNCER, MARIADB, MYSQL_CONNECTOR, H2})
   void theViewsTakeAnySelectWhileThePoolIsExhausted(Engine engine) throws SQLException {
     record(engine, WayIn.WRAPPED_POOL);
     String sql =
@@ -62,7 +67,7 @@ class ByHandTest extends AnalyzeFixture {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "MARIADB", "H2"})
+  @EngineSource({POSTGRESQL, MARIADB, H2})
   void droppedAndRenamedTablesAndColumnsAreForgotten(Engine engine) throws SQLException {
     record(engine, WayIn.PREFIX);
     assertThat(recorded()).containsExactly("a", "c");
@@ -78,7 +83,7 @@ class ByHandTest extends AnalyzeFixture {
 
   @Test
   void theFunctionsListAndClearAttributeNumbers() throws SQLException {
-    record(Engine.POSTGRESQL, WayIn.PREFIX);
+    record(POSTGRESQL, WayIn.PREFIX);
 
     assertThat(Sql.column(connection, "SELECT " + RECORDED)).containsExactly("1", "3");
     assertThat(Sql.column(connection, "SELECT attnum FROM " + RECORDED + " ORDER BY 1 DESC"))
@@ -98,7 +103,7 @@ class ByHandTest extends AnalyzeFixture {
 
   @Test
   void analyzePredicateTakesTheRecordedColumnsOrAll() throws SQLException {
-    record(Engine.POSTGRESQL, WayIn.WRAPPED_POOL);
+    record(POSTGRESQL, WayIn.WRAPPED_POOL);
     run("ANALYZE (PREDICATE) t", "SELECT pg_stat_delete_predicate_columns('t')");
     try (PreparedStatement analyze = connection.prepareStatement("analyze(predicate) public.t")) {
       assertThat(analyze.executeUpdate()).isZero();
@@ -112,7 +117,7 @@ class ByHandTest extends AnalyzeFixture {
 
   @Test
   void aViewQueryHasNoMoreRightsThanItsAsker() throws SQLException {
-    create(Engine.POSTGRESQL, table("open"), "CREATE SEQUENCE numbers");
+    create(POSTGRESQL, table("open"), "CREATE SEQUENCE numbers");
     String guest = db.asNewUser().user();
     db.execute(
         table("secret"),
@@ -135,7 +140,7 @@ class ByHandTest extends AnalyzeFixture {
 
   @Test
   void theServersOwnObjectsOfThoseNamesWin() throws SQLException {
-    record(Engine.POSTGRESQL, WayIn.PREFIX);
+    record(POSTGRESQL, WayIn.PREFIX);
     run(
         "CREATE SCHEMA governor",
         "CREATE VIEW governor.analyze_log AS SELECT 'theirs'",

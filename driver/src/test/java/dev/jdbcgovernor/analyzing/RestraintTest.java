@@ -1,5 +1,9 @@
 package dev.jdbcgovernor.analyzing;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +11,7 @@ import dev.jdbcgovernor.support.CapturedLog;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -22,7 +27,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** ANALYZE stays out of everyone's way, and says when it did not run. */
@@ -32,7 +36,7 @@ class RestraintTest extends AnalyzeFixture {
   @ValueSource(strings = {"ONLY p IN SHARE UPDATE EXCLUSIVE MODE", "high"})
   void aLockedTableOrPartitionIsSkippedAndAnalyzedLater(String lock) throws Exception {
     create(
-        Engine.POSTGRESQL,
+        POSTGRESQL,
         "CREATE TABLE p (a int, b int, c int) PARTITION BY RANGE (a)",
         "CREATE TABLE low PARTITION OF p FOR VALUES FROM (0) TO (9000)",
         "CREATE TABLE high PARTITION OF p FOR VALUES FROM (9000) TO (MAXVALUE)");
@@ -49,7 +53,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void aMissingPermissionIsReportedOnceWithItsRemedy() throws SQLException {
-    create(Engine.POSTGRESQL, table("t"));
+    create(POSTGRESQL, table("t"));
     TestDatabase app = db.asNewUser();
     try (CapturedLog lines = new CapturedLog();
         Connection admin = db.connectAsAdmin()) {
@@ -64,7 +68,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void theFunctionServesOneRoleAndTakesNothingButNames() throws SQLException {
-    create(Engine.POSTGRESQL, table("t"));
+    create(POSTGRESQL, table("t"));
     TestDatabase app = db.asNewUser();
     db.execute(table("secret"));
     StaleStatistics.installFunction(db, app.user());
@@ -84,7 +88,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void aTableIsLeftAloneWhileATransactionLoadsIt() throws Exception {
-    create(Engine.POSTGRESQL, table("t"));
+    create(POSTGRESQL, table("t"));
     open(WayIn.PREFIX, "");
     try (Connection loader = governed.connect()) {
       Sql.run(loader, "BEGIN", load("t", 10));
@@ -98,7 +102,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void manyQueriesShareOneRun() throws Exception {
-    create(Engine.POSTGRESQL, table("t"));
+    create(POSTGRESQL, table("t"));
     open(WayIn.PREFIX, "");
     List<Callable<Object>> queries = new ArrayList<>();
     for (int i = 0; i < 8; i++) {
@@ -118,7 +122,7 @@ class RestraintTest extends AnalyzeFixture {
   @Test
   void aQueryWaitsNoLongerThanItsQueueAllows() throws Exception {
     create(
-        Engine.POSTGRESQL,
+        POSTGRESQL,
         table("t"),
         "CREATE FUNCTION gate(int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN $1; END'",
         "CREATE INDEX ON t (gate(a))",
@@ -141,7 +145,7 @@ class RestraintTest extends AnalyzeFixture {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL_CONNECTOR", "H2"})
+  @EngineSource({POSTGRESQL, MARIADB, MYSQL_CONNECTOR, H2})
   void nothingOfOursEndsTheUsersTransactionAndOddNamesWork(Engine engine) throws Exception {
     String quote = engine.isMariaDb() ? "`" : "\"";
     String odd = quote + "订单 A.b'" + quote + quote + "?" + quote;
@@ -179,7 +183,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void mariaDbIsAnalyzedOnlyWhereTheRulesAskForIt() throws SQLException {
-    create(Engine.MARIADB, "CREATE TABLE t (a int, b int, c int)");
+    create(MARIADB, "CREATE TABLE t (a int, b int, c int)");
     String statistics =
         "SELECT count(*) FROM mysql.column_stats WHERE db_name = '" + db.name() + "'";
     open(WayIn.PREFIX, "");
@@ -196,7 +200,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void h2IsAnalyzedInTheBackgroundIfTheUserMay() throws Exception {
-    create(Engine.H2, "CREATE TABLE t (a int, b int, c int)");
+    create(H2, "CREATE TABLE t (a int, b int, c int)");
     String load = "INSERT INTO t SELECT x, 1, 1 FROM SYSTEM_RANGE(1, 100)";
     open(WayIn.PREFIX, db.asNewUser(), "queues: {}");
     run(load);

@@ -7,6 +7,7 @@ import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Matrix;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,7 +29,7 @@ class ExplainTest {
       """;
 
   static Stream<Arguments> everywhere() {
-    return Stream.of(Engine.values())
+    return Matrix.engines().stream()
         .flatMap(engine -> Stream.of(WayIn.values()).map(way -> Arguments.of(engine, way)));
   }
 

@@ -1,11 +1,17 @@
 package dev.jdbcgovernor.classifying;
 
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
+import dev.jdbcgovernor.testing.Matrix;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -70,7 +76,7 @@ class NameResolutionTest {
   }
 
   static Stream<Arguments> withSchemas() {
-    return Stream.of(Engine.POSTGRESQL, Engine.H2)
+    return Matrix.engines(POSTGRESQL, Engine.H2).stream()
         .flatMap(engine -> Stream.of(WayIn.values()).map(way -> Arguments.of(engine, way)));
   }
 
@@ -106,7 +112,7 @@ class NameResolutionTest {
 
   @Test
   void anotherApplicationsDdlIsNoticed() throws Exception {
-    try (Connection connection = open(Engine.POSTGRESQL, WayIn.PREFIX)) {
+    try (Connection connection = open(POSTGRESQL, WayIn.PREFIX)) {
       db.execute("CREATE VIEW v AS " + ORDERS);
       assertThat(isRefused(connection, "SELECT * FROM v")).isFalse();
       db.execute("CREATE OR REPLACE VIEW v AS SELECT * FROM sales.orders");
@@ -115,7 +121,7 @@ class NameResolutionTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "PGBOUNCER"})
+  @EngineSource({POSTGRESQL, PGBOUNCER})
   void settingsEndWithTheirTransactionOrSavepoint(Engine engine) throws SQLException {
     try (Connection connection = open(engine, WayIn.PREFIX)) {
       Sql.run(connection, "BEGIN", "SET LOCAL search_path = sales");
@@ -143,7 +149,7 @@ class NameResolutionTest {
 
   @Test
   void aSearchPathLeftOnAPooledConnectionCounts() throws SQLException {
-    try (Connection first = open(Engine.POSTGRESQL, WayIn.WRAPPED_POOL)) {
+    try (Connection first = open(POSTGRESQL, WayIn.WRAPPED_POOL)) {
       Sql.run(first, "SET search_path = sales");
     }
     try (Connection second = governed.connect()) {
@@ -153,7 +159,7 @@ class NameResolutionTest {
 
   @Test
   void aTemporaryTableHidesAnotherUntilItIsDropped() throws SQLException {
-    try (Connection connection = open(Engine.POSTGRESQL, WayIn.PREFIX)) {
+    try (Connection connection = open(POSTGRESQL, WayIn.PREFIX)) {
       Sql.run(connection, "SET search_path = sales", "CREATE TEMP TABLE orders (id INT)");
       assertThat(isRefused(connection, ORDERS)).isFalse();
       assertThat(isRefused(connection, "SELECT * FROM sales.orders")).isTrue();
@@ -176,7 +182,7 @@ class NameResolutionTest {
 
   @Test
   void aPartitionCountsAsItsParentsAndAForeignTableAsSqe() throws SQLException {
-    try (Connection connection = open(Engine.POSTGRESQL, WayIn.PREFIX);
+    try (Connection connection = open(POSTGRESQL, WayIn.PREFIX);
         Connection admin = db.connectAsAdmin()) {
       db.execute(
           "DROP TABLE sales.orders",
@@ -196,7 +202,7 @@ class NameResolutionTest {
 
   @Test
   void aLookUpDoesNotWaitBehindTheTransactionsOwnTruncate() throws SQLException {
-    try (Connection connection = open(Engine.POSTGRESQL, WayIn.WRAPPED_POOL)) {
+    try (Connection connection = open(POSTGRESQL, WayIn.WRAPPED_POOL)) {
       db.execute("CREATE VIEW v AS SELECT * FROM sales.orders");
       connection.setAutoCommit(false);
       Sql.run(connection, "TRUNCATE sales.orders");
@@ -207,7 +213,7 @@ class NameResolutionTest {
   @ParameterizedTest
   @EnumSource(WayIn.class)
   void theApplicationNameComesFromClientInfoOrSql(WayIn way) throws SQLException {
-    try (Connection connection = open(Engine.POSTGRESQL, way)) {
+    try (Connection connection = open(POSTGRESQL, way)) {
       connection.setClientInfo("ApplicationName", "Exporter");
       assertThat(isRefused(connection, ORDERS)).isTrue();
       Sql.run(connection, "SET application_name = 'shop'");
@@ -216,7 +222,7 @@ class NameResolutionTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MARIADB", "MYSQL_CONNECTOR"})
+  @EngineSource({MARIADB, MYSQL_CONNECTOR})
   void theCurrentDatabaseIsFollowedAndItsViewsExpanded(Engine engine) throws SQLException {
     db = engine.create();
     db.execute(

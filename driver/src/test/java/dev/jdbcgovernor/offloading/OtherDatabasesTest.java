@@ -3,11 +3,15 @@ package dev.jdbcgovernor.offloading;
 import static dev.jdbcgovernor.offloading.App.beginReadOnly;
 import static dev.jdbcgovernor.offloading.App.stateOf;
 import static dev.jdbcgovernor.offloading.App.value;
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,7 +21,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The endpoint is the same database again; a closed queue shows that a statement has moved. */
 class OtherDatabasesTest {
@@ -67,7 +70,7 @@ class OtherDatabasesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"H2", "MARIADB", "MYSQL_CONNECTOR"})
+  @EngineSource({H2, MARIADB, MYSQL_CONNECTOR})
   void aWriteInAReadOnlyTransactionFaresAsOnTheBareDriver(Engine engine) throws Exception {
     try (TestDatabase database = create(engine);
         Connection bare = database.connect();
@@ -77,7 +80,7 @@ class OtherDatabasesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MARIADB", "MYSQL_CONNECTOR"})
+  @EngineSource({MARIADB, MYSQL_CONNECTOR})
   void aWriteHiddenInAFunctionRunsLocally(Engine engine) throws Exception {
     try (TestDatabase database = create(engine);
         App app = new App.Builder(App.Way.PREFIX, database, database.url()).start()) {
@@ -91,12 +94,12 @@ class OtherDatabasesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MARIADB", "MYSQL_CONNECTOR"})
+  @EngineSource({MARIADB, MYSQL_CONNECTOR})
   void rowsStillStreamInAutoCommit(Engine engine) throws Exception {
     try (TestDatabase database = create(engine);
         App app = new App.Builder(App.Way.PREFIX, database, database.url()).closedQueue().start();
         Statement statement = app.connect().createStatement()) {
-      statement.setFetchSize(engine == Engine.MYSQL_CONNECTOR ? Integer.MIN_VALUE : 1);
+      statement.setFetchSize(engine == MYSQL_CONNECTOR ? Integer.MIN_VALUE : 1);
       // Only a result that streams returns rows before it meets the error.
       ResultSet rows =
           statement.executeQuery("SELECT (SELECT 1 FROM orders i WHERE i.id < o.id) FROM orders o");
@@ -107,7 +110,7 @@ class OtherDatabasesTest {
 
   @Test
   void warningsArriveAndARowCountThatWasLeftThereIsRefused() throws Exception {
-    try (TestDatabase database = create(Engine.MARIADB);
+    try (TestDatabase database = create(MARIADB);
         App app = new App.Builder(App.Way.PREFIX, database, database.url()).start();
         Connection connection = app.connect();
         Statement statement = connection.createStatement()) {

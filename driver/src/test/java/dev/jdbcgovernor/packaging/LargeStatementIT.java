@@ -1,11 +1,15 @@
 package dev.jdbcgovernor.packaging;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,7 +24,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class LargeStatementIT {
   private static final String RULES =
@@ -35,7 +38,7 @@ class LargeStatementIT {
       """;
 
   @ParameterizedTest
-  @EnumSource(names = {"H2", "POSTGRESQL", "MARIADB"})
+  @EngineSource({H2, POSTGRESQL, MARIADB})
   void runAsOnTheBareDriverAndReachTheirQueue(Engine engine, @TempDir Path scratch)
       throws Exception {
     Map<String, String> outcomes = outcomesOn(engine, scratch);
@@ -60,7 +63,7 @@ class LargeStatementIT {
       Map<String, String> environment =
           Map.of(
               // H2 in memory cannot be reached from another JVM.
-              "DB_URL", engine == Engine.H2 ? "jdbc:h2:mem:large" : db.url(),
+              "DB_URL", engine == H2 ? "jdbc:h2:mem:large" : db.url(),
               "DB_USER", db.user(),
               "DB_PASSWORD", db.password(),
               "GOVERNOR_RULES", WayIn.writeRules(RULES).toString());

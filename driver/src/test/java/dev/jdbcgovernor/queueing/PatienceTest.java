@@ -18,9 +18,9 @@ import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Matrix;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ class PatienceTest {
   @TestFactory
   Stream<DynamicTest> endsWithinTheQueueTimeout() {
     for (WayIn way : WayIn.values()) {
-      for (Engine engine : Engine.values()) {
+      for (Engine engine : Matrix.engines()) {
         start(
             "a cursor's thread waits for its worker",
             engine,
@@ -48,7 +48,7 @@ class PatienceTest {
       }
       start("a lock cycle across two queues", HSQLDB, way, PatienceTest::crossesTwoQueues);
     }
-    for (Engine engine : List.of(H2, POSTGRESQL, PGBOUNCER, MARIADB, HSQLDB)) {
+    for (Engine engine : Matrix.engines(H2, POSTGRESQL, PGBOUNCER, MARIADB, HSQLDB)) {
       start(
           "a lock's owner waits for its worker",
           engine,

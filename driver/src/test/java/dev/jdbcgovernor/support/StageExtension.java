@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Matrix;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,8 +27,7 @@ final class StageExtension implements TestTemplateInvocationContextProvider {
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
     Staged staged = context.getRequiredTestMethod().getAnnotation(Staged.class);
-    return Stream.of(staged.on().length == 0 ? Engine.values() : staged.on())
-        .filter(engine -> !List.of(staged.except()).contains(engine))
+    return Matrix.engines(staged.on(), staged.except()).stream()
         .flatMap(engine -> Stream.of(staged.by()).map(way -> new Invocation(engine, way)));
   }
 

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.jdbcgovernor.GovernorDriver;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +27,6 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The governor as one driver among others, in one class loader among others. */
@@ -46,7 +46,7 @@ class DriverLookupTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EngineSource
   void aWrongPasswordFailsAsOnTheBareDriver(Engine engine) throws SQLException {
     try (TestDatabase db = engine.create()) {
       assertThat(refusalOf(WayIn.prefixed(db.url()), db)).isEqualTo(refusalOf(db.url(), db));

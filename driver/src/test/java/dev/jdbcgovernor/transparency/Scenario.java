@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.transparency;
 
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Matrix;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -10,8 +11,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * A test that takes a {@link Run} and notes what it sees. It runs on the bare driver and through
- * the governor (each engine, each way in, each of the {@link Rules}), and passes if the notes are
- * equal and no slot is left held. An exception that escapes fails it, on either side.
+ * the governor (each engine that the {@link Matrix} chooses, each way in, each of the {@link
+ * Rules}), and passes if the notes are equal and no slot is left held. An exception that escapes
+ * fails it, on either side.
  */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)

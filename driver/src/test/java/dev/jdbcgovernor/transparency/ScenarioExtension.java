@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Matrix;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -36,10 +37,7 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
             .orElseThrow()
             .getStore(ExtensionContext.Namespace.create(ScenarioExtension.class));
     List<TestTemplateInvocationContext> comparisons = new ArrayList<>();
-    for (Engine engine : scenario.on().length == 0 ? Engine.values() : scenario.on()) {
-      if (List.of(scenario.except()).contains(engine)) {
-        continue;
-      }
+    for (Engine engine : Matrix.engines(scenario.on(), scenario.except())) {
       Bench bench = store.computeIfAbsent(engine, Bench::new, Bench.class);
       for (WayIn way : WayIn.values()) {
         for (Rules rules : Rules.values()) {

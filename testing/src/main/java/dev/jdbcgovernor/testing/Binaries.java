@@ -24,7 +24,7 @@ final class Binaries {
       }
     }
     String message = program + " was not found: install the package " + debianPackage;
-    if (Boolean.parseBoolean(System.getenv("CI"))) {
+    if (Matrix.isWhole()) {
       throw new IllegalStateException(message + " (with CI=true no test is skipped)");
     }
     return Assumptions.abort(message);

@@ -6,8 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -54,7 +52,7 @@ final class ServerHome {
 
   static ServerHome create(String name) throws IOException {
     Path directory = Files.createTempDirectory("jdbc-governor-" + name + "-");
-    ServerHome home = new ServerHome(handOver(directory), freePort());
+    ServerHome home = new ServerHome(handOver(directory), Ports.reserve());
     Runtime.getRuntime().addShutdownHook(new Thread(home::destroy, "stop-" + name));
     return home;
   }
@@ -184,11 +182,5 @@ final class ServerHome {
       Files.setOwner(path, users.lookupPrincipalByName(UNPRIVILEGED_USER));
     }
     return path;
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

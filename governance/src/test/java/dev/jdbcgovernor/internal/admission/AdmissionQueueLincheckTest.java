@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.admission;
 
+import dev.jdbcgovernor.testing.Matrix;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -71,7 +72,7 @@ public class AdmissionQueueLincheckTest {
         .actorsPerThread(2)
         .actorsBefore(4)
         .actorsAfter(4)
-        .iterations(20)
+        .iterations(Matrix.size(4, 20))
         .invocationsPerIteration(60)
         .check(AdmissionQueueLincheckTest.class);
   }

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.admission;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.jdbcgovernor.testing.Matrix;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class FastPathLincheckTest {
   @Test
   void theOneSlotIsNeitherSharedNorLost() {
-    Lincheck.runConcurrentTest(1500, FastPathLincheckTest::race);
+    Lincheck.runConcurrentTest(Matrix.size(300, 1500), FastPathLincheckTest::race);
   }
 
   private static void race() {

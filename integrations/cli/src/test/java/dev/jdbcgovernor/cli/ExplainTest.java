@@ -1,9 +1,13 @@
 package dev.jdbcgovernor.cli;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -18,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplainTest {
@@ -133,7 +136,7 @@ class ExplainTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"H2", "POSTGRESQL", "MARIADB"})
+  @EngineSource({H2, POSTGRESQL, MARIADB})
   void theCatalogShowsWhatIsBehindAView(Engine engine) throws Exception {
     try (TestDatabase database = engine.create()) {
       database.execute(

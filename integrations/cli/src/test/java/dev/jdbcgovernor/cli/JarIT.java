@@ -1,9 +1,12 @@
 package dev.jdbcgovernor.cli;
 
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +21,6 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The jar as users get it. */
 class JarIT {
@@ -54,7 +56,7 @@ class JarIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  @EngineSource({POSTGRESQL, MARIADB})
   void reachesAServerWithItsOwnDriver(Engine engine) throws Exception {
     Files.writeString(
         folder.resolve("rules.yaml"), "queues: {big: {classifiers: {c: {read_table: t}}}}");

@@ -1,11 +1,16 @@
 package dev.jdbcgovernor.fleet;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.testing.MemberJvm.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.fleet.Site.Member;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.MemberJvm;
 import dev.jdbcgovernor.testing.Poll;
 import java.nio.file.Path;
@@ -16,7 +21,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -65,7 +69,7 @@ class LocksTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "PGBOUNCER", "MARIADB", "H2"})
+  @EngineSource({POSTGRESQL, PGBOUNCER, MARIADB, H2})
   void aBlockedHolderLendsToItsBlocker(Engine engine) throws Exception {
     try (Site site = new Site(directory, engine)) {
       Member one = site.member(ONE_SLOT);
@@ -74,8 +78,7 @@ class LocksTest {
           Statement locker = connection.createStatement()) {
         connection.setAutoCommit(false);
         locker.execute(UPDATE);
-        var blocked =
-            other.submit(engine == Engine.H2 ? "SET LOCK_TIMEOUT 60000; " + UPDATE : UPDATE);
+        var blocked = other.submit(engine == H2 ? "SET LOCK_TIMEOUT 60000; " + UPDATE : UPDATE);
         other.awaitOwn(1, 0);
 
         locker.execute(UPDATE);

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.spring;
 
+import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -8,6 +10,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
@@ -22,7 +25,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -37,7 +39,7 @@ class WrappingTest {
 
   @BeforeEach
   void create() throws SQLException {
-    db = Engine.H2.create();
+    db = H2.create();
     db.execute("CREATE TABLE t (a int)");
   }
 
@@ -128,7 +130,7 @@ class WrappingTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"H2", "POSTGRESQL"})
+  @EngineSource({H2, POSTGRESQL})
   void theApplicationsNameIsTheDefault(Engine engine) throws SQLException {
     String rules =
         "governor.queues.q: {max_concurrency: 0, max_queue_size: 0, classifiers.c.application_name: shop}";

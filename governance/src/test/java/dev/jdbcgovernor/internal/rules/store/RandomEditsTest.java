@@ -6,6 +6,7 @@ import static dev.jdbcgovernor.internal.rules.store.Fixtures.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.rules.store.RulesStore.Change;
+import dev.jdbcgovernor.testing.Matrix;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Comments that say "keep" stand outside every entry that an edit can remove. */
 class RandomEditsTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 6);
+  private static final int SEEDS = Integer.getInteger("seeds", Matrix.size(2, 6));
   private static final int EDITS = 40;
 
   private static final String BLOCK =
