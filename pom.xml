@@ -45,8 +45,9 @@
     <nullaway.version>0.14.4</nullaway.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <uplot.version>1.6.30</uplot.version>
-    <!-- Test JVMs are too short-lived to repay the optimizing compiler or a concurrent collector. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=128m</test.jvm.flags>
+    <!-- Test JVMs end too soon to repay the optimizing compiler or a concurrent collector. The dead
+         ratio makes System.gc() free all garbage, for the tests that measure the heap. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -Xms256m</test.jvm.flags>
     <!-- How many test classes of a module run side by side. Each JVM has its own servers. -->
     <test.jvms>1</test.jvms>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>

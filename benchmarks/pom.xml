@@ -125,7 +125,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm.flags} -Xmx256m</argLine>
+          <argLine>-Xmx256m -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>

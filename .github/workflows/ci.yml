@@ -25,3 +25,8 @@ jobs:
           java-version: ${{ matrix.java }}
           cache: maven
       - run: .ci/run
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: test-reports-jdk-${{ matrix.java }}
+          path: "**/target/*-reports/"

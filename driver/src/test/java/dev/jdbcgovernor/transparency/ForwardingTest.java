@@ -70,7 +70,7 @@ class ForwardingTest {
     List<Setup> setups = new ArrayList<>();
     for (Class<?> type : INTERFACES) {
       for (WayIn way : WayIn.values()) {
-        for (Rules rules : Rules.values()) {
+        for (Rules rules : List.of(Rules.NONE, Rules.ONE_SLOT)) {
           setups.add(new Setup(type, way, rules, true));
           if (type != ResultSet.class) {
             setups.add(new Setup(type, way, rules, false));

@@ -27,7 +27,7 @@ final class PostgresServer implements Server {
         initdb,
         "--pgdata=" + data,
         "--username=" + server.admin.user(),
-        "--pwfile=" + home.write("password", server.admin.password()),
+        "--pwfile=" + home.write("password", Scram.secretOf(server.admin.password())),
         "--auth=scram-sha-256",
         "--encoding=UTF8",
         "--no-locale",
@@ -122,6 +122,6 @@ final class PostgresServer implements Server {
   }
 
   private static String createUser(Login login) {
-    return "CREATE USER %s PASSWORD '%s'".formatted(login.user(), login.password());
+    return "CREATE USER %s PASSWORD '%s'".formatted(login.user(), Scram.secretOf(login.password()));
   }
 }
