@@ -20,7 +20,7 @@ import java.util.Set;
  * Commands that are carried out together: all are checked, and then the rules change in one step.
  */
 final class CommandGroup {
-  private final CommandTarget reach;
+  private final CommandTarget target;
   private final List<RulesEdit> edits = new ArrayList<>();
   private final List<Command.Clear> clears = new ArrayList<>();
   private final List<String> digestsToCancel = new ArrayList<>();
@@ -32,19 +32,19 @@ final class CommandGroup {
 
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  private CommandGroup(CommandTarget reach) {
-    this.reach = reach;
-    this.known = new KnownQueues(reach);
+  private CommandGroup(CommandTarget target) {
+    this.target = target;
+    this.known = new KnownQueues(target);
   }
 
   /** Returns the warnings. */
-  static List<String> run(CommandTarget reach, List<Command> commands) throws SQLException {
-    CommandGroup group = new CommandGroup(reach);
+  static List<String> run(CommandTarget target, List<Command> commands) throws SQLException {
+    CommandGroup group = new CommandGroup(target);
     for (Command command : commands) {
       group.add(command);
     }
     group.findStatements();
-    return group.carryOut();
+    return group.apply();
   }
 
   private void add(Command command) throws SQLException {
@@ -69,9 +69,9 @@ final class CommandGroup {
       return;
     }
     FleetView<CancelRequest.Result> found =
-        reach
+        target
             .members()
-            .ask(Questions.DISMISS, new CancelRequest(Extent.NONE, toCancel, List.of(), List.of()));
+            .ask(Questions.CANCEL, new CancelRequest(Extent.NONE, toCancel, List.of(), List.of()));
     for (long id : toCancel) {
       List<String> members =
           found.byMember().entrySet().stream()
@@ -88,23 +88,24 @@ final class CommandGroup {
     }
   }
 
-  private List<String> carryOut() throws SQLException {
+  private List<String> apply() throws SQLException {
     if (edits.isEmpty()) {
-      dismiss(new CancelRequest(Extent.ALL, toCancel, clears, List.of()));
+      cancel(new CancelRequest(Extent.ALL, toCancel, clears, List.of()));
       return List.copyOf(warnings);
     }
-    // Before the new rules are enforced, which might admit the waiters that are to go.
+    // Waiters are cancelled before the new rules are enforced, because those rules might admit
+    // them.
     Set<String> all =
         new LinkedHashSet<>(
-            store(() -> dismiss(new CancelRequest(Extent.WAITING, toCancel, clears, List.of()))));
-    dismiss(new CancelRequest(Extent.ALL, toCancel, List.of(), digestsToCancel));
+            store(() -> cancel(new CancelRequest(Extent.WAITING, toCancel, clears, List.of()))));
+    cancel(new CancelRequest(Extent.ALL, toCancel, List.of(), digestsToCancel));
     all.addAll(warnings);
     return List.copyOf(all);
   }
 
   private List<String> store(Runnable onceAccepted) throws SQLException {
     try {
-      return reach.edit(edits, onceAccepted);
+      return target.edit(edits, onceAccepted);
     } catch (InvalidEditException e) {
       String state =
           switch (e.kind()) {
@@ -117,33 +118,33 @@ final class CommandGroup {
     }
   }
 
-  private void dismiss(CancelRequest order) {
-    if (order.isEmpty()) {
+  private void cancel(CancelRequest request) {
+    if (request.isEmpty()) {
       return;
     }
-    FleetView<CancelRequest.Result> answers = reach.members().ask(Questions.DISMISS, order);
+    FleetView<CancelRequest.Result> answers = target.members().ask(Questions.CANCEL, request);
     List<CancelRequest.Result> results = answers.rows();
-    for (Command.Clear clear : order.clears()) {
+    for (Command.Clear clear : request.clears()) {
       if (results.stream().noneMatch(result -> result.clears().contains(clear))) {
         warnings.add("Nothing was waiting in queue \"" + clear.queue() + "\"" + here());
       }
     }
-    for (String digest : order.digests()) {
+    for (String digest : request.digests()) {
       if (results.stream().noneMatch(result -> result.digests().contains(digest))) {
         warnings.add("No statement of that digest was running" + here());
       }
     }
     results.forEach(result -> warnings.addAll(result.failures()));
     // A cancel that has reached its statement does not care who else is silent.
-    if (!order.clears().isEmpty()
-        || !order.digests().isEmpty()
+    if (!request.clears().isEmpty()
+        || !request.digests().isEmpty()
         || !answers.byMember().keySet().containsAll(owners)) {
       warnings.addAll(answers.warnings());
     }
   }
 
   private String here() {
-    return reach.members().isFleet()
+    return target.members().isFleet()
         ? " in the fleet."
         : " in this JVM. Other JVMs are reached through JMX.";
   }
@@ -153,7 +154,7 @@ final class CommandGroup {
     if (edit.edit() instanceof RulesEdit.CreateQueue created) {
       known.add(created.warehouse(), created.queue());
     }
-    if (!reach.allowsServerless()
+    if (!target.allowsServerless()
         && edit.edit() instanceof RulesEdit.SetQueueProperty set
         && makesServerless(set)) {
       throw new SQLNonTransientException(

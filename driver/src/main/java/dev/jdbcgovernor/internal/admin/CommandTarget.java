@@ -7,7 +7,10 @@ import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.util.List;
 
-/** What commands act on: this JVM with any fleet that it is in, or a fleet that is visited. */
+/**
+ * What commands act on: this JVM with any fleet that it is in, or a fleet that an operator has
+ * connected to.
+ */
 interface CommandTarget {
   Members members();
 

@@ -42,7 +42,8 @@ public final class FleetAdminClient implements FleetOperator {
   public static FleetOperator open(String uri, String prefix) throws SQLException {
     FleetAddress address = new FleetAddress(uri, Settings.fleetPrefix(prefix));
     try {
-      return new FleetAdminClient(FleetMembership.provider().visit(address, Log::write));
+      return new FleetAdminClient(
+          FleetMembership.provider().connectAsOperator(address, Log::write));
     } catch (IllegalArgumentException e) {
       throw Settings.invalid("The fleet's address " + e.getMessage());
     } catch (IOException e) {
@@ -52,7 +53,7 @@ public final class FleetAdminClient implements FleetOperator {
 
   @Override
   public List<String> members() throws SQLException {
-    return await(peers.roll()).members();
+    return await(peers.memberList()).members();
   }
 
   @Override
@@ -68,8 +69,8 @@ public final class FleetAdminClient implements FleetOperator {
   @Override
   public List<String> execute(String script, String warehouse) throws SQLException {
     List<Command> commands = CommandParser.parseAll(script, warehouse);
-    await(peers.roll());
-    return CommandGroup.run(new VisitorsReach(), commands);
+    await(peers.memberList());
+    return CommandGroup.run(new RemoteCommandTarget(), commands);
   }
 
   @Override
@@ -123,7 +124,7 @@ public final class FleetAdminClient implements FleetOperator {
   }
 
   /** Reads the rules only for a command that needs them. */
-  private final class VisitorsReach implements CommandTarget {
+  private final class RemoteCommandTarget implements CommandTarget {
     private @Nullable RulesStore store;
 
     @Override
@@ -136,7 +137,7 @@ public final class FleetAdminClient implements FleetOperator {
       return pull().isEmpty() ? Rules.empty() : store().rules();
     }
 
-    /** A visitor cannot tell. */
+    /** An operator cannot see the members' settings, so this is always allowed. */
     @Override
     public boolean allowsServerless() {
       return true;

@@ -12,12 +12,12 @@ import java.util.function.Supplier;
 
 /** The names that commands may use: those of the rules, and failing that, of any member. */
 final class KnownQueues {
-  private final CommandTarget reach;
+  private final CommandTarget target;
   private final Map<String, Set<String>> byWarehouse = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private boolean hasRules;
 
-  KnownQueues(CommandTarget reach) {
-    this.reach = reach;
+  KnownQueues(CommandTarget target) {
+    this.target = target;
   }
 
   void add(String warehouse, String queue) {
@@ -36,12 +36,12 @@ final class KnownQueues {
   private void require(String kind, String name, Supplier<Set<String>> names) throws SQLException {
     if (!hasRules) {
       hasRules = true;
-      for (WarehouseRules warehouse : reach.rules().warehouses().values()) {
+      for (WarehouseRules warehouse : target.rules().warehouses().values()) {
         queuesOf(warehouse.name()).addAll(warehouse.queues().keySet());
       }
     }
     if (!names.get().contains(name)) {
-      reach.members().ask(Questions.QUEUES, "").rows().forEach(q -> add(q.warehouse(), q.name()));
+      target.members().ask(Questions.QUEUES, "").rows().forEach(q -> add(q.warehouse(), q.name()));
     }
     if (!names.get().contains(name)) {
       throw new SQLNonTransientException(

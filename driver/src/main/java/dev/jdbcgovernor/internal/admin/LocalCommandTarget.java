@@ -8,7 +8,7 @@ import dev.jdbcgovernor.internal.runtime.Members;
 import dev.jdbcgovernor.rules.Rules;
 import java.util.List;
 
-/** The reach of a command on a connection, or through Java or JMX. */
+/** The target of a command that arrives on a connection, or through Java or JMX. */
 record LocalCommandTarget(GovernorRuntime runtime) implements CommandTarget {
   @Override
   public Members members() {

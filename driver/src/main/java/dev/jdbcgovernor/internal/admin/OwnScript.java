@@ -52,15 +52,15 @@ final class OwnScript {
       if (command != null) {
         together.add(command);
       } else {
-        script.carryOut(together);
+        script.apply(together);
         script.runOther(part);
       }
     }
-    script.carryOut(together);
+    script.apply(together);
     return new Answer(script.results, script.warnings);
   }
 
-  private void carryOut(List<Command> commands) throws SQLException {
+  private void apply(List<Command> commands) throws SQLException {
     if (!commands.isEmpty()) {
       DataSourceContext dataSource = call.session().dataSource();
       warnings.addAll(Operations.run(dataSource.runtime(), commands));

@@ -5,7 +5,7 @@ import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class PlanNotes {
 
   private static String line(AnalyzeRun run) {
     QualifiedName table = run.table();
-    Due due = run.due();
+    DueAnalyze due = run.due();
     String ending =
         switch (run.outcome()) {
           case DONE ->

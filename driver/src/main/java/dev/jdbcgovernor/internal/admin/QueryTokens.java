@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Finds its way in the tokens of a query, without parsing it. */
+/** Searches the tokens of a query, without parsing it. */
 record QueryTokens(List<Token> all) {
   private static final Set<String> NOT_AN_ALIAS =
       Set.of(

@@ -25,7 +25,7 @@ public final class Questions {
   public static final Question<String, AnalyzeRun> ANALYZE_LOG =
       new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
 
-  static final Question<CancelRequest, CancelRequest.Result> DISMISS =
+  static final Question<CancelRequest, CancelRequest.Result> CANCEL =
       new Question<>("dismiss", CancelRequest.class, CancelRequest.Result.class, false);
 
   /** Has each member fetch the fleet's rules. */
@@ -41,7 +41,7 @@ public final class Questions {
         .serve(QUERY_LOG, none -> runtime.governor().getQueryLog())
         .serve(DIGESTS, none -> runtime.governor().getDigests())
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
-        .serve(DISMISS, dismissal -> List.of(dismissal.carryOut(runtime)))
+        .serve(CANCEL, request -> List.of(request.carryOut(runtime)))
         .serve(RULES, none -> List.of(runtime.fetchFleetRules()));
   }
 }

@@ -17,9 +17,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that outlive any connection. Each value keeps the text that its driver gave for it. */
+/**
+ * A copy of a result set that needs no connection. Each value keeps the text that its driver gave
+ * for it.
+ */
 public record Table(List<Column> columns, List<List<Cell>> rows) {
-  private static final List<Method> QUESTIONS =
+  private static final List<Method> METADATA_GETTERS =
       Stream.of(ResultSetMetaData.class.getDeclaredMethods())
           .filter(method -> method.getParameterCount() == 1)
           .toList();
@@ -52,7 +55,7 @@ public record Table(List<Column> columns, List<List<Cell>> rows) {
     List<Column> columns = new ArrayList<>();
     for (int i = 1; i <= width; i++) {
       Map<String, @Nullable Object> answers = new HashMap<>();
-      for (Method question : QUESTIONS) {
+      for (Method question : METADATA_GETTERS) {
         answers.put(question.getName(), Reflection.invoke(metaData, question, new Object[] {i}));
       }
       columns.add(new Column(answers));
@@ -104,7 +107,7 @@ public record Table(List<Column> columns, List<List<Cell>> rows) {
 
   private static Column textColumn(String label, int length) {
     Map<String, @Nullable Object> answers = new HashMap<>();
-    for (Method question : QUESTIONS) {
+    for (Method question : METADATA_GETTERS) {
       answers.put(
           question.getName(),
           switch (question.getName()) {

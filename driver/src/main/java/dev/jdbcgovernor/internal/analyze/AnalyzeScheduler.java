@@ -3,9 +3,9 @@ package dev.jdbcgovernor.internal.analyze;
 import dev.jdbcgovernor.internal.database.OwnConnections;
 import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.TableState;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
@@ -38,15 +38,15 @@ final class AnalyzeScheduler {
   private static final int WALL_TIME_PER_POLL = 100;
 
   private final Analyzer analyzer;
-  private final Runner runner;
-  private final Recorder recorder;
+  private final AnalyzeRunner runner;
+  private final UsageRecorder recorder;
   private final TableStatsRegistry tableStats;
   private final Supplier<OwnConnections> ownConnections;
 
-  /** The channel on which the next tick is scheduled. Closing it drops the tick. */
-  private final AtomicReference<@Nullable OwnConnections> tickingOn = new AtomicReference<>();
+  /** The connections on which the next tick is scheduled. Closing them drops the tick. */
+  private final AtomicReference<@Nullable OwnConnections> scheduledOn = new AtomicReference<>();
 
-  /** Each statement reports its use once a round, which spares it a clock read. */
+  /** Each statement reports its use once in each round, so it does not have to read the clock. */
   private final AtomicInteger round = new AtomicInteger();
 
   private volatile long lastActivity;
@@ -54,8 +54,8 @@ final class AnalyzeScheduler {
 
   AnalyzeScheduler(
       Analyzer analyzer,
-      Runner runner,
-      Recorder recorder,
+      AnalyzeRunner runner,
+      UsageRecorder recorder,
       TableStatsRegistry tableStats,
       Supplier<OwnConnections> ownConnections) {
     this.analyzer = analyzer;
@@ -73,11 +73,11 @@ final class AnalyzeScheduler {
     round.incrementAndGet();
   }
 
-  void keepGoing() {
+  void keepRunning() {
     lastActivity = System.nanoTime();
-    OwnConnections channel = ownConnections.get();
-    if (tickingOn.get() != channel && tickingOn.getAndSet(channel) != channel) {
-      channel.schedule(Lane.MAINTENANCE, () -> tick(channel), TICK);
+    OwnConnections connections = ownConnections.get();
+    if (scheduledOn.get() != connections && scheduledOn.getAndSet(connections) != connections) {
+      connections.schedule(Lane.MAINTENANCE, () -> tick(connections), TICK);
     }
   }
 
@@ -91,36 +91,37 @@ final class AnalyzeScheduler {
           if (recorder.tables().entrySet().stream()
               .anyMatch(entry -> isDueToChanges(entry.getKey(), entry.getValue().by()))) {
             closing.schedule(
-                Lane.MAINTENANCE, () -> runWhatIsDue(closing, Asker.CLOSING), Duration.ZERO);
+                Lane.MAINTENANCE, () -> runWhatIsDue(closing, Trigger.CLOSING), Duration.ZERO);
           }
         });
-    tableStats.shared.flush();
+    tableStats.fleetSync.flush();
     nextRound();
   }
 
   private boolean isDueToChanges(TableState table, TableUsage usage) {
-    Due due = analyzer.runsByItself(usage.rules) ? table.due(usage.rules, Asker.CLOSING) : null;
+    DueAnalyze due =
+        analyzer.runsByItself(usage.rules) ? table.due(usage.rules, Trigger.CLOSING) : null;
     return due != null && runner.mayRun(table.name(), due, usage.context, false);
   }
 
-  private void tick(OwnConnections channel) {
+  private void tick(OwnConnections connections) {
     boolean waiting = false;
     try {
       recorder.resolveInBackground();
-      tableStats.shared.exchangeSoon();
-      poll(channel);
-      waiting = runWhatIsDue(channel, Asker.BACKGROUND);
+      tableStats.fleetSync.exchangeSoon();
+      poll(connections);
+      waiting = runWhatIsDue(connections, Trigger.BACKGROUND);
     } finally {
       if (waiting || System.nanoTime() - lastActivity < IDLE_AFTER) {
-        channel.schedule(Lane.MAINTENANCE, () -> tick(channel), TICK);
+        connections.schedule(Lane.MAINTENANCE, () -> tick(connections), TICK);
       } else {
-        tickingOn.compareAndSet(channel, null);
+        scheduledOn.compareAndSet(connections, null);
       }
       nextRound();
     }
   }
 
-  private void poll(OwnConnections channel) {
+  private void poll(OwnConnections connections) {
     long start = System.nanoTime();
     if (start - nextPoll < 0 || start - lastActivity > IDLE_AFTER) {
       return;
@@ -136,8 +137,8 @@ final class AnalyzeScheduler {
             });
     long[] took = {0};
     if (!polled.isEmpty()) {
-      quietly(
-          channel,
+      runOrWarn(
+          connections,
           own -> {
             long began = System.nanoTime();
             runner.refresh(own, polled, false);
@@ -150,56 +151,56 @@ final class AnalyzeScheduler {
   }
 
   /** Returns whether a run waits for the time budget, or for a load to end. */
-  private boolean runWhatIsDue(OwnConnections channel, Asker asker) {
+  private boolean runWhatIsDue(OwnConnections connections, Trigger trigger) {
     boolean waiting = false;
-    for (Map.Entry<TableState, Recorder.Named> entry : recorder.tables().entrySet()) {
+    for (Map.Entry<TableState, UsageRecorder.LastUse> entry : recorder.tables().entrySet()) {
       TableState table = entry.getKey();
       TableUsage usage = entry.getValue().by();
-      Due due = analyzer.runsByItself(usage.rules) ? table.due(usage.rules, asker) : null;
+      DueAnalyze due = analyzer.runsByItself(usage.rules) ? table.due(usage.rules, trigger) : null;
       if (due == null || !tableStats.attempts(usage.context.role(), table.name()).areAllowed()) {
         continue;
       }
-      if (!mayRun(table, due, usage, asker)) {
+      if (!mayRun(table, due, usage, trigger)) {
         waiting = true;
         continue;
       }
-      Pending<Optional<AnalyzeRun>> run = Pending.fromNow();
+      PendingWork<Optional<AnalyzeRun>> run = PendingWork.fromNow();
       if (tableStats.running.putIfAbsent(table, run) == null) {
         Optional<AnalyzeRun> result = Optional.empty();
         try {
-          result = quietly(channel, own -> run(own, table, usage, asker));
+          result = runOrWarn(connections, own -> run(own, table, usage, trigger));
         } finally {
           tableStats.running.remove(table, run);
           run.result().complete(result);
         }
       }
       // A query may be waiting for this lane.
-      if (asker == Asker.BACKGROUND && !tableStats.running.isEmpty()) {
+      if (trigger == Trigger.BACKGROUND && !tableStats.running.isEmpty()) {
         return true;
       }
     }
     return waiting;
   }
 
-  private Optional<AnalyzeRun> run(Connection own, TableState table, TableUsage usage, Asker asker)
-      throws SQLException {
-    Supplier<@Nullable Due> dueNow =
+  private Optional<AnalyzeRun> run(
+      Connection own, TableState table, TableUsage usage, Trigger trigger) throws SQLException {
+    Supplier<@Nullable DueAnalyze> dueNow =
         () -> {
-          Due due = table.due(usage.rules, asker);
-          return due != null && mayRun(table, due, usage, asker) ? due : null;
+          DueAnalyze due = table.due(usage.rules, trigger);
+          return due != null && mayRun(table, due, usage, trigger) ? due : null;
         };
     return runner.runIfDue(own, table, dueNow, usage, 0);
   }
 
-  private boolean mayRun(TableState table, Due due, TableUsage usage, Asker asker) {
-    return runner.mayRun(table.name(), due, usage.context, asker == Asker.BACKGROUND)
+  private boolean mayRun(TableState table, DueAnalyze due, TableUsage usage, Trigger trigger) {
+    return runner.mayRun(table.name(), due, usage.context, trigger == Trigger.BACKGROUND)
         && !tableStats.isBeingLoaded(table.name(), due, usage.rules);
   }
 
-  private Optional<AnalyzeRun> quietly(
-      OwnConnections channel, SqlFunction<Connection, Optional<AnalyzeRun>> work) {
+  private Optional<AnalyzeRun> runOrWarn(
+      OwnConnections connections, SqlFunction<Connection, Optional<AnalyzeRun>> work) {
     try {
-      return channel.withConnection(Lane.MAINTENANCE, work);
+      return connections.withConnection(Lane.MAINTENANCE, work);
     } catch (SQLException e) {
       Log.sometimes(Level.WARNING, this, () -> "Could not read table statistics: " + Log.codeOf(e));
       return Optional.empty();

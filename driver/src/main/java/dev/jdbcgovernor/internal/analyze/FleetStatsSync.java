@@ -14,7 +14,7 @@ import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
-import dev.jdbcgovernor.internal.statistics.TableNews;
+import dev.jdbcgovernor.internal.statistics.TableDelta;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,12 +31,12 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a ledger in step with those of the other members on the same database: once a second while
- * it is in use, and at once after a bulk change. Without a fleet, or without Redis, it does nothing
- * and the ledger goes by what this JVM knows.
+ * Synchronizes a {@link TableStatsRegistry} with those of the other members on the same database:
+ * once a second while it is in use, and at once after a bulk change. Without a fleet, or without
+ * Redis, this class does nothing, and the registry has only what this JVM knows.
  */
-final class FleetStatsSync implements TableState.Audience {
-  /** Its message is the database's name. */
+final class FleetStatsSync implements TableState.DeltaListener {
+  /** A message on this topic is the database's name. */
   static final String TOPIC = "statistics";
 
   private static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -45,10 +45,10 @@ final class FleetStatsSync implements TableState.Audience {
   private final String database;
   private final boolean shareable;
   private final Worker worker = Worker.forApplicationCode("jdbc-governor-fleet-statistics");
-  private final Set<TableState> withNews = ConcurrentHashMap.newKeySet();
+  private final Set<TableState> withDelta = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean dueSoon = new AtomicBoolean();
   private final AtomicBoolean dueNow = new AtomicBoolean();
-  private final AtomicBoolean alertOthers = new AtomicBoolean();
+  private final AtomicBoolean notifyOthers = new AtomicBoolean();
   private final AtomicBoolean startOver = new AtomicBoolean();
 
   private final Cache<QualifiedName, Boolean> slowRuns =
@@ -58,7 +58,7 @@ final class FleetStatsSync implements TableState.Audience {
           .expireAfterWrite(INTERVAL)
           .build();
 
-  /** One call at a time, so that replies are merged in their order. */
+  /** Allows one call to Redis at a time, so that replies are merged in order. */
   private final ReentrantLock lock = new ReentrantLock();
 
   private long cursor;
@@ -83,17 +83,17 @@ final class FleetStatsSync implements TableState.Audience {
   }
 
   @Override
-  public boolean isListening() {
+  public boolean isEnabled() {
     return tableStats.isInFleet();
   }
 
   @Override
-  public void hasNews(TableState table, boolean urgent) {
-    if (withNews.size() < TableStatsRegistry.MAX_TABLES) {
-      withNews.add(table);
+  public void deltaAvailable(TableState table, boolean urgent) {
+    if (withDelta.size() < TableStatsRegistry.MAX_TABLES) {
+      withDelta.add(table);
     }
     if (urgent) {
-      alertOthers.set(true);
+      notifyOthers.set(true);
       exchangeNow();
     } else {
       exchangeSoon();
@@ -115,9 +115,9 @@ final class FleetStatsSync implements TableState.Audience {
     exchangeSoon();
   }
 
-  /** For a JVM that may be about to end. */
+  /** Sends unreported changes now, because the JVM may be about to end. */
   void flush() {
-    if (!withNews.isEmpty()) {
+    if (!withDelta.isEmpty()) {
       exchange();
     }
   }
@@ -129,11 +129,11 @@ final class FleetStatsSync implements TableState.Audience {
     }
     lock.lock();
     try {
-      boolean alert = alertOthers.getAndSet(false);
+      boolean mustNotify = notifyOthers.getAndSet(false);
       cursor = startOver.getAndSet(false) ? 0 : cursor;
       long columnsSince = cursor;
-      // News that keeps coming waits for the next exchange.
-      Iterator<TableState> tables = List.copyOf(withNews).iterator();
+      // Changes that arrive during this exchange wait for the next one.
+      Iterator<TableState> tables = List.copyOf(withDelta).iterator();
       Reply reply;
       do {
         reply =
@@ -141,7 +141,7 @@ final class FleetStatsSync implements TableState.Audience {
         merge(reply);
         cursor = reply.cursor();
       } while (reply.hasMore() || tables.hasNext());
-      if (alert) {
+      if (mustNotify) {
         CompletableFuture<?> unused = fleet.publish(TOPIC, database);
       }
     } catch (IOException unreachable) {
@@ -152,10 +152,10 @@ final class FleetStatsSync implements TableState.Audience {
   }
 
   /**
-   * Learns the latest of a table, and asks for the right to analyze it. Follow it with {@link
-   * #release}.
+   * Fetches a table's latest state, and asks for the right to analyze it. Call {@link #release}
+   * afterwards.
    *
-   * @return empty if this JVM may go ahead; else how long another member has been at it
+   * @return empty if this JVM may go ahead; else how long another member has been analyzing it
    */
   Optional<Duration> claim(TableState table) {
     Fleet fleet = tableStats.fleet();
@@ -164,7 +164,7 @@ final class FleetStatsSync implements TableState.Audience {
     }
     lock.lock();
     try {
-      Reply reply = Replies.await(fleet.statistics(database).claim(table.takeNews()));
+      Reply reply = Replies.await(fleet.statistics(database).claim(table.takeDelta()));
       merge(reply);
       return Optional.of(Duration.ofNanos(MICROSECONDS.toNanos(reply.heldFor())))
           .filter(held -> !held.isNegative());
@@ -182,12 +182,14 @@ final class FleetStatsSync implements TableState.Audience {
           run == null || run.outcome() != Outcome.DONE
               ? null
               : new SharedStatistics.Run(run.due().columns(), MICROSECONDS.convert(run.duration()));
-      // If it is lost, so is the link, and with that the claim.
+      // If this call is lost, the connection is lost too, and Redis then releases the claim.
       CompletableFuture<?> unused = fleet.statistics(database).release(table.name(), done);
     }
   }
 
-  /** Spares each query of the next second the question whether another member is still at it. */
+  /**
+   * For the next second, queries do not ask whether another member is still analyzing the table.
+   */
   void noteSlowRun(QualifiedName table) {
     slowRuns.put(table, true);
   }
@@ -207,12 +209,12 @@ final class FleetStatsSync implements TableState.Audience {
     }
   }
 
-  private List<TableNews> page(Iterator<TableState> tables) {
-    List<TableNews> page = new ArrayList<>();
+  private List<TableDelta> page(Iterator<TableState> tables) {
+    List<TableDelta> page = new ArrayList<>();
     while (tables.hasNext() && page.size() < SharedStatistics.PAGE) {
       TableState table = tables.next();
-      withNews.remove(table);
-      page.add(table.takeNews());
+      withDelta.remove(table);
+      page.add(table.takeDelta());
     }
     return page;
   }

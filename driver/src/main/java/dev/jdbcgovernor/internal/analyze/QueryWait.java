@@ -4,10 +4,10 @@ import dev.jdbcgovernor.internal.database.OwnConnections;
 import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.sql.PredicateColumn;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Connection;
@@ -26,19 +26,23 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a query back for work on a connection of ours. Limits are in nanoseconds. */
+/**
+ * Makes a query wait for a look-up or an ANALYZE on a connection of ours. Limits are in
+ * nanoseconds.
+ */
 final class QueryWait {
-  private final Runner runner;
-  private final Recorder recorder;
+  private final AnalyzeRunner runner;
+  private final UsageRecorder recorder;
   private final TableStatsRegistry tableStats;
   private final Supplier<OwnConnections> ownConnections;
 
   /** Look-ups run in order, so while this one is stuck every later one would be. */
-  private final AtomicReference<@Nullable Pending<Boolean>> oldestLookUp = new AtomicReference<>();
+  private final AtomicReference<@Nullable PendingWork<Boolean>> oldestLookUp =
+      new AtomicReference<>();
 
   QueryWait(
-      Runner runner,
-      Recorder recorder,
+      AnalyzeRunner runner,
+      UsageRecorder recorder,
       TableStatsRegistry tableStats,
       Supplier<OwnConnections> ownConnections) {
     this.runner = runner;
@@ -60,16 +64,16 @@ final class QueryWait {
     return false;
   }
 
-  /** Waits until the query, and the writes that may matter to it, are traced to their tables. */
+  /** Waits until the query, and the writes that may matter to it, have their tables resolved. */
   void forResolution(TableUsage usage, long limit, long deadline) throws SQLException {
-    Pending<Boolean> oldest = oldestLookUp.get();
+    PendingWork<Boolean> oldest = oldestLookUp.get();
     if ((usage.tables != null && !usage.explains && !recorder.hasExpedited())
         || !ownConnections.get().isAvailable()
-        || (oldest != null && oldest.hasOutlasted(limit))) {
+        || (oldest != null && oldest.isOverdue(limit))) {
       return;
     }
-    Pending<Boolean> lookUp =
-        new Pending<>(
+    PendingWork<Boolean> lookUp =
+        new PendingWork<>(
             ownConnections.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)),
             deadline - limit);
     oldestLookUp.updateAndGet(old -> old == null || old.result().isDone() ? lookUp : old);
@@ -85,13 +89,13 @@ final class QueryWait {
     for (int pass = 0; pass < 2 && System.nanoTime() - deadline < 0; pass++) {
       Map<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
       for (TableState table : tables.keySet()) {
-        Due due = dueFor(usage, table);
+        DueAnalyze due = dueFor(usage, table);
         boolean analyzed = runs.stream().anyMatch(run -> run.table().equals(table.name()));
         if (due == null || (analyzed && usage.explains && !due.worthWaiting())) {
           continue;
         }
-        Pending<Optional<AnalyzeRun>> run = start(table, usage, limit, deadline - limit);
-        if (usage.explains || !run.hasOutlasted(limit)) {
+        PendingWork<Optional<AnalyzeRun>> run = start(table, usage, limit, deadline - limit);
+        if (usage.explains || !run.isOverdue(limit)) {
           awaited.put(run.result(), unfinished(table, usage, due));
         }
       }
@@ -105,21 +109,22 @@ final class QueryWait {
     }
   }
 
-  private @Nullable Due dueFor(TableUsage usage, TableState table) {
-    Due due = table.due(usage.rules, usage.explains ? Asker.EXPLAIN : Asker.QUERY);
+  private @Nullable DueAnalyze dueFor(TableUsage usage, TableState table) {
+    DueAnalyze due = table.due(usage.rules, usage.explains ? Trigger.EXPLAIN : Trigger.QUERY);
     return due != null
             && (usage.explains || due.worthWaiting())
             && runner.mayRun(table.name(), due, usage.context, false)
             && !tableStats.isBeingLoaded(table.name(), due, usage.rules)
-            && !tableStats.shared.hasSlowRun(table.name())
+            && !tableStats.fleetSync.hasSlowRun(table.name())
         ? due
         : null;
   }
 
-  private Pending<Optional<AnalyzeRun>> start(
+  private PendingWork<Optional<AnalyzeRun>> start(
       TableState table, TableUsage usage, long limit, long waitingSince) {
-    Pending<Optional<AnalyzeRun>> mine = new Pending<>(new CompletableFuture<>(), waitingSince);
-    Pending<Optional<AnalyzeRun>> other = tableStats.running.putIfAbsent(table, mine);
+    PendingWork<Optional<AnalyzeRun>> mine =
+        new PendingWork<>(new CompletableFuture<>(), waitingSince);
+    PendingWork<Optional<AnalyzeRun>> other = tableStats.running.putIfAbsent(table, mine);
     if (other != null) {
       return other;
     }
@@ -137,7 +142,7 @@ final class QueryWait {
     return mine;
   }
 
-  private static AnalyzeRun unfinished(TableState table, TableUsage usage, Due due) {
+  private static AnalyzeRun unfinished(TableState table, TableUsage usage, DueAnalyze due) {
     return new AnalyzeRun(
         table.name(),
         usage.context.user(),

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.analyze;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.SessionWrites.Local;
+import dev.jdbcgovernor.internal.analyze.SessionWrites.LocalTable;
 import dev.jdbcgovernor.internal.analyze.SessionWrites.Written;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.database.Resolver;
@@ -11,9 +11,9 @@ import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.Outcome;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.CatalogReader;
@@ -35,8 +35,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Analyzes, on the application's own connection, what no other can see: temporary tables, and rows
- * that its open transaction has loaded. Only for a database where that leaves the transaction open.
+ * Analyzes, on the application's own connection, what no other connection can see: temporary
+ * tables, and rows that its open transaction has loaded. Only for a database where that leaves the
+ * transaction open.
  */
 final class SessionAnalysis {
   private static final int MAX_HINTS = 100;
@@ -45,7 +46,7 @@ final class SessionAnalysis {
   private final CatalogReader reader;
   private final Analyzer analyzer;
   private final Catalog catalog;
-  private final Runner runner;
+  private final AnalyzeRunner runner;
   private final TableStatsRegistry tableStats;
   private final Set<QualifiedName> hinted = ConcurrentHashMap.newKeySet();
 
@@ -53,7 +54,7 @@ final class SessionAnalysis {
       Vendor vendor,
       Analyzer analyzer,
       Catalog catalog,
-      Runner runner,
+      AnalyzeRunner runner,
       TableStatsRegistry tableStats) {
     this.reader = requireNonNull(vendor.catalogReader());
     this.analyzer = analyzer;
@@ -70,9 +71,9 @@ final class SessionAnalysis {
       long deadline)
       throws SQLException {
     Resolver resolver = catalog.resolver(query.context);
-    Map<QualifiedName, Local> tables = new LinkedHashMap<>();
+    Map<QualifiedName, LocalTable> tables = new LinkedHashMap<>();
     for (TableInfo table : scannedBy(query, resolver)) {
-      Local local =
+      LocalTable local =
           table.kind() == TableInfo.Kind.TEMPORARY
               ? writes.local(table.name(), true)
               : loaded(table, query.rules, writes, loads, resolver);
@@ -83,8 +84,9 @@ final class SessionAnalysis {
     recordPredicateColumns(query, tables);
 
     List<AnalyzeRun> runs = new ArrayList<>();
-    for (Local local : tables.values()) {
-      Due due = local.state.due(query.rules, query.explains ? Asker.EXPLAIN : Asker.QUERY);
+    for (LocalTable local : tables.values()) {
+      DueAnalyze due =
+          local.state.due(query.rules, query.explains ? Trigger.EXPLAIN : Trigger.QUERY);
       long leftMs = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
       if (due != null
           && leftMs > 0
@@ -98,7 +100,8 @@ final class SessionAnalysis {
   AnalyzeRun onRequest(TableUsage cause, TableInfo table, SessionWrites writes, Analyzer.Site site)
       throws SQLException {
     boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
-    Local local = temporary ? writes.local(table.name(), true) : new Local(table.name(), false);
+    LocalTable local =
+        temporary ? writes.local(table.name(), true) : new LocalTable(table.name(), false);
     local.info = null;
     if (table.kind() == TableInfo.Kind.VIEW || !describe(local, site)) {
       throw noSuchTable(table.name());
@@ -130,7 +133,11 @@ final class SessionAnalysis {
   }
 
   private AnalyzeRun run(
-      Local local, Due due, TableUsage cause, SessionWrites writes, Analyzer.Site site) {
+      LocalTable local,
+      DueAnalyze due,
+      TableUsage cause,
+      SessionWrites writes,
+      Analyzer.Site site) {
     AnalyzeRun run =
         runner.run(site, local.state, due, cause, true, site.inTransaction() ? due.changes() : 0);
     if (run.outcome() == Outcome.DONE && site.inTransaction()) {
@@ -140,7 +147,7 @@ final class SessionAnalysis {
   }
 
   /** The table, if this transaction has loaded it and may analyze it. */
-  private @Nullable Local loaded(
+  private @Nullable LocalTable loaded(
       TableInfo table,
       StatisticsRules rules,
       SessionWrites writes,
@@ -148,7 +155,7 @@ final class SessionAnalysis {
       Resolver resolver) {
     long rows = 0;
     long covered = 0;
-    boolean renewed = false;
+    boolean createdOrTruncated = false;
     boolean absent = table.kind() == TableInfo.Kind.UNKNOWN;
     for (Map.Entry<TableWriter, Written> load : loads.entrySet()) {
       TableWriter writer = load.getKey();
@@ -157,20 +164,22 @@ final class SessionAnalysis {
         rows += load.getValue().rows();
         covered += load.getValue().covered();
         absent |= writer.kind == TableWriter.Kind.DROPS && writer.mayWrite(table.name());
-        renewed |= writer.renews(table.name()) && (absent || !writer.createsOnlyIfAbsent());
+        createdOrTruncated |=
+            writer.createsOrTruncates(table.name()) && (absent || !writer.createsOnlyIfAbsent());
       }
     }
-    if (table.kind() == TableInfo.Kind.VIEW || (!renewed && rows < rules.analyzeBulkRows())) {
+    if (table.kind() == TableInfo.Kind.VIEW
+        || (!createdOrTruncated && rows < rules.analyzeBulkRows())) {
       return null;
     }
     // A transaction that created or truncated the table has the strongest lock on it already.
-    if (!renewed && !rules.analyzeInTransaction()) {
+    if (!createdOrTruncated && !rules.analyzeInTransaction()) {
       if (rows - covered >= rules.analyzeBulkRows()) {
         hint(table.name(), rows);
       }
       return null;
     }
-    Local local = writes.local(table.name(), false);
+    LocalTable local = writes.local(table.name(), false);
     long added = rows - Math.max(local.countedRows, covered);
     local.state.changed(added, 0, added >= rules.analyzeBulkRows(), System.nanoTime());
     local.countedRows = rows;
@@ -178,11 +187,11 @@ final class SessionAnalysis {
   }
 
   /** Returns whether the table exists. */
-  private boolean describe(Local local, Analyzer.Site site) throws SQLException {
+  private boolean describe(LocalTable local, Analyzer.Site site) throws SQLException {
     if (local.info == null) {
       QualifiedName name = local.state.name();
       List<TableInfo> found =
-          analyzer.shielded(
+          analyzer.withSavepoint(
               site,
               () -> {
                 analyzer.shape(site.connection(), name).ifPresent(local.state::describe);
@@ -199,7 +208,7 @@ final class SessionAnalysis {
     return local.info != null;
   }
 
-  private void recordPredicateColumns(TableUsage query, Map<QualifiedName, Local> tables) {
+  private void recordPredicateColumns(TableUsage query, Map<QualifiedName, LocalTable> tables) {
     if (tables.isEmpty()) {
       return;
     }
@@ -208,7 +217,7 @@ final class SessionAnalysis {
     Resolver resolver = catalog.resolver(query.context).overlaidWith(ownView);
     for (StatementFacts part : query.parts) {
       for (PredicateColumn column : part.predicateColumns(resolver)) {
-        Local local = tables.get(column.table());
+        LocalTable local = tables.get(column.table());
         if (local != null) {
           local.state.used(column.column(), column.uses());
         }

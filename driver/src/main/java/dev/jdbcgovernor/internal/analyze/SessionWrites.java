@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.analyze;
 
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.rules.StatisticsRules;
@@ -14,7 +14,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one connection has written that no other can see: uncommitted rows, and temporary tables.
+ * What one connection has written that no other connection can see: uncommitted rows, and temporary
+ * tables.
  */
 public final class SessionWrites {
   private static final int MAX_WRITERS = 1000;
@@ -45,34 +46,37 @@ public final class SessionWrites {
   }
 
   /** A table as this session sees it. */
-  static final class Local {
+  static final class LocalTable {
     final TableState state;
     final boolean temporary;
     @Nullable TableInfo info;
     long countedRows;
     boolean analyzedInTransaction;
 
-    Local(QualifiedName name, boolean temporary) {
+    LocalTable(QualifiedName name, boolean temporary) {
       this.state = new TableState(name, System::nanoTime);
       this.temporary = temporary;
     }
   }
 
   private final Map<TableWriter, Written> uncommitted = new LinkedHashMap<>();
-  private final Map<QualifiedName, Local> locals = new HashMap<>();
+  private final Map<QualifiedName, LocalTable> locals = new HashMap<>();
   private final Set<TableState> analyzedShared = new HashSet<>();
-  private final Set<TableState> toRepair = new HashSet<>();
-  private @Nullable TableStatsRegistry watcher;
+  private final Set<TableState> toAnalyzeAgain = new HashSet<>();
+  private @Nullable TableStatsRegistry registeredWith;
   private @Nullable TableUsage running;
   private long runningSince;
 
-  /** Anything to do at the end of the transaction; spares those that only read the monitor. */
+  /**
+   * Whether the end of the transaction has work to do. A transaction that only reads then takes no
+   * lock.
+   */
   private volatile boolean active;
 
   public synchronized void begin(TableUsage write) {
-    if (watcher != write.statistics.tableStats) {
-      watcher = write.statistics.tableStats;
-      watcher.watch(this);
+    if (registeredWith != write.statistics.tableStats) {
+      registeredWith = write.statistics.tableStats;
+      registeredWith.register(this);
     }
     running = write;
     runningSince = System.nanoTime();
@@ -89,18 +93,18 @@ public final class SessionWrites {
   /** Counts rows, which {@link #end} then commits or drops. */
   public synchronized void wrote(TableWriter writer, long rows) {
     if (writer.kind == TableWriter.Kind.ANALYZES) {
-      analyzedByHand(writer);
+      analyzedByApplication(writer);
       return;
     }
     active = true;
     if (rows >= writer.usage.rules.analyzeBulkRows()
-        || (writer.renews() && !writer.temporary.isEmpty())) {
+        || (writer.createsOrTruncates() && !writer.temporary.isEmpty())) {
       writer.usage.statistics.expectQueryAfter(writer.usage);
     }
     for (QualifiedName name : writer.temporary) {
       wroteTemporary(name, writer, rows);
     }
-    if (writer.renews()) {
+    if (writer.createsOrTruncates()) {
       locals.keySet().removeIf(writer::mayWrite);
     }
     boolean fits = uncommitted.size() < MAX_WRITERS || uncommitted.containsKey(writer);
@@ -128,18 +132,18 @@ public final class SessionWrites {
 
   public void end(boolean committed) {
     if (active) {
-      settle(committed);
+      endTransaction(committed);
     }
   }
 
-  private synchronized void settle(boolean committed) {
+  private synchronized void endTransaction(boolean committed) {
     if (committed) {
       uncommitted.forEach(this::commit);
     } else {
       undoAnalyses();
     }
-    toRepair.forEach(TableState::analysisRolledBack);
-    toRepair.clear();
+    toAnalyzeAgain.forEach(TableState::analysisRolledBack);
+    toAnalyzeAgain.clear();
     analyzedShared.clear();
     uncommitted.clear();
     locals.values().removeIf(local -> !local.temporary);
@@ -147,7 +151,7 @@ public final class SessionWrites {
     active = false;
   }
 
-  synchronized boolean isLoading(QualifiedName table, Due due, StatisticsRules rules) {
+  synchronized boolean isLoading(QualifiedName table, DueAnalyze due, StatisticsRules rules) {
     // Into an empty table any row is a load: ANALYZE would record none in pages that hold some.
     boolean empty = due.mayBeEmpty();
     if (running != null
@@ -174,25 +178,25 @@ public final class SessionWrites {
     }
     synchronized (this) {
       long rows = 0;
-      boolean renewed = false;
+      boolean createdOrTruncated = false;
       for (Map.Entry<TableWriter, Written> entry : uncommitted.entrySet()) {
         rows += entry.getValue().rows();
-        renewed |= entry.getKey().renews();
+        createdOrTruncated |= entry.getKey().createsOrTruncates();
       }
-      return renewed || rows >= rules.analyzeBulkRows()
+      return createdOrTruncated || rows >= rules.analyzeBulkRows()
           ? new LinkedHashMap<>(uncommitted)
           : Map.of();
     }
   }
 
-  synchronized Local local(QualifiedName name, boolean temporary) {
+  synchronized LocalTable local(QualifiedName name, boolean temporary) {
     if (locals.size() == MAX_LOCAL_TABLES && !locals.containsKey(name)) {
       locals.clear();
     }
-    return locals.computeIfAbsent(name, key -> new Local(name, temporary));
+    return locals.computeIfAbsent(name, key -> new LocalTable(name, temporary));
   }
 
-  synchronized void analyzedInTransaction(Local local, TableStatsRegistry tableStats) {
+  synchronized void analyzedInTransaction(LocalTable local, TableStatsRegistry tableStats) {
     active = true;
     local.analyzedInTransaction = true;
     if (!local.temporary) {
@@ -203,8 +207,11 @@ public final class SessionWrites {
     }
   }
 
-  /** Of committed rows the server's counters tell; of these only the statement does. */
-  private void analyzedByHand(TableWriter analyze) {
+  /**
+   * The server's counters show an ANALYZE of committed rows. For uncommitted rows, only the
+   * statement shows it.
+   */
+  private void analyzedByApplication(TableWriter analyze) {
     analyze.temporary.forEach(locals::remove);
     locals.values().removeIf(local -> !local.temporary && analyze.mayWrite(local.state.name()));
     uncommitted.replaceAll(
@@ -234,7 +241,7 @@ public final class SessionWrites {
         }
       }
     }
-    // Rows are set against those covered; these have no count.
+    // These statements have no row count to compare with the covered rows.
     boolean uncounted =
         writer.kind == TableWriter.Kind.TRUNCATES || writer.kind == TableWriter.Kind.REFRESHES;
     if (!(uncounted && written.analyzed())) {
@@ -245,9 +252,9 @@ public final class SessionWrites {
 
   /** The statistics are rolled back, but the row estimate that came with them is not. */
   private void undoAnalyses() {
-    toRepair.addAll(analyzedShared);
+    toAnalyzeAgain.addAll(analyzedShared);
     locals.values().removeIf(local -> !local.temporary);
-    for (Local local : locals.values()) {
+    for (LocalTable local : locals.values()) {
       if (local.analyzedInTransaction) {
         local.state.analysisRolledBack();
         local.info = null;

@@ -33,9 +33,9 @@ public final class Statistics {
   private final Vendor vendor;
   private final Analyzer analyzer;
   private final Supplier<OwnConnections> ownConnections;
-  private final Runner runner;
-  private final Recorder recorder;
-  private final AnalyzeScheduler upkeep;
+  private final AnalyzeRunner runner;
+  private final UsageRecorder recorder;
+  private final AnalyzeScheduler scheduler;
   private final SessionAnalysis inSession;
   private final QueryWait queryWait;
 
@@ -49,9 +49,9 @@ public final class Statistics {
     this.analyzer = analyzer;
     this.ownConnections = ownConnections;
     this.tableStats = tableStats;
-    this.runner = new Runner(analyzer, tableStats);
-    this.recorder = new Recorder(catalog, runner, tableStats, ownConnections);
-    this.upkeep = new AnalyzeScheduler(analyzer, runner, recorder, tableStats, ownConnections);
+    this.runner = new AnalyzeRunner(analyzer, tableStats);
+    this.recorder = new UsageRecorder(catalog, runner, tableStats, ownConnections);
+    this.scheduler = new AnalyzeScheduler(analyzer, runner, recorder, tableStats, ownConnections);
     this.inSession = new SessionAnalysis(vendor, analyzer, catalog, runner, tableStats);
     this.queryWait = new QueryWait(runner, recorder, tableStats, ownConnections);
   }
@@ -111,7 +111,8 @@ public final class Statistics {
   /**
    * Analyzes a table's recorded columns on request.
    *
-   * @param site the asker's connection, which is used where ANALYZE leaves a transaction open
+   * @param site the connection that made the request, which is used where ANALYZE leaves a
+   *     transaction open
    */
   public AnalyzeRun analyzeNow(
       SqlFacts facts,
@@ -150,7 +151,7 @@ public final class Statistics {
   /** Resolves every statement seen so far, and drops what is recorded of tables that are gone. */
   public void catchUp(Collection<TableState> toCheck, Duration limit) throws SQLException {
     ownConnections.get().await(Lane.LOOKUPS, limit, recorder::resolveAll);
-    tableStats.shared.exchange();
+    tableStats.fleetSync.exchange();
     // A batch at a time, so that other look-ups get their turn.
     List<TableState> all = List.copyOf(toCheck);
     for (int from = 0; from < all.size(); from += 100) {
@@ -175,22 +176,22 @@ public final class Statistics {
   /** Statements record their columns again the next time that they run. */
   public void forgetPredicateColumns(QualifiedName table) {
     tableStats.table(table).forgetPredicateColumns();
-    upkeep.nextRound();
+    scheduler.nextRound();
   }
 
-  /** Closes the channel, once what is due has had its chance. */
+  /** Closes our connections, after a last chance to run what is due. */
   public void close(OwnConnections closing) {
-    upkeep.close(closing);
+    scheduler.close(closing);
   }
 
   int round() {
-    return upkeep.round();
+    return scheduler.round();
   }
 
   void record(TableUsage usage) {
-    usage.recordedInRound = upkeep.round();
+    usage.recordedInRound = scheduler.round();
     recorder.record(usage);
-    upkeep.keepGoing();
+    scheduler.keepRunning();
   }
 
   /** Opens our connection and reads the catalog while the load goes on, not while a query waits. */
@@ -202,6 +203,6 @@ public final class Statistics {
 
   void resolveSoon(TableUsage usage) {
     recorder.expedite(usage);
-    upkeep.keepGoing();
+    scheduler.keepRunning();
   }
 }

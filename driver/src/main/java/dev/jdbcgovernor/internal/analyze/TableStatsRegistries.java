@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ledgers of the databases that one rules source has reached. It keeps none of them alive, so
- * it counts their runs itself.
+ * The registries of the databases that one rules source is used with. It holds them weakly, so it
+ * counts their runs itself.
  */
 public final class TableStatsRegistries {
   private final Cache<TableStatsRegistry, Boolean> tableStatsRegistries =
@@ -26,24 +26,24 @@ public final class TableStatsRegistries {
   public void add(TableStatsRegistry tableStats) {
     if (tableStatsRegistries.asMap().putIfAbsent(tableStats, true) == null) {
       tableStats.reportRunsTo(this);
-      if (fleet != null && tableStats.shared.isShareable()) {
+      if (fleet != null && tableStats.fleetSync.isShareable()) {
         tableStats.joinFleet();
       }
     }
   }
 
-  /** Call it for each new member, before it joins and before a ledger is added. */
+  /** Call it for each new member, before it joins and before a registry is added. */
   public void shareWith(Fleet member) {
     fleet = member;
     member.subscribe(
         FleetStatsSync.TOPIC,
         (sender, database) ->
-            named(database).forEach(tableStats -> tableStats.shared.exchangeNow()));
+            named(database).forEach(tableStats -> tableStats.fleetSync.exchangeNow()));
     member.addListener(
         new Fleet.Listener() {
           @Override
           public void joined() {
-            all().forEach(tableStats -> tableStats.shared.rejoined());
+            all().forEach(tableStats -> tableStats.fleetSync.rejoined());
           }
         });
   }

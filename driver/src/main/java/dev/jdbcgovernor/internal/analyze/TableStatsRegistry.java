@@ -4,9 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
+import dev.jdbcgovernor.internal.statistics.AnalyzeAttempts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Attempts;
-import dev.jdbcgovernor.internal.statistics.Due;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TimeBudget;
@@ -32,36 +32,36 @@ public final class TableStatsRegistry {
 
   final TimeBudget budget = new TimeBudget(System::nanoTime);
 
-  /** So that many triggers, from any user, cause one run. */
-  final Map<TableState, Pending<Optional<AnalyzeRun>>> running = new ConcurrentHashMap<>();
+  /** The runs in progress. Many triggers, from any user, share one run. */
+  final Map<TableState, PendingWork<Optional<AnalyzeRun>>> running = new ConcurrentHashMap<>();
 
   private final Registry<QualifiedName, TableState> tables = new Registry<>(MAX_TABLES);
-  private final Cache<UserAndTable, Attempts> attempts =
+  private final Cache<UserAndTable, AnalyzeAttempts> attempts =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
   private final Cache<SessionWrites, Boolean> writers =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
-  private final Cache<TableStatsRegistries, Boolean> counters =
+  private final Cache<TableStatsRegistries, Boolean> rulesSources =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
   private final Deque<AnalyzeRun> log = new ArrayDeque<>();
   private volatile long lastBulkChange = System.nanoTime() - RECENT;
 
-  final FleetStatsSync shared;
+  final FleetStatsSync fleetSync;
   private volatile boolean inFleet;
 
   /**
    * @param identity equal in all JVMs that reach the database, or null if no other can
    */
   public TableStatsRegistry(@Nullable String identity) {
-    shared = new FleetStatsSync(this, identity);
+    fleetSync = new FleetStatsSync(this, identity);
   }
 
   /** The name by which the members of a fleet know the database. */
   public String nameInFleet() {
-    return shared.database();
+    return fleetSync.database();
   }
 
   public TableState table(QualifiedName name) {
-    return tables.get(name, key -> new TableState(key, System::nanoTime, shared));
+    return tables.get(name, key -> new TableState(key, System::nanoTime, fleetSync));
   }
 
   public Collection<TableState> tables() {
@@ -80,8 +80,8 @@ public final class TableStatsRegistry {
     log.addLast(run);
   }
 
-  void reportRunsTo(TableStatsRegistries counter) {
-    counters.put(counter, true);
+  void reportRunsTo(TableStatsRegistries source) {
+    rulesSources.put(source, true);
   }
 
   void joinFleet() {
@@ -92,10 +92,10 @@ public final class TableStatsRegistry {
     return inFleet;
   }
 
-  /** That of any rules source that reaches the database; null unless one is joined at present. */
+  /** The fleet of any rules source that uses the database, or null if none is joined at present. */
   @Nullable Fleet fleet() {
     if (inFleet) {
-      for (TableStatsRegistries source : counters.asMap().keySet()) {
+      for (TableStatsRegistries source : rulesSources.asMap().keySet()) {
         Fleet fleet = source.fleet();
         if (fleet != null && fleet.isJoined()) {
           return fleet;
@@ -107,19 +107,20 @@ public final class TableStatsRegistry {
 
   /** Every run is counted, also a repeated failure that stays out of the log. */
   void count(Outcome outcome) {
-    counters.asMap().keySet().forEach(counter -> counter.count(outcome));
+    rulesSources.asMap().keySet().forEach(source -> source.count(outcome));
   }
 
-  Attempts attempts(String user, QualifiedName table) {
-    return attempts.get(new UserAndTable(user, table), key -> new Attempts(System::nanoTime));
+  AnalyzeAttempts attempts(String user, QualifiedName table) {
+    return attempts.get(
+        new UserAndTable(user, table), key -> new AnalyzeAttempts(System::nanoTime));
   }
 
-  void watch(SessionWrites session) {
+  void register(SessionWrites session) {
     writers.put(session, true);
   }
 
   /** An ANALYZE from outside would miss that transaction's rows, and record the table as small. */
-  boolean isBeingLoaded(QualifiedName table, Due due, StatisticsRules rules) {
+  boolean isBeingLoaded(QualifiedName table, DueAnalyze due, StatisticsRules rules) {
     return writers.asMap().keySet().stream()
         .anyMatch(session -> session.isLoading(table, due, rules));
   }

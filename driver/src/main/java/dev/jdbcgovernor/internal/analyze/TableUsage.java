@@ -78,7 +78,7 @@ public final class TableUsage {
     return explains;
   }
 
-  /** Notes an execution. Nearly always two reads and a comparison. */
+  /** Records an execution. This nearly always costs only two reads and a comparison. */
   public void executing() {
     if (recordedInRound != statistics.round()) {
       statistics.record(this);

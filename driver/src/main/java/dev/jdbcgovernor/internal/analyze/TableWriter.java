@@ -14,7 +14,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One statement's way of changing its tables. Commits are kept until the tables are resolved. */
+/**
+ * Describes how one statement changes its tables. Commits are kept until the tables are resolved.
+ */
 public final class TableWriter {
   enum Kind {
     CHANGES,
@@ -82,12 +84,15 @@ public final class TableWriter {
   }
 
   /** Whether the transaction has the table to itself from here on. */
-  boolean renews() {
+  boolean createsOrTruncates() {
     return kind == Kind.CREATES || kind == Kind.TRUNCATES;
   }
 
-  /** As {@link #renews}, for one table: not the parent of a new partition, which it names too. */
-  boolean renews(QualifiedName table) {
+  /**
+   * As {@link #createsOrTruncates}, for one table: not the parent of a new partition, which it
+   * names too.
+   */
+  boolean createsOrTruncates(QualifiedName table) {
     return kind == Kind.CREATES
         ? !shared.isEmpty() && usage.context.fold(shared.get(0).name()).equals(table.name())
         : kind == Kind.TRUNCATES && mayWrite(table);
@@ -123,7 +128,7 @@ public final class TableWriter {
                   || kind == Kind.DROPS
                   || bulk
                   || pendingRows > usage.rules.analyzeThreshold());
-      credit();
+      applyPending();
     }
     if (bulk) {
       usage.statistics.tableStats.noteBulkChange();
@@ -135,10 +140,10 @@ public final class TableWriter {
 
   synchronized void resolved(List<TableState> states) {
     tables = states;
-    credit();
+    applyPending();
   }
 
-  private void credit() {
+  private void applyPending() {
     if (tables == null || !pending) {
       return;
     }

@@ -1,7 +1,11 @@
 /**
- * Feeds the statistics policy, and runs the ANALYZE that it finds due. Start at {@link
- * dev.jdbcgovernor.internal.analyze.Statistics}. Tables that every session can see are analyzed on
- * a connection of ours; those that only one can, by {@code SessionAnalysis} on that one.
+ * Records what statements read and write, and runs the ANALYZE that becomes due. Start at {@link
+ * dev.jdbcgovernor.internal.analyze.Statistics}, which serves one database user. {@code
+ * TableStatsRegistry} holds the state that all users of a database share.
+ *
+ * <p>{@code AnalyzeRunner} runs every ANALYZE, for one of three callers: {@code AnalyzeScheduler}
+ * in the background, {@code QueryWait} before a query, and {@code SessionAnalysis} for rows that
+ * only one connection can see. Only the last uses the application's connection.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.analyze;

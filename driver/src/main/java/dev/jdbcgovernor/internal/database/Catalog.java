@@ -50,7 +50,7 @@ public final class Catalog {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
   private final Set<QualifiedName> toRefresh = ConcurrentHashMap.newKeySet();
 
-  /** The channel on which a refresh is scheduled. Closing it drops the refresh. */
+  /** The connections on which a refresh is scheduled. Closing them drops the refresh. */
   private final AtomicReference<@Nullable OwnConnections> refreshingOn = new AtomicReference<>();
 
   private volatile long trustedFrom = System.nanoTime();
@@ -73,7 +73,7 @@ public final class Catalog {
                 missing -> ownConnections.get().ask(own -> readOnce(own, missing), MAX_WAIT)));
   }
 
-  /** For a thread that has a connection of ours in hand. */
+  /** For a thread that already holds a connection of ours. */
   public Resolver resolver(SessionContext context, Connection own) {
     return new Resolver(vendor, context, names -> find(names, missing -> read(own, missing)));
   }
@@ -150,7 +150,7 @@ public final class Catalog {
   }
 
   /**
-   * A flood of one new statement lines up many look-ups of the same names. If each went to the
+   * A flood of one new statement causes many look-ups of the same names. If each went to the
    * database, the last would run out of time, and their statements miss their queue.
    */
   private Map<QualifiedName, TableInfo> readOnce(Connection own, Set<QualifiedName> names)
@@ -177,9 +177,9 @@ public final class Catalog {
     if (toRefresh.size() < MAX_ENTRIES) {
       toRefresh.add(name);
     }
-    OwnConnections channel = ownConnections.get();
-    if (refreshingOn.getAndSet(channel) != channel) {
-      channel.schedule(OwnConnections.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
+    OwnConnections connections = ownConnections.get();
+    if (refreshingOn.getAndSet(connections) != connections) {
+      connections.schedule(OwnConnections.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
     }
   }
 

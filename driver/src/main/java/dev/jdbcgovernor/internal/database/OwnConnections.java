@@ -35,11 +35,11 @@ public final class OwnConnections {
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
   private static final Duration GRACE_AT_CLOSE = Duration.ofSeconds(1);
 
-  /** Work of one lane runs in order. */
+  /** Each lane has one thread, which runs that lane's work in order. */
   public enum Lane {
     LOOKUPS(Duration.ofSeconds(30)),
     MAINTENANCE(Duration.ofHours(1)),
-    /** Runs the application's SQL, so its connection serves once and keeps nothing of it. */
+    /** Runs the application's SQL, so its connection is used once and then closed. */
     VIEWS(Duration.ofHours(1));
 
     private final Duration networkTimeout;
@@ -49,24 +49,24 @@ public final class OwnConnections {
     }
   }
 
-  private record Kept(Connection connection, long since) {}
+  private record IdleConnection(Connection connection, long since) {}
 
   private final Supplier<ConnectionSource> sources;
   private final SqlFunction<Connection, Boolean> areScarce;
   private final Map<Lane, Worker> workers = new ConcurrentHashMap<>();
   private final Set<Lane> stopped = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable Kept> kept = new AtomicReference<>();
+  private final AtomicReference<@Nullable IdleConnection> idleConnection = new AtomicReference<>();
   private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean idleCheckPending = new AtomicBoolean();
   private volatile long unavailableUntil = System.nanoTime();
   private volatile boolean closed;
   private volatile @Nullable Duration idleLimit;
 
-  /** When a look-up began to borrow from the application's pool, for as long as it is at it. */
+  /** When a look-up began to borrow from the application's pool, or null if none is borrowing. */
   private volatile @Nullable Long borrowingSince;
 
   /**
-   * Makes a channel, which opens nothing yet.
+   * Opens no connection yet.
    *
    * @param sources gives the latest source that worked
    * @param areScarce whether the application may need the place that a connection of ours takes
@@ -148,7 +148,7 @@ public final class OwnConnections {
   /** Only for the lane's own thread. */
   public <T extends @Nullable Object> T withConnection(Lane lane, SqlFunction<Connection, T> work)
       throws SQLException {
-    Kept reused = lane == Lane.VIEWS ? null : kept.getAndSet(null);
+    IdleConnection reused = lane == Lane.VIEWS ? null : idleConnection.getAndSet(null);
     if (reused != null) {
       try {
         return runAndKeep(reused.connection(), lane, work);
@@ -156,7 +156,7 @@ public final class OwnConnections {
         if (!reused.connection().isClosed()) {
           throw e;
         }
-        // The server ended it while it lay idle.
+        // The server ended it while it was idle.
       }
     }
     if (closed || System.nanoTime() - unavailableUntil < 0) {
@@ -198,7 +198,7 @@ public final class OwnConnections {
     closed = true;
     inUse.forEach(OwnConnections::abort);
     workers.values().forEach(worker -> worker.awaitEnd(GRACE_AT_CLOSE));
-    closeKept();
+    closeIdleConnection();
   }
 
   private void stop(Lane lane) {
@@ -245,10 +245,11 @@ public final class OwnConnections {
       inUse.remove(connection);
       if (!usable
           || lane == Lane.VIEWS
-          || !kept.compareAndSet(null, new Kept(connection, System.nanoTime()))) {
+          || !idleConnection.compareAndSet(
+              null, new IdleConnection(connection, System.nanoTime()))) {
         closeQuietly(connection);
       } else if (closed) {
-        closeKept();
+        closeIdleConnection();
       } else {
         checkIdlenessLater();
       }
@@ -263,19 +264,19 @@ public final class OwnConnections {
 
   private void closeIfIdle() {
     idleCheckPending.set(false);
-    Kept idle = kept.get();
+    IdleConnection idle = idleConnection.get();
     if (idle == null) {
       return;
     }
     if (System.nanoTime() - idle.since() < idleLimit().toNanos()) {
       checkIdlenessLater();
-    } else if (kept.compareAndSet(idle, null)) {
+    } else if (idleConnection.compareAndSet(idle, null)) {
       closeQuietly(idle.connection());
     }
   }
 
-  private void closeKept() {
-    Kept idle = kept.getAndSet(null);
+  private void closeIdleConnection() {
+    IdleConnection idle = idleConnection.getAndSet(null);
     if (idle != null) {
       closeQuietly(idle.connection());
     }

@@ -26,16 +26,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks every member a question, and gathers the answers. This JVM answers its own directly, so it
- * is heard without a fleet and without Redis.
+ * Asks every member a question, and collects the answers. This JVM answers directly, so its rows
+ * are there even without a fleet or without Redis.
  */
 public final class Members {
   static final String ASK = "ask";
   static final String ANSWER = "answer";
 
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  /** All answers come down one connection, on which the asker's own lease is renewed too. */
+  /** All answers arrive on one connection, which the renewal of the sender's lease needs too. */
   private static final int CHARS_OF_ALL_ANSWERS = 2 << 20;
 
   private static final int MIN_CHARS_OF_ONE = 16 << 10;
@@ -44,7 +44,7 @@ public final class Members {
   /**
    * A question as it is sent, before its encoded argument.
    *
-   * @param untilMs on Redis's clock, when the asker stops waiting
+   * @param untilMs on Redis's clock, when the sender stops waiting
    */
   record Request(long id, String question, long untilMs, int maxChars, String argument) {
     static Request parse(String message) {
@@ -62,15 +62,15 @@ public final class Members {
     }
   }
 
-  private record Arrival(String member, String answer) {}
+  private record Received(String member, String answer) {}
 
   private final Supplier<@Nullable Peers> fleet;
   private final @Nullable Respondent own;
   private final AtomicLong lastId = new AtomicLong();
-  private final Map<String, BlockingQueue<Arrival>> open = new ConcurrentHashMap<>();
+  private final Map<String, BlockingQueue<Received>> open = new ConcurrentHashMap<>();
 
   /**
-   * @param own null for a visitor, who has no answers
+   * @param own null for an operator, who has no answers
    */
   public Members(Supplier<@Nullable Peers> fleet, @Nullable Respondent own) {
     this.fleet = fleet;
@@ -123,26 +123,26 @@ public final class Members {
 
   private <Q> Map<String, String> gather(
       Peers peers, Question<Q, ?> question, Q argument, Set<String> asked) throws IOException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    Peers.Roll roll = Replies.await(peers.roll());
-    asked.addAll(roll.members());
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
+    Peers.MemberList memberList = Replies.await(peers.memberList());
+    asked.addAll(memberList.members());
     asked.remove(peers.self());
     Map<String, String> answers = new HashMap<>();
     var request =
         new Request(
             lastId.incrementAndGet(),
             question.name(),
-            roll.nowMs() + PATIENCE.toMillis(),
+            memberList.nowMs() + TIMEOUT.toMillis(),
             Math.max(MIN_CHARS_OF_ONE, CHARS_OF_ALL_ANSWERS / Math.max(1, asked.size())),
             requireNonNull(peers.codec().encode(argument)));
-    BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>(2 * asked.size() + 100);
-    open.put("" + request.id(), arrivals);
+    BlockingQueue<Received> inbox = new LinkedBlockingQueue<>(2 * asked.size() + 100);
+    open.put("" + request.id(), inbox);
     try {
       CompletableFuture<Long> sent = peers.publish(ASK, request.message());
-      // A killed member is still on the roll but does not listen; a frozen one listens for ever.
+      // A killed member is still listed, but is not subscribed. A frozen member stays subscribed.
       long listeners = Replies.await(sent) - (own == null ? 0 : 1);
       while (answers.size() < listeners && !answers.keySet().containsAll(asked)) {
-        Arrival next = arrivals.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        Received next = inbox.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         if (next == null) {
           break;
         }
@@ -158,9 +158,9 @@ public final class Members {
 
   private void receive(String member, String message) {
     String[] idAndAnswer = message.split(" ", 2);
-    BlockingQueue<Arrival> arrivals = open.get(idAndAnswer[0]);
-    if (arrivals != null) {
-      arrivals.offer(new Arrival(member, idAndAnswer[1]));
+    BlockingQueue<Received> inbox = open.get(idAndAnswer[0]);
+    if (inbox != null) {
+      inbox.offer(new Received(member, idAndAnswer[1]));
     }
   }
 

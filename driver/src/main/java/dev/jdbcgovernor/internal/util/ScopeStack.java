@@ -40,7 +40,9 @@ public final class ScopeStack<T> {
   @SuppressWarnings("ThreadLocalUsage") // Each stack is itself a static field.
   private final ThreadLocal<@Nullable Frame> frames = new ThreadLocal<>();
 
-  /** Spares an application that opens none the look-up. A thread sees its own write. */
+  /**
+   * An application that opens no scope skips the thread-local look-up. A thread sees its own write.
+   */
   private boolean everUsed;
 
   public Frame open(T value) {

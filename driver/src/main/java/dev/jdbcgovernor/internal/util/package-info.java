@@ -1,4 +1,8 @@
-/** Small tools that know nothing of governing. */
+/**
+ * Small, independent helpers that know nothing of queues or rules. Most code needs only {@link
+ * dev.jdbcgovernor.internal.util.Log} for messages and {@link
+ * dev.jdbcgovernor.internal.util.Queries} for SQL of our own.
+ */
 @NullMarked
 package dev.jdbcgovernor.internal.util;
 

@@ -7,11 +7,11 @@ import java.util.List;
  * This JVM as one member of a fleet. It is either joined, or on its own and trying to join.
  *
  * <p>Listeners and subscribers are called on one thread of the fleet's, in order. They may block
- * it, at the cost of later events; they cannot hold up an admission or a lease.
+ * it, which delays later events but never an admission or a lease.
  */
 public interface Fleet extends Peers {
 
-  /** Hears of changes in this member's standing. */
+  /** Is told when this member joins or falls back, and when the members change. */
   interface Listener {
     /** It has joined, or joined again. Messages may have been missed, and the store be empty. */
     default void joined() {}
@@ -23,14 +23,17 @@ public interface Fleet extends Peers {
   }
 
   /** Begins to join, and waits until that has succeeded or failed once, or the time is up. */
-  void start(Duration patience);
+  void start(Duration timeout);
 
   boolean isJoined();
 
-  /** Sorted, and with this one. While it is not joined, those that it last knew of. */
+  /**
+   * The members' names, sorted, with this member's. While it is not joined, these are the last
+   * known names.
+   */
   List<String> members();
 
-  /** How often it has had to go on alone. */
+  /** How often this member has had to go on without the store. */
   long fallbacks();
 
   void addListener(Listener listener);

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.fleet;
 
 /**
- * Where a fleet meets.
+ * The address of the store that a fleet shares.
  *
  * @param uri may hold a password
  * @param prefix begins every key and channel, so that fleets can share a server

@@ -15,9 +15,9 @@ public interface FleetProvider {
   Fleet create(FleetAddress address, BiConsumer<Level, String> log);
 
   /**
-   * Connects as an operator, who is no member. No message repeats a password.
+   * Connects as an operator, who is not a member. No message repeats a password.
    *
    * @throws IllegalArgumentException if the URI cannot be used
    */
-  Peers visit(FleetAddress address, BiConsumer<Level, String> log) throws IOException;
+  Peers connectAsOperator(FleetAddress address, BiConsumer<Level, String> log) throws IOException;
 }

@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A waiter's request for a loan, to the other JVMs that hold its queue's slots. Only they know what
- * their holders are doing, so it tells them what its thread holds.
+ * A waiter's request for a loan, to the other JVMs that hold its queue's slots. Only those JVMs
+ * know what their holders are doing, so the request says which locks the waiter's thread holds.
  *
- * @param stalledNanos how long the fleet's line has stood still
+ * @param stalledNanos how long the fleet's queue has admitted no waiter
  */
 public record LoanRequest(
     long stalledNanos, boolean holdsSlot, boolean mayHoldLock, List<Locker> lockers) {
@@ -16,7 +16,7 @@ public record LoanRequest(
    * One of the thread's database sessions.
    *
    * @param server equal for sessions whose ids and locks can be compared
-   * @param tables the bare names of those that it wrote or locked
+   * @param tables the bare names of the tables that the session wrote or locked
    */
   public record Locker(String server, long sessionId, Set<String> tables) {}
 

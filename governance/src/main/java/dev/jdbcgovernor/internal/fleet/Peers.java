@@ -3,7 +3,10 @@ package dev.jdbcgovernor.internal.fleet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** What both a member and a visiting operator can do: talk to members, and reach the rules. */
+/**
+ * What both a member and an operator can do: send messages to members, and read or change the
+ * rules.
+ */
 public interface Peers extends AutoCloseable {
 
   /** Gets the messages of one topic. */
@@ -12,13 +15,13 @@ public interface Peers extends AutoCloseable {
   }
 
   /** The members, sorted, at a time on the store's clock. */
-  record Roll(long nowMs, List<String> members) {}
+  record MemberList(long nowMs, List<String> members) {}
 
   /** The name that others reply to: unique, and made of letters, digits and {@code ._-}. */
   String self();
 
-  /** Asks the store. */
-  CompletableFuture<Roll> roll();
+  /** Reads the members from the store. */
+  CompletableFuture<MemberList> memberList();
 
   /**
    * Listens to a topic, whether its messages are sent to all or to this one.
@@ -34,7 +37,7 @@ public interface Peers extends AutoCloseable {
    */
   CompletableFuture<Long> publish(String topic, String message);
 
-  /** As {@link #publish}, to one member or visitor. */
+  /** As {@link #publish}, to one member or operator. */
   CompletableFuture<Long> send(String member, String topic, String message);
 
   /** Returns the codec for the records inside messages. */

@@ -3,8 +3,8 @@ package dev.jdbcgovernor.internal.fleet;
 import java.util.Map;
 
 /**
- * One queue's slots, line and rate as the whole fleet has them. A member makes numbered claims;
- * each waits in the fleet's line, or has a slot, until the member drops it.
+ * One queue's slots, waiters and rate, counted over the whole fleet. A member makes claims, which
+ * are numbered requests for a slot. A claim waits, or has a slot, until the member drops it.
  *
  * <p>No method blocks or calls the {@link Owner}. Calls take effect in order, and answers come
  * later.
@@ -29,7 +29,7 @@ public interface SharedQueue {
 
     void queued(long claim);
 
-    /** The line is full, and the claim is no more. */
+    /** The queue is full, and the claim no longer exists. */
     void refused(long claim);
 
     /**
@@ -40,19 +40,19 @@ public interface SharedQueue {
     void returned(long claim, boolean used);
 
     /**
-     * Tells how the fleet's queue stands, now and then while this member has a claim in line.
+     * Tells how the fleet's queue stands, now and then while this member has a waiting claim.
      *
      * @param moves changes whenever a waiter is admitted
      */
     void counted(int running, int waiting, long moves);
 
     /** The only call that may block. The keys name the borrowers, for {@link #lend}. */
-    void consider(Map<String, LoanRequest> pleas);
+    void consider(Map<String, LoanRequest> requests);
 
     boolean hasClaimsInLine();
   }
 
-  /** For {@link #lend}: whoever is next in line. */
+  /** For {@link #lend}: the next waiter, whichever it is. */
   String NEXT = "";
 
   /** Drops all of this member's claims, and sets its quota. The first call after a join. */
@@ -61,24 +61,24 @@ public interface SharedQueue {
   /** Makes a claim, which is granted, queued or refused. */
   void ask(long claim, boolean urgent);
 
-  /** Makes a claim for one who has been waiting, even if the line is full. */
+  /** Makes a claim for a statement that is already waiting, even if the queue is full. */
   void lineUp(long claim, boolean urgent, long waitedNanos);
 
   /** Makes a claim for a statement that is running, even if no slot is free. */
   void hold(long claim);
 
-  /** A borrower of its slot inherits that. */
+  /** Ends a claim. If its slot is lent, the borrower keeps the slot. */
   void drop(long claim);
 
-  /** Gives the rate back what a granted claim did not use. */
+  /** Returns the rate's token that a granted claim did not use. */
   void refund();
 
-  void plead(long claim, LoanRequest plea);
+  void plead(long claim, LoanRequest request);
 
   /** The name by which one of its own claims can borrow. */
   String nameOf(long claim);
 
-  /** Lends a claim's slot, if the borrower is still in line and the rate allows. */
+  /** Lends a claim's slot, if the borrower is still waiting and the rate allows. */
   void lend(long claim, String borrower, String kind);
 
   /** Makes these calls take effect as one, with no other member's between them. */

@@ -4,8 +4,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The text of a fleet's rules, and its version: the time of the change on the store's clock, in
- * milliseconds. A counter would begin again when the store lost its data, and old rules then win.
- * That is just what rules need that were edited out of nothing, so those have one.
+ * milliseconds. A counter would begin again when the store lost its data, and older rules would
+ * then win. Rules that commands have built from an empty store do use a counter, so that they never
+ * replace pushed rules that the store has lost.
  */
 public interface SharedRules {
   /** The version of a store that has no rules. */

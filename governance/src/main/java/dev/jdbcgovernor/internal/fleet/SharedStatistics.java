@@ -2,14 +2,14 @@ package dev.jdbcgovernor.internal.fleet;
 
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
-import dev.jdbcgovernor.internal.statistics.TableNews;
+import dev.jdbcgovernor.internal.statistics.TableDelta;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the members know of one database's tables, and who is analyzing which. Times are in
- * microseconds on the store's clock.
+ * What the members know of one database's tables, and which member is analyzing which table. Times
+ * are in microseconds on the store's clock.
  */
 public interface SharedStatistics {
   /** The most tables that one exchange takes, and the most others that it returns. */
@@ -37,13 +37,13 @@ public interface SharedStatistics {
    *
    * @param columnsSince the cursor at which this round of pages began; older uses are left out
    */
-  CompletableFuture<Reply> exchange(long columnsSince, long cursor, List<TableNews> news);
+  CompletableFuture<Reply> exchange(long columnsSince, long cursor, List<TableDelta> deltas);
 
   /**
    * Reports one table, and takes the right to analyze it unless another member has it. The right
    * lasts until it is released, or this member dies or has to join again.
    */
-  CompletableFuture<Reply> claim(TableNews news);
+  CompletableFuture<Reply> claim(TableDelta delta);
 
   /**
    * Gives the right back, if this member has it.

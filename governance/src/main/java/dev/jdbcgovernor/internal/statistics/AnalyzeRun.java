@@ -14,7 +14,7 @@ import java.time.Instant;
 public record AnalyzeRun(
     QualifiedName table,
     String user,
-    Due due,
+    DueAnalyze due,
     long changesInTransaction,
     boolean awaited,
     Instant start,

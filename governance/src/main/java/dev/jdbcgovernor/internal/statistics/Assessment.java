@@ -1,51 +1,51 @@
 package dev.jdbcgovernor.internal.statistics;
 
-import dev.jdbcgovernor.internal.statistics.Due.Reason;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
 import dev.jdbcgovernor.internal.statistics.TableShape.Column;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table at one instant, and the ANALYZE that this calls for.
+ * Decides which ANALYZE one table needs at one instant.
  *
  * @param used its predicate columns
- * @param pressing an event that makes it due whatever the counts say
+ * @param forcedReason an event that makes it due whatever the counts say
  */
 record Assessment(
     StatisticsRules rules,
     Set<String> used,
-    Coverage coverage,
-    @Nullable Reason pressing,
+    AnalyzeCoverage coverage,
+    @Nullable Reason forcedReason,
     long changes,
     long liveRows,
     boolean writtenTo,
     long now) {
 
-  @Nullable Due decide(TableShape table, Asker asker) {
+  @Nullable DueAnalyze decide(TableShape table, Trigger trigger) {
     boolean pastThreshold = changes > threshold();
     boolean wide =
         !table.needsAllColumns()
             && table.columns().size() >= rules.analyzePredicateColumnThreshold();
     if (!table.everAnalyzed() && !coverage.wasAnalyzed()) {
-      if (used.isEmpty() && asker != Asker.EXPLAIN && pressing == null && !pastThreshold) {
+      if (used.isEmpty() && trigger != Trigger.EXPLAIN && forcedReason == null && !pastThreshold) {
         return null;
       }
       boolean predicatesFirst =
           wide
-              && (asker == Asker.QUERY || asker == Asker.EXPLAIN)
+              && (trigger == Trigger.QUERY || trigger == Trigger.EXPLAIN)
               && Math.max(liveRows, changes) > TableState.SMALL_TABLE_ROWS;
       return due(Reason.NEVER_ANALYZED, predicatesFirst ? columnList(table) : List.of(), true);
     }
-    if (coverage.columnsRemain() && asker == Asker.BACKGROUND) {
+    if (coverage.columnsRemain() && trigger == Trigger.BACKGROUND) {
       return due(Reason.REMAINING_COLUMNS, List.of(), false);
     }
     boolean missing =
         table.columns().stream()
             .anyMatch(column -> used.contains(column.name()) && coverage.lacksStatistics(column));
-    Reason reason = pressing;
+    Reason reason = forcedReason;
     if (reason == null && pastThreshold) {
       reason = Reason.CHANGES;
     } else if (reason == null && missing) {
@@ -62,16 +62,17 @@ record Assessment(
         reason, wide ? columnList(table) : List.of(), reason == Reason.BULK_CHANGE || unknown);
   }
 
-  Due onRequest(@Nullable TableShape table) {
+  DueAnalyze onRequest(@Nullable TableShape table) {
     return due(
         Reason.MANUAL,
         table == null || table.needsAllColumns() ? List.of() : columnList(table),
         true);
   }
 
-  private Due due(Reason reason, List<String> columns, boolean worthWaiting) {
+  private DueAnalyze due(Reason reason, List<String> columns, boolean worthWaiting) {
     boolean mayBeEmpty = liveRows == 0 && !writtenTo;
-    return new Due(reason, columns, worthWaiting, changes, threshold(), liveRows, mayBeEmpty, now);
+    return new DueAnalyze(
+        reason, columns, worthWaiting, changes, threshold(), liveRows, mayBeEmpty, now);
   }
 
   private List<String> columnList(TableShape table) {

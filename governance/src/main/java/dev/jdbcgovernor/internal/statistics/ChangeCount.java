@@ -4,15 +4,18 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows changed since a table was last analyzed, from two sources that overlap: our own update
- * counts, which come at once, and the server's counter, which has everyone's, seconds late. Its
- * table guards it.
+ * Counts the rows changed since a table was last analyzed. There are two sources, which overlap.
+ * Our own update counts arrive at once. The server's counter includes every client's changes, but
+ * arrives seconds late.
  *
- * <p>Rows of ours that the counter has yet to show are set against its next movements, so that they
- * count once, and do not make the table due again after the ANALYZE that they caused.
+ * <p>Our rows that the server's counter does not show yet are subtracted from its next increases.
+ * So they count once, and do not make the table due again after the ANALYZE that they caused.
  */
 final class ChangeCount {
-  /** A server reports within this time; what it has not by then, it never counted. */
+  /**
+   * A server reports changes within this time. Rows that it has not reported by then were never
+   * counted.
+   */
   private static final long REPORTING_DELAY = TimeUnit.SECONDS.toNanos(30);
 
   private long own;
@@ -27,7 +30,7 @@ final class ChangeCount {
   private long unreported;
   private long unreportedOlder;
   private long unreportedSince;
-  private @Nullable Counters last;
+  private @Nullable TableCounters last;
 
   long total() {
     return own + ofMembers + Math.abs(others);
@@ -58,7 +61,10 @@ final class ChangeCount {
     others = 0;
   }
 
-  /** Other members have committed rows, which the counter shows before this or after. */
+  /**
+   * Other members have committed rows, which the server's counter may show before or after this
+   * call.
+   */
   void committedByMembers(long rows, long now) {
     long shown = Math.min(rows, Math.max(others, 0));
     others -= shown;
@@ -66,7 +72,7 @@ final class ChangeCount {
     unreported += rows - shown;
   }
 
-  /** The fleet counts so many changes, ours among them. */
+  /** Sets the fleet's count of changes, which includes ours. */
   void countedByFleet(long changes) {
     ofMembers = Math.max(0, changes - own);
   }
@@ -79,13 +85,13 @@ final class ChangeCount {
   }
 
   /** Returns whether others have changed rows. */
-  boolean read(Counters counters, long now) {
+  boolean read(TableCounters counters, long now) {
     long moved = last == null ? 0 : counters.changes() - last.changes();
     if (counters.resetByAnalyze() && (last == null || moved < 0)) {
       moved = counters.changes();
     }
     age(now);
-    long ofOthers = setAgainstOwn(Math.abs(moved));
+    long ofOthers = subtractOwn(Math.abs(moved));
     others += Long.signum(moved) * ofOthers;
     ownSinceLastReading = 0;
     last = counters;
@@ -100,7 +106,7 @@ final class ChangeCount {
     others = 0;
   }
 
-  @Nullable Counters lastReading() {
+  @Nullable TableCounters lastReading() {
     return last;
   }
 
@@ -109,7 +115,7 @@ final class ChangeCount {
     others = 0;
   }
 
-  private long setAgainstOwn(long rows) {
+  private long subtractOwn(long rows) {
     long older = Math.min(rows, unreportedOlder);
     long newer = Math.min(rows - older, unreported);
     unreportedOlder -= older;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** The columns of one table that queries filter, join, group or sort by. Its table guards it. */
+/** The columns of one table that queries filter, join, group or sort by. */
 public final class PredicateColumns {
   static final long FORGET_AFTER = TimeUnit.DAYS.toNanos(7);
 

@@ -24,7 +24,7 @@ public record SharedTable(
     long bulkAt,
     long erasedAt,
     @Nullable Run run,
-    List<TableNews.Use> uses) {
+    List<TableDelta.Use> uses) {
 
   /**
    * A member's ANALYZE.

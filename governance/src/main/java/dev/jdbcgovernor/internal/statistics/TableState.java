@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.statistics;
 
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.statistics.Due.Reason;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
 import dev.jdbcgovernor.internal.statistics.TableShape.Column;
 import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.HashSet;
@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one table's statistics, and whether they need refreshing. Thread-safe. */
 public final class TableState {
-  /** Up to here all columns take no longer than a few, so a first ANALYZE is not split in two. */
+  /**
+   * Up to this size, analyzing all columns takes no longer than a few, so a first ANALYZE is not
+   * split in two.
+   */
   static final long SMALL_TABLE_ROWS = 1000;
 
-  /** Who wants to know what is due. */
-  public enum Asker {
+  /** What causes a check for a due ANALYZE. */
+  public enum Trigger {
     BACKGROUND,
     QUERY,
     /** As a query, but even a table without predicate columns gets its first statistics. */
@@ -27,44 +30,44 @@ public final class TableState {
     CLOSING
   }
 
-  /** Passes news of a table on to a fleet. It is called under the table's lock. */
-  public interface Audience {
-    boolean isListening();
+  /** Passes a table's changes on to a fleet. It is called under the table's lock. */
+  public interface DeltaListener {
+    boolean isEnabled();
 
-    /** There is something for {@link #takeNews}. */
-    void hasNews(TableState table, boolean urgent);
+    /** Says that {@link #takeDelta} has something to return. */
+    void deltaAvailable(TableState table, boolean urgent);
   }
 
   private final QualifiedName name;
   private final LongSupplier clock;
-  private final @Nullable Audience fleet;
-  private final Sharing sharing = new Sharing();
+  private final @Nullable DeltaListener fleet;
+  private final TableSyncState syncState = new TableSyncState();
   private final PredicateColumns predicates = new PredicateColumns();
   private final ChangeCount changes = new ChangeCount();
-  private final Postponement postponement = new Postponement();
-  private Coverage coverage = new Coverage();
+  private final Debounce debounce = new Debounce();
+  private AnalyzeCoverage coverage = new AnalyzeCoverage();
 
   private @Nullable TableShape shape;
   private long liveRows;
   private boolean writtenTo;
-  private @Nullable Reason pressing;
-  private long pressingAt;
+  private @Nullable Reason forcedReason;
+  private long forcedAt;
   private long changedAt;
   private int runsUnderWay;
   private long lastRunEndedAt;
   private boolean gone;
 
   /** Another member's run, whose effect shows once the table is described again. */
-  private @Nullable Due membersRun;
+  private @Nullable DueAnalyze membersRun;
 
-  /** False once a query has found nothing to wait for, until something happens. */
-  private volatile boolean unsettled = true;
+  /** False once a query has found no ANALYZE to wait for, until the table or its use changes. */
+  private volatile boolean needsCheck = true;
 
   public TableState(QualifiedName name, LongSupplier clock) {
     this(name, clock, null);
   }
 
-  public TableState(QualifiedName name, LongSupplier clock, @Nullable Audience fleet) {
+  public TableState(QualifiedName name, LongSupplier clock, @Nullable DeltaListener fleet) {
     this.fleet = fleet;
     this.name = name;
     this.clock = clock;
@@ -78,7 +81,7 @@ public final class TableState {
 
   /** Cheap, and false only if {@link #due} has nothing that is worth waiting for. */
   public boolean mayBeWorthWaitingFor() {
-    return unsettled;
+    return needsCheck;
   }
 
   public synchronized @Nullable TableShape shape() {
@@ -93,15 +96,15 @@ public final class TableState {
     long now = clock.getAsLong();
     gone = false;
     PredicateColumns.Use use = record(column, kinds, now);
-    if (use != null && isShared() && sharing.isNews(use)) {
+    if (use != null && isShared() && syncState.isUnreported(use)) {
       announce(false);
     }
   }
 
-  /** At a user's request, and so for the whole fleet. */
+  /** A user asks for this, so it applies to the whole fleet. */
   public synchronized void forgetPredicateColumns() {
     predicates.names(clock.getAsLong()).clear();
-    sharing.erase(TableNews.Erased.COLUMNS);
+    syncState.erase(TableDelta.Erased.COLUMNS);
     announce(true);
   }
 
@@ -120,7 +123,7 @@ public final class TableState {
       coverage.loaded();
     }
     if (bulk) {
-      press(Reason.BULK_CHANGE, at);
+      force(Reason.BULK_CHANGE, at);
     }
     share(rows, rows - covered, bulk, at);
   }
@@ -128,7 +131,7 @@ public final class TableState {
   public synchronized void truncated(StatisticsRules rules, long at) {
     changes.addUncounted(liveRows);
     noteChange(at);
-    press(liveRows >= rules.analyzeBulkRows() ? Reason.BULK_CHANGE : Reason.TRUNCATE, at);
+    force(liveRows >= rules.analyzeBulkRows() ? Reason.BULK_CHANGE : Reason.TRUNCATE, at);
     share(0, liveRows, liveRows >= rules.analyzeBulkRows(), at);
     writtenTo = false;
     liveRows = 0;
@@ -136,7 +139,7 @@ public final class TableState {
 
   public synchronized void analysisRolledBack() {
     coverage.rolledBack();
-    press(Reason.ROLLBACK, clock.getAsLong());
+    force(Reason.ROLLBACK, clock.getAsLong());
   }
 
   /** The table is gone, or another has its name. Changes stay: they may be the new one's. */
@@ -144,7 +147,7 @@ public final class TableState {
     predicates.names(clock.getAsLong()).clear();
     membersRun = null;
     changes.forgetReading();
-    coverage = new Coverage();
+    coverage = new AnalyzeCoverage();
     shape = null;
     liveRows = 0;
   }
@@ -152,7 +155,7 @@ public final class TableState {
   /** As {@link #forget}, where it is certain enough to tell the fleet. */
   public synchronized void dropped() {
     forget();
-    sharing.erase(TableNews.Erased.TABLE);
+    syncState.erase(TableDelta.Erased.TABLE);
     announce(false);
   }
 
@@ -178,17 +181,17 @@ public final class TableState {
   }
 
   /**
-   * Takes in the server's counters.
+   * Records the server's counters.
    *
    * @param askedAt just before they were read
    * @return whether the table must be {@linkplain #describe described} again
    */
-  public synchronized boolean observe(Counters counters, long askedAt) {
+  public synchronized boolean observe(TableCounters counters, long askedAt) {
     gone = false;
     if (runsUnderWay > 0 || askedAt - lastRunEndedAt < 0) {
       return false;
     }
-    Counters last = changes.lastReading();
+    TableCounters last = changes.lastReading();
     if (last != null && last.id() != counters.id()) {
       forget();
       last = null;
@@ -198,16 +201,16 @@ public final class TableState {
     if (analyzed) {
       long analyzedAt = askedAt - counters.analyzedAgo();
       changes.analyzedByOthers(changedAt - analyzedAt > 0);
-      sharing.analyzed(analyzedAt);
+      syncState.analyzed(analyzedAt);
       announce(false);
-      if (pressingAt - analyzedAt <= 0) {
-        pressing = null;
+      if (forcedAt - analyzedAt <= 0) {
+        forcedReason = null;
       }
     }
     if (changes.read(counters, askedAt)) {
       writtenTo = true;
       coverage.rowsChanged();
-      unsettled = true;
+      needsCheck = true;
     }
     return analyzed || shape == null || membersRun != null;
   }
@@ -226,7 +229,7 @@ public final class TableState {
     coverage.described(kept, current.liveRows());
     shape = current;
     liveRows = current.liveRows();
-    unsettled = true;
+    needsCheck = true;
     if (membersRun != null) {
       writtenTo = changedAt - membersRun.at() > 0;
       coverage.analyzed(membersRun, current, writtenTo);
@@ -235,24 +238,24 @@ public final class TableState {
   }
 
   /** The ANALYZE that should run now, if any. */
-  public synchronized @Nullable Due due(StatisticsRules rules, Asker asker) {
+  public synchronized @Nullable DueAnalyze due(StatisticsRules rules, Trigger trigger) {
     long now = clock.getAsLong();
-    Due due = shape == null ? null : assess(rules, now).decide(shape, asker);
-    if (asker == Asker.BACKGROUND) {
+    DueAnalyze due = shape == null ? null : assess(rules, now).decide(shape, trigger);
+    if (trigger == Trigger.BACKGROUND) {
       if (due == null) {
-        postponement.reset();
+        debounce.reset();
       }
-      return due != null && postponement.isOver(changedAt, now) ? due : null;
+      return due != null && debounce.isOver(changedAt, now) ? due : null;
     }
-    if (asker == Asker.CLOSING) {
-      return due != null && (pressing != null || due.changes() > due.threshold()) ? due : null;
+    if (trigger == Trigger.CLOSING) {
+      return due != null && (forcedReason != null || due.changes() > due.threshold()) ? due : null;
     }
-    unsettled = due != null && due.worthWaiting();
+    needsCheck = due != null && due.worthWaiting();
     return due;
   }
 
   /** What {@code ANALYZE (PREDICATE)} does: the recorded columns, or all where there are none. */
-  public synchronized Due onRequest(StatisticsRules rules) {
+  public synchronized DueAnalyze onRequest(StatisticsRules rules) {
     return assess(rules, clock.getAsLong()).onRequest(shape);
   }
 
@@ -261,64 +264,66 @@ public final class TableState {
    *
    * @param counters null for a table that only one session can see
    */
-  public synchronized void analyzed(Due due, TableShape after, @Nullable Counters counters) {
+  public synchronized void analyzed(
+      DueAnalyze due, TableShape after, @Nullable TableCounters counters) {
     changes.analyzed(due.changes());
     if (counters != null) {
       changes.read(counters, clock.getAsLong());
     }
     describe(after);
-    if (pressingAt - due.at() <= 0) {
-      pressing = null;
+    if (forcedAt - due.at() <= 0) {
+      forcedReason = null;
     }
     writtenTo = changedAt - due.at() > 0;
     coverage.analyzed(due, after, writtenTo);
-    postponement.reset();
-    sharing.analyzed(due.at());
+    debounce.reset();
+    syncState.analyzed(due.at());
     announce(false);
   }
 
-  /** Returns what the fleet has not been told, which from now on counts as told. */
-  public synchronized TableNews takeNews() {
-    return sharing.take(name, predicateColumns(), clock.getAsLong());
+  /** Returns the changes that the fleet does not have yet, and marks them as reported. */
+  public synchronized TableDelta takeDelta() {
+    return syncState.take(name, predicateColumns(), clock.getAsLong());
   }
 
-  /** The fleet may have lost its data. */
+  /** Reports the predicate columns again, because the store may have lost its data. */
   public synchronized void shareAgain() {
-    sharing.resend();
+    syncState.resend();
     if (!predicateColumns().isEmpty()) {
       announce(false);
     }
   }
 
   /**
-   * Takes in what the fleet knows, and returns whether that has a new run by another member.
+   * Merges what the fleet knows, and returns whether that includes a new run by another member.
    *
    * @param fleetNow the fleet's clock at present
    */
   public synchronized boolean merge(SharedTable shared, long fleetNow) {
     long now = clock.getAsLong();
-    Sharing.Heard heard = sharing.hear(shared, fleetNow, now);
-    changes.committedByMembers(heard.othersRows(), now);
-    Long began = heard.runBeganAt();
+    TableSyncState.RemoteChanges remote = syncState.compare(shared, fleetNow, now);
+    changes.committedByMembers(remote.othersRows(), now);
+    Long began = remote.runBeganAt();
     SharedTable.Run run = shared.run();
     if (began != null && run != null) {
       changes.analyzedByMember();
-      pressing = pressingAt - began <= 0 ? null : pressing;
-      membersRun = new Due(Reason.CHANGES, run.columns(), false, run.covered(), 0, 0, false, began);
+      forcedReason = forcedAt - began <= 0 ? null : forcedReason;
+      membersRun =
+          new DueAnalyze(Reason.CHANGES, run.columns(), false, run.covered(), 0, 0, false, began);
     }
-    changes.countedByFleet(shared.changes() + sharing.unsentChanges());
-    if (heard.changedAt() != null) {
+    changes.countedByFleet(shared.changes() + syncState.unsentChanges());
+    if (remote.changedAt() != null) {
       writtenTo = true;
-      noteChange(heard.changedAt());
+      noteChange(remote.changedAt());
     }
-    if (heard.bulkAt() != null) {
+    if (remote.bulkAt() != null) {
       coverage.loaded();
-      press(Reason.BULK_CHANGE, heard.bulkAt());
+      force(Reason.BULK_CHANGE, remote.bulkAt());
     }
-    if (heard.erasedAt() != null) {
-      predicates.forgetUpTo(heard.erasedAt());
+    if (remote.erasedAt() != null) {
+      predicates.forgetUpTo(remote.erasedAt());
     }
-    heard.uses().forEach(use -> record(use.column(), use.kinds(), use.lastUse()));
+    remote.uses().forEach(use -> record(use.column(), use.kinds(), use.lastUse()));
     return began != null;
   }
 
@@ -327,27 +332,27 @@ public final class TableState {
     if (shape != null && shape.columns().stream().noneMatch(c -> c.name().equals(column))) {
       return null;
     }
-    unsettled |= !predicates.names(at).contains(column);
+    needsCheck |= !predicates.names(at).contains(column);
     return predicates.record(column, kinds, at);
   }
 
   private boolean isShared() {
-    return fleet != null && fleet.isListening();
+    return fleet != null && fleet.isEnabled();
   }
 
   private void share(long rows, long uncovered, boolean bulk, long at) {
     if (isShared()) {
-      sharing.changed(rows, uncovered, at);
+      syncState.changed(rows, uncovered, at);
       if (bulk) {
-        sharing.bulk(at);
+        syncState.bulk(at);
       }
-      announce(bulk && !sharing.fleetKnowsOfBulk());
+      announce(bulk && !syncState.isBulkReported());
     }
   }
 
   private void announce(boolean urgent) {
-    if (fleet != null && fleet.isListening()) {
-      fleet.hasNews(this, urgent);
+    if (fleet != null && fleet.isEnabled()) {
+      fleet.deltaAvailable(this, urgent);
     }
   }
 
@@ -356,7 +361,7 @@ public final class TableState {
         rules,
         predicates.names(now),
         coverage,
-        pressing,
+        forcedReason,
         changes.total(),
         liveRows,
         writtenTo,
@@ -368,14 +373,14 @@ public final class TableState {
       changedAt = at;
     }
     gone = false;
-    unsettled |= coverage.rowsChanged();
+    needsCheck |= coverage.rowsChanged();
   }
 
-  private void press(Reason reason, long at) {
-    if (pressing != Reason.BULK_CHANGE) {
-      pressing = reason;
+  private void force(Reason reason, long at) {
+    if (forcedReason != Reason.BULK_CHANGE) {
+      forcedReason = reason;
     }
-    pressingAt = at;
-    unsettled = true;
+    forcedAt = at;
+    needsCheck = true;
   }
 }

@@ -37,8 +37,8 @@ class PacingTest {
   }
 
   @Test
-  void failuresBackOffAndAreNewsOnlyOnce() {
-    Attempts attempts = new Attempts(() -> now);
+  void failuresBackOffAndAreLoggedOnlyOnce() {
+    AnalyzeAttempts attempts = new AnalyzeAttempts(() -> now);
     List<Long> triedAt = new ArrayList<>();
     int reported = 0;
     for (; now < 10_000 * MILLISECOND; now += 100 * MILLISECOND) {
@@ -55,7 +55,7 @@ class PacingTest {
   }
 
   private static AnalyzeRun run(Outcome outcome) {
-    Due due = new Due(Due.Reason.CHANGES, List.of(), false, 0, 0, 0, false, 0);
+    DueAnalyze due = new DueAnalyze(DueAnalyze.Reason.CHANGES, List.of(), false, 0, 0, 0, false, 0);
     return new AnalyzeRun(
         new QualifiedName("", "", "t"),
         "u",

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.statistics.Due.Reason;
-import dev.jdbcgovernor.internal.statistics.TableState.Asker;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
+import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.List;
@@ -45,13 +45,13 @@ class TableStateTest {
     table.used(column, Set.of(ColumnUse.FILTER));
   }
 
-  private Due due() {
-    return table.due(RULES, Asker.QUERY);
+  private DueAnalyze due() {
+    return table.due(RULES, Trigger.QUERY);
   }
 
   private void observe(long modified, long analyses, long secondsAgo) {
     table.observe(
-        new Counters(1, modified, true, analyses, TimeUnit.SECONDS.toNanos(secondsAgo)), now);
+        new TableCounters(1, modified, true, analyses, TimeUnit.SECONDS.toNanos(secondsAgo)), now);
   }
 
   @Test
@@ -62,7 +62,7 @@ class TableStateTest {
     change(1);
 
     assertThat(due())
-        .isEqualTo(new Due(Reason.CHANGES, List.of(), false, 151, 150, 1000, false, now));
+        .isEqualTo(new DueAnalyze(Reason.CHANGES, List.of(), false, 151, 150, 1000, false, now));
     assertThat(table.mayBeWorthWaitingFor()).isFalse();
   }
 
@@ -83,16 +83,16 @@ class TableStateTest {
   void aNewTableGetsItsPredicateColumnsFirstAndTheRestOnce() {
     table.describe(shape(20, 9000, false));
     use("c4");
-    assertThat(table.due(RULES, Asker.BACKGROUND).columns()).isEmpty();
+    assertThat(table.due(RULES, Trigger.BACKGROUND).columns()).isEmpty();
     assertThat(due().columns()).containsExactly("c0", "c4");
 
     table.analyzed(due(), shape(20, 9000, false), null);
     assertThat(due()).isNull();
-    Due rest = table.due(RULES, Asker.BACKGROUND);
+    DueAnalyze rest = table.due(RULES, Trigger.BACKGROUND);
     assertThat(rest.columns()).isEmpty();
     table.analyzed(rest, shape(20, 9000, false), null);
     use("c5");
-    assertThat(table.due(RULES, Asker.BACKGROUND)).isNull();
+    assertThat(table.due(RULES, Trigger.BACKGROUND)).isNull();
   }
 
   @Test
@@ -137,12 +137,12 @@ class TableStateTest {
     table.describe(shape(3, 0, true));
     observe(0, 1, 100);
     change(6000);
-    Due first = due();
+    DueAnalyze first = due();
     table.runBegan();
     change(7000);
     advance(1);
     observe(0, 2, 0);
-    table.analyzed(first, shape(3, 6000, true), new Counters(1, 0, true, 2, 0));
+    table.analyzed(first, shape(3, 6000, true), new TableCounters(1, 0, true, 2, 0));
     table.runEnded();
 
     assertThat(due().reason()).isEqualTo(Reason.BULK_CHANGE);
@@ -167,7 +167,7 @@ class TableStateTest {
     table.describe(shape(3, 0, true));
     observe(0, 1, 100);
     change(6000);
-    table.analyzed(due(), shape(3, 6000, true), new Counters(1, 0, true, 2, 0));
+    table.analyzed(due(), shape(3, 6000, true), new TableCounters(1, 0, true, 2, 0));
 
     advance(10);
     observe(6000, 2, 10);
@@ -193,7 +193,7 @@ class TableStateTest {
   void aBackgroundRunWaitsForAPauseButNotForever() {
     table.describe(shape(3, 0, true));
     int seconds = 0;
-    for (change(100); table.due(RULES, Asker.BACKGROUND) == null; change(100)) {
+    for (change(100); table.due(RULES, Trigger.BACKGROUND) == null; change(100)) {
       advance(1);
       seconds++;
     }
@@ -215,7 +215,7 @@ class TableStateTest {
             use -> assertThat(use.kinds()).containsExactly(ColumnUse.FILTER, ColumnUse.JOIN));
 
     observe(0, 0, -1);
-    table.observe(new Counters(2, 0, true, 0, -1), now);
+    table.observe(new TableCounters(2, 0, true, 0, -1), now);
     assertThat(table.predicateColumns()).isEmpty();
   }
 }

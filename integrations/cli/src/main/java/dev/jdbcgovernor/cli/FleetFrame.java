@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * One look at a fleet, as {@code top} shows it.
+ * One snapshot of a fleet, as {@code top} shows it.
  *
  * @param waiting the oldest first
  * @param running the oldest first

@@ -15,14 +15,14 @@ import picocli.CommandLine.ScopeType;
     name = "governor",
     description = "Checks, explains and changes the rules of JDBC Governor, and steers a fleet.",
     subcommands = {
-      Check.class,
-      Explain.class,
-      Run.class,
-      Schema.class,
-      Top.class,
-      Exec.class,
-      Push.class,
-      Pull.class
+      CheckCommand.class,
+      ExplainCommand.class,
+      RunCommand.class,
+      SchemaCommand.class,
+      TopCommand.class,
+      ExecCommand.class,
+      PushCommand.class,
+      PullCommand.class
     },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
@@ -71,7 +71,7 @@ public final class Main {
       throw failure;
     } else if (failure instanceof RulesException wrong) {
       output.failure(wrong.problem());
-    } else if (failure instanceof SQLException || failure instanceof Failure) {
+    } else if (failure instanceof SQLException || failure instanceof CommandException) {
       output.failure(String.valueOf(failure.getMessage()));
     } else {
       throw failure;

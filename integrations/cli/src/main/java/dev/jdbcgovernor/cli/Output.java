@@ -20,7 +20,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Prints for people or, with {@code --json}, for programs. Names cannot steer the terminal. */
+/**
+ * Prints for people or, with {@code --json}, for programs. Control characters in names never reach
+ * the terminal.
+ */
 final class Output {
   /** Control codes, line breaks, and what changes the direction of text. */
   private static final Pattern UNPRINTABLE =
@@ -102,11 +105,11 @@ final class Output {
   }
 
   /** A file as it is, in whatever encoding it has. */
-  void bytes(byte[] content) throws Failure {
+  void bytes(byte[] content) throws CommandException {
     out().flush();
     System.out.writeBytes(content);
     if (System.out.checkError()) {
-      throw new Failure("cannot write to standard output");
+      throw new CommandException("cannot write to standard output");
     }
   }
 

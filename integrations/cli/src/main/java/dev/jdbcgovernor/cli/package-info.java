@@ -1,6 +1,6 @@
 /**
- * The command line. Start at {@link dev.jdbcgovernor.cli.Main}; each command is a class, and all of
- * them print through {@code Output}.
+ * The command line. Start at {@link dev.jdbcgovernor.cli.Main}. Each command has a class, such as
+ * {@code CheckCommand}, and all commands print through {@code Output}.
  */
 @NullMarked
 package dev.jdbcgovernor.cli;

@@ -12,7 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** One governor's meters in one registry. Its owner guards it. */
+/**
+ * One governor's meters in one registry. It is used only under the lock of its {@link
+ * RegistryBinding}.
+ */
 final class GovernorMeters {
   private static final int MAX_QUEUES = 200;
 
@@ -20,10 +23,10 @@ final class GovernorMeters {
 
   private final MeterRegistry registry;
   private final Tags tags;
-  private final Recent<Map<Name, QueueSnapshot>> queues;
-  private final Map<Name, Meters<QueueSnapshot>> measured = new HashMap<>();
-  private final Meters<CountersSnapshot> counters;
-  private final Meters<FleetSnapshot> fleet;
+  private final CachedSnapshot<Map<Name, QueueSnapshot>> queues;
+  private final Map<Name, MeterGroup<QueueSnapshot>> measured = new HashMap<>();
+  private final MeterGroup<CountersSnapshot> counters;
+  private final MeterGroup<FleetSnapshot> fleet;
   private final Governor governor;
   private boolean inFleet;
   private boolean warned;
@@ -31,25 +34,25 @@ final class GovernorMeters {
   GovernorMeters(Governor governor, MeterRegistry registry, Tags tags) {
     this.registry = registry;
     this.tags = tags;
-    this.queues = new Recent<>(() -> byName(governor));
+    this.queues = new CachedSnapshot<>(() -> byName(governor));
     this.governor = governor;
-    this.fleet = new Meters<>(registry, tags, governor::getFleet);
-    Recent<CountersSnapshot> counts = new Recent<>(governor::getCounters);
-    this.counters = new Meters<>(registry, tags, counts);
-    Definitions.ofCounters(counters);
-    counts.forget();
+    this.fleet = new MeterGroup<>(registry, tags, governor::getFleet);
+    CachedSnapshot<CountersSnapshot> counts = new CachedSnapshot<>(governor::getCounters);
+    this.counters = new MeterGroup<>(registry, tags, counts);
+    MeterDefinitions.ofCounters(counters);
+    counts.invalidate();
   }
 
-  void follow() {
-    followQueues();
+  void update() {
+    updateQueues();
     if (!inFleet && governor.getFleet().state() != FleetSnapshot.State.NONE) {
       inFleet = true;
-      Definitions.ofFleet(fleet);
+      MeterDefinitions.ofFleet(fleet);
     }
   }
 
   /** Removes the meters of queues that are gone, and adds those of new ones. */
-  private void followQueues() {
+  private void updateQueues() {
     Map<Name, QueueSnapshot> current = queues.get();
     measured.forEach(
         (name, meters) -> {
@@ -64,29 +67,29 @@ final class GovernorMeters {
             measured.put(name, measure(name, queue));
           }
         });
-    queues.forget();
+    queues.invalidate();
     if (current.size() > MAX_QUEUES && !warned) {
       warned = true;
-      Binding.LOG.log(
+      RegistryBinding.LOG.log(
           Level.WARNING, "Only " + MAX_QUEUES + " of " + current.size() + " queues have meters");
     }
   }
 
   void remove() {
-    measured.values().forEach(Meters::remove);
+    measured.values().forEach(MeterGroup::remove);
     counters.remove();
     fleet.remove();
   }
 
   /** Until its meters are removed, a dropped queue keeps its last values. */
-  private Meters<QueueSnapshot> measure(Name name, QueueSnapshot first) {
+  private MeterGroup<QueueSnapshot> measure(Name name, QueueSnapshot first) {
     AtomicReference<QueueSnapshot> last = new AtomicReference<>(first);
-    Meters<QueueSnapshot> meters =
-        new Meters<>(
+    MeterGroup<QueueSnapshot> meters =
+        new MeterGroup<>(
             registry,
             tags.and("warehouse", name.warehouse(), "queue", name.queue()),
             () -> last.updateAndGet(before -> queues.get().getOrDefault(name, before)));
-    Definitions.ofQueue(meters);
+    MeterDefinitions.ofQueue(meters);
     return meters;
   }
 

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  */
 public final class GovernorMetrics implements MeterBinder, AutoCloseable {
   private final Supplier<Map<Tags, Governor>> governors;
-  private final Map<MeterRegistry, Binding> bindings = new HashMap<>();
+  private final Map<MeterRegistry, RegistryBinding> bindings = new HashMap<>();
 
   /**
    * Measures a governor. Pools that share their rules share one, so bind it once.
@@ -58,13 +58,13 @@ public final class GovernorMetrics implements MeterBinder, AutoCloseable {
 
   @Override
   public synchronized void bindTo(MeterRegistry registry) {
-    bindings.computeIfAbsent(registry, key -> Binding.start(governors, key));
+    bindings.computeIfAbsent(registry, key -> RegistryBinding.start(governors, key));
   }
 
   /** Removes the meters from every registry. */
   @Override
   public synchronized void close() {
-    bindings.values().forEach(Binding::close);
+    bindings.values().forEach(RegistryBinding::close);
     bindings.clear();
   }
 }

@@ -247,10 +247,10 @@ class GovernorMetricsTest {
   void everyReasonKindAndOutcomeHasACounter() throws SQLException {
     start(Mode.ENFORCE);
 
-    assertThat(Definitions.REASONS)
+    assertThat(MeterDefinitions.REASONS)
         .hasSameElementsAs(words(EnumSet.complementOf(EnumSet.of(Refusal.Reason.RECLASSIFIED))));
-    assertThat(Definitions.LOANS).hasSameElementsAs(words(EnumSet.allOf(LoanReason.class)));
-    assertThat(Definitions.OUTCOMES)
+    assertThat(MeterDefinitions.LOANS).hasSameElementsAs(words(EnumSet.allOf(LoanReason.class)));
+    assertThat(MeterDefinitions.OUTCOMES)
         .hasSameElementsAs(governor.getCounters().analyzeRuns().keySet());
   }
 

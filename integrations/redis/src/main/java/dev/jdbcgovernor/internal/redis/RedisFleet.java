@@ -16,39 +16,39 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a fleet on Redis. {@link Membership} keeps it joined. */
+/** One member of a fleet on Redis. {@link Heartbeat} keeps it joined. */
 final class RedisFleet extends RedisPeer implements Fleet {
-  private static final Duration LEAVE_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(2);
 
   private final String description;
   private final BiConsumer<Level, String> log;
 
   private final RedisQueues queues;
-  private final Membership membership;
+  private final Heartbeat heartbeat;
   private final Thread thread;
-  private final CountDownLatch firstOutcome = new CountDownLatch(1);
+  private final CountDownLatch firstAttempt = new CountDownLatch(1);
   private final AtomicLong fallbacks = new AtomicLong();
   private volatile List<String> members = List.of(self);
-  private volatile @Nullable Term term;
+  private volatile @Nullable Generation generation;
 
   RedisFleet(FleetAddress address, BiConsumer<Level, String> log) {
     super(address);
-    Server server = new Server(address.uri());
-    this.description = address + " on " + server;
+    RedisConnector connector = new RedisConnector(address.uri());
+    this.description = address + " on " + connector;
     this.log = log;
 
-    this.queues = new RedisQueues(self, new Pleas());
-    this.membership = new Membership(server, keys, self, new Standing());
+    this.queues = new RedisQueues(self, new PendingLoanRequests());
+    this.heartbeat = new Heartbeat(connector, keys, self, new HeartbeatObserver());
     this.thread =
-        new Thread(null, membership, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);
+        new Thread(null, heartbeat, "jdbc-governor-fleet", 0, /* inheritThreadLocals= */ false);
     thread.setDaemon(true);
   }
 
   @Override
-  public void start(Duration patience) {
+  public void start(Duration timeout) {
     thread.start();
     try {
-      if (!firstOutcome.await(patience.toMillis(), MILLISECONDS)) {
+      if (!firstAttempt.await(timeout.toMillis(), MILLISECONDS)) {
         log.accept(Level.WARNING, "Has not yet joined " + description + ", and goes on alone");
       }
     } catch (InterruptedException e) {
@@ -58,7 +58,7 @@ final class RedisFleet extends RedisPeer implements Fleet {
 
   @Override
   public boolean isJoined() {
-    return term != null;
+    return generation != null;
   }
 
   @Override
@@ -88,13 +88,13 @@ final class RedisFleet extends RedisPeer implements Fleet {
 
   @Override
   public void close() {
-    membership.leave();
+    heartbeat.leave();
     try {
-      thread.join(LEAVE_PATIENCE.toMillis());
+      thread.join(LEAVE_TIMEOUT.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    term = null;
+    generation = null;
     queues.fellBack(members.size());
     queues.close();
     events.close();
@@ -104,76 +104,76 @@ final class RedisFleet extends RedisPeer implements Fleet {
    * A call fails at once while the member is not joined, and within a second if Redis falls silent.
    */
   @Override
-  Link link() {
-    Term current = term;
+  RedisConnections connections() {
+    Generation current = generation;
     if (current == null) {
       throw new RedisConnectionException("Not joined to " + description);
     }
-    return current.link();
+    return current.connections();
   }
 
-  /** Follows the membership, and tells the log and the listeners. */
-  private final class Standing implements Membership.Observer {
+  /** Passes the heartbeat's results on to the queues, the log and the listeners. */
+  private final class HeartbeatObserver implements Heartbeat.Observer {
     private String lastCause = "";
     private long joinedAt;
-    private int sharers = 1;
+    private int memberCount = 1;
 
     @Override
-    public CompletableFuture<?> prepare(Link link) {
+    public CompletableFuture<?> prepare(RedisConnections connections) {
       return CompletableFuture.allOf(
-          link.load(RedisQueue.SCRIPT),
-          link.listen(queues::hear, keys.claimsChannelOf(self)),
-          link.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self)));
+          connections.load(RedisQueue.SCRIPT),
+          connections.listen(queues::receive, keys.claimsChannelOf(self)),
+          connections.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self)));
     }
 
     @Override
-    public void joined(Term begun) {
-      queues.joined(begun);
-      term = begun;
+    public void joined(Generation started) {
+      queues.joined(started);
+      generation = started;
       joinedAt = System.nanoTime();
       lastCause = "";
       log.accept(
           Level.INFO, "Joined " + description + " as " + self + "; members: " + members.size());
-      events.tell(Listener::joined);
-      firstOutcome.countDown();
+      events.notifyListeners(Listener::joined);
+      firstAttempt.countDown();
     }
 
     @Override
     public void renewed() {
-      queues.lookWhereWaiting();
+      queues.refreshQueuesWithWaiters();
     }
 
     @Override
-    public void membersAre(List<String> current) {
+    public void membersReceived(List<String> current) {
       if (!current.equals(members)) {
         members = current;
-        events.tell(listener -> listener.membersChanged(current));
+        events.notifyListeners(listener -> listener.membersChanged(current));
       }
     }
 
     @Override
     public void lost(String cause) {
-      Term ended = term;
+      Generation ended = generation;
       if (ended != null) {
         ended.end();
       }
       if (lastCause.isEmpty()) {
-        // Soon after an empty restart, not all the members are back.
-        boolean settled = System.nanoTime() - joinedAt > Membership.LEASE.toNanos();
-        sharers = Math.max(members.size(), settled ? 1 : sharers);
-        queues.fellBack(sharers);
+        // Soon after Redis has restarted without its data, not all the members are back.
+        boolean settled = System.nanoTime() - joinedAt > Heartbeat.LEASE.toNanos();
+        memberCount = Math.max(members.size(), settled ? 1 : memberCount);
+        queues.fellBack(memberCount);
         fallbacks.incrementAndGet();
-        term = null;
-        events.tell(Listener::fellBack);
+        generation = null;
+        events.notifyListeners(Listener::fellBack);
       }
       if (!cause.equals(lastCause)) {
         lastCause = cause;
         log.accept(
             Level.WARNING,
             "Cannot use %s (%s). Until it can, this JVM keeps to 1/%d of each limit"
-                .formatted(description, cause, sharers));
+                .formatted(description, cause, memberCount));
       }
-      firstOutcome.countDown();
+      firstAttempt.countDown();
     }
   }
 }

@@ -17,7 +17,8 @@ public final class RedisFleetProvider implements FleetProvider {
   }
 
   @Override
-  public Peers visit(FleetAddress address, BiConsumer<Level, String> log) throws IOException {
-    return new RedisVisitor(address);
+  public Peers connectAsOperator(FleetAddress address, BiConsumer<Level, String> log)
+      throws IOException {
+    return new RedisOperator(address);
   }
 }

@@ -11,20 +11,20 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
-/** What a member and a visitor both do, on whichever link they have at present. */
+/** What a member and an operator both do, on the connections that they have at present. */
 abstract class RedisPeer implements Peers {
-  private static final Script ROLL = Script.of("roll.lua");
+  private static final LuaScript MEMBER_LIST = LuaScript.of("member-list.lua");
 
   final String self = MemberName.create();
-  final Keys keys;
-  final Events events = new Events();
+  final RedisKeys keys;
+  final EventDispatcher events = new EventDispatcher();
 
   RedisPeer(FleetAddress address) {
-    this.keys = new Keys(address.prefix());
+    this.keys = new RedisKeys(address.prefix());
   }
 
-  /** Throws a {@link RuntimeException} where there is none. */
-  abstract Link link();
+  /** Throws a {@link RuntimeException} if there are no connections. */
+  abstract RedisConnections connections();
 
   @Override
   public final String self() {
@@ -32,11 +32,11 @@ abstract class RedisPeer implements Peers {
   }
 
   @Override
-  public final CompletableFuture<Roll> roll() {
-    return run(ROLL)
+  public final CompletableFuture<MemberList> memberList() {
+    return run(MEMBER_LIST)
         .thenApply(
             reply ->
-                new Roll(
+                new MemberList(
                     (Long) reply.get(0),
                     reply.stream().skip(1).map(String.class::cast).sorted().toList()));
   }
@@ -66,25 +66,27 @@ abstract class RedisPeer implements Peers {
     return new RedisRules(this);
   }
 
-  final CompletableFuture<List<Object>> run(Script script, String... arguments) {
-    return call(link -> link.run(script, arguments));
+  final CompletableFuture<List<Object>> run(LuaScript script, String... arguments) {
+    return call(connections -> connections.run(script, arguments));
   }
 
-  /** It fails with a message that is safe to show. */
-  final <T> CompletableFuture<T> call(Function<Link, CompletionStage<T>> command) {
+  /** The future fails with a message that is safe to show. */
+  final <T> CompletableFuture<T> call(Function<RedisConnections, CompletionStage<T>> command) {
     CompletableFuture<T> reply;
     try {
-      reply = command.apply(link()).toCompletableFuture();
+      reply = command.apply(connections()).toCompletableFuture();
     } catch (RuntimeException e) {
       reply = CompletableFuture.failedFuture(e);
     }
     return reply.exceptionally(
         failure -> {
-          throw new CompletionException(new IOException(Server.causeOf(failure)));
+          throw new CompletionException(new IOException(RedisConnector.causeOf(failure)));
         });
   }
 
   private CompletableFuture<Long> post(String channel, String topic, String message) {
-    return call(link -> link.commands().publish(channel, Events.message(topic, self, message)));
+    return call(
+        connections ->
+            connections.commands().publish(channel, EventDispatcher.message(topic, self, message)));
   }
 }

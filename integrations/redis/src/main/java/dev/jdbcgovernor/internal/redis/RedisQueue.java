@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One member's end of a queue in Redis: it turns calls into the steps of {@code claims.lua}, and
- * that script's news into calls of the owner.
+ * that script's events into calls of the owner.
  *
- * <p>Steps are sent by the I/O thread, all that have gathered in one script call. So a release
- * costs its caller no round trip, and the busier a member is, the less each admission costs Redis.
+ * <p>The I/O thread sends all pending steps in one script call. So a release costs its caller no
+ * round trip, and the busier a member is, the less each admission costs Redis.
  */
 final class RedisQueue implements SharedQueue {
-  static final Script SCRIPT = Script.of("uncontended.lua", "line.lua", "claims.lua");
+  static final LuaScript SCRIPT = LuaScript.of("uncontended.lua", "queue.lua", "claims.lua");
 
   private static final long DROP_DELAY_MICROS = 1000;
 
@@ -30,15 +30,15 @@ final class RedisQueue implements SharedQueue {
 
   // Guarded by this. Nothing blocks under it.
   private final List<String> steps = new ArrayList<>();
-  private List<String> head = List.of();
-  private boolean sendIsDue;
-  private boolean holdsBackDrops;
+  private List<String> fixedArguments = List.of();
+  private boolean sendIsScheduled;
+  private boolean delaysDrops;
 
-  /** That of the last restart. Steps of an earlier term would be counted twice. */
-  private volatile @Nullable Term term;
+  /** The generation at the last restart. Steps of an earlier generation would be counted twice. */
+  private volatile @Nullable Generation generation;
 
   /** Only the I/O thread uses it. */
-  private @Nullable Future<?> alarm;
+  private @Nullable Future<?> rateTimer;
 
   RedisQueue(String name, String self, Owner owner, RedisQueues all) {
     this.name = name;
@@ -57,11 +57,11 @@ final class RedisQueue implements SharedQueue {
 
   @Override
   public synchronized void restart(Quota quota) {
-    Term current = all.term();
-    term = current;
+    Generation current = all.generation();
+    generation = current;
     steps.clear();
     if (current != null) {
-      head =
+      fixedArguments =
           List.of(
               self,
               "" + current.number(),
@@ -105,8 +105,8 @@ final class RedisQueue implements SharedQueue {
   }
 
   @Override
-  public void plead(long claim, LoanRequest plea) {
-    add("plead", claim, PleaText.of(plea));
+  public void plead(long claim, LoanRequest request) {
+    add("plead", claim, LoanRequestFormat.of(request));
   }
 
   @Override
@@ -129,22 +129,24 @@ final class RedisQueue implements SharedQueue {
     all.remove(this);
   }
 
-  /** Has Redis admit whom it can, and tell the counts. */
-  void look() {
+  /** Asks Redis to admit the waiters that it can, and to report the counts. */
+  void refresh() {
     add("look", 0, "");
   }
 
-  /** News that reaches a member whose lease has run out may be of slots that others now have. */
-  void hear(String news) {
-    Term current = term;
+  /**
+   * Ignores events after the lease has expired, because other members may have those slots by now.
+   */
+  void receive(String event) {
+    Generation current = generation;
     if (current == null || current.isOver()) {
       return;
     }
-    String[] words = news.split(" ", 4);
+    String[] words = event.split(" ", 4);
     switch (words[0]) {
       case "granted" -> owner.granted(Long.parseLong(words[1]));
       case "granted-with-spare" -> {
-        holdBackDrops(current);
+        delayDrops(current);
         owner.granted(Long.parseLong(words[1]));
       }
       case "queued" -> owner.queued(Long.parseLong(words[1]));
@@ -155,81 +157,86 @@ final class RedisQueue implements SharedQueue {
       case "counts" ->
           owner.counted(
               Integer.parseInt(words[1]), Integer.parseInt(words[2]), Long.parseLong(words[3]));
-      case "plea" -> all.pleas().add(owner, words[1] + " " + words[2], PleaText.parse(words[3]));
-      case "wake" -> lookAfter(current, Long.parseLong(words[1]));
+      case "plea" ->
+          all.loanRequests()
+              .add(owner, words[1] + " " + words[2], LoanRequestFormat.parse(words[3]));
+      case "wake" -> refreshAfter(current, Long.parseLong(words[1]));
       case "stale" -> current.end();
-      default -> throw new IllegalArgumentException("Unknown news");
+      default -> throw new IllegalArgumentException("Unknown event");
     }
   }
 
-  private void lookAfter(Term current, long micros) {
-    if (alarm != null) {
-      alarm.cancel(false);
+  private void refreshAfter(Generation current, long micros) {
+    if (rateTimer != null) {
+      rateTimer.cancel(false);
     }
-    alarm = current.link().ioThread().schedule(this::look, micros, MICROSECONDS);
+    rateTimer = current.connections().ioThread().schedule(this::refresh, micros, MICROSECONDS);
   }
 
   /**
-   * While the queue has slots to spare, nobody needs a freed one at once. A quick statement's
-   * release then leaves with the next step, and spares its caller the waking of the I/O thread.
+   * While the queue has spare slots, nobody needs a freed slot at once. A quick statement's release
+   * is then sent with the next step, so its caller does not have to wake the I/O thread.
    */
-  private synchronized void holdBackDrops(Term current) {
-    if (!holdsBackDrops) {
+  private synchronized void delayDrops(Generation current) {
+    if (!delaysDrops) {
       Future<?> unused =
-          current.link().ioThread().schedule(this::sendDrops, DROP_DELAY_MICROS, MICROSECONDS);
-      holdsBackDrops = true;
+          current
+              .connections()
+              .ioThread()
+              .schedule(this::sendDrops, DROP_DELAY_MICROS, MICROSECONDS);
+      delaysDrops = true;
     }
   }
 
   private void sendDrops() {
     synchronized (this) {
-      holdsBackDrops = false;
+      delaysDrops = false;
     }
     send();
   }
 
   private void add(String step, long claim, String detail) {
-    Term current;
+    Generation current;
     synchronized (this) {
-      current = term;
+      current = generation;
       if (current == null) {
         return;
       }
       steps.add(step);
       steps.add(Long.toString(claim));
       steps.add(detail);
-      if (sendIsDue || (holdsBackDrops && step.equals("drop"))) {
+      if (sendIsScheduled || (delaysDrops && step.equals("drop"))) {
         return;
       }
-      sendIsDue = true;
+      sendIsScheduled = true;
     }
     try {
-      current.link().ioThread().execute(this::send);
+      current.connections().ioThread().execute(this::send);
     } catch (RejectedExecutionException hasLeft) {
-      term = null;
+      generation = null;
     }
   }
 
   private void send() {
-    Term current;
+    Generation current;
     List<String> arguments;
     synchronized (this) {
-      sendIsDue = false;
-      current = term;
+      sendIsScheduled = false;
+      current = generation;
       if (current == null || steps.isEmpty()) {
         return;
       }
-      arguments = new ArrayList<>(head.size() + steps.size());
-      arguments.addAll(head);
+      arguments = new ArrayList<>(fixedArguments.size() + steps.size());
+      arguments.addAll(fixedArguments);
       arguments.addAll(steps);
       steps.clear();
     }
     try {
       Future<?> unused =
           current
-              .link()
+              .connections()
               .runLoaded(SCRIPT, arguments.toArray(String[]::new))
-              .thenAccept(reply -> hearAll(current, reply))
+              .thenAccept(reply -> receiveAll(current, reply))
               .exceptionally(
                   failure -> {
                     current.fail(failure);
@@ -240,9 +247,9 @@ final class RedisQueue implements SharedQueue {
     }
   }
 
-  private void hearAll(Term sentIn, List<Object> reply) {
-    if (sentIn == term) {
-      reply.forEach(news -> hear((String) news));
+  private void receiveAll(Generation sentIn, List<Object> reply) {
+    if (sentIn == generation) {
+      reply.forEach(event -> receive((String) event));
     }
   }
 }

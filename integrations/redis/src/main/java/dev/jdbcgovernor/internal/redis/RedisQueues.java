@@ -10,65 +10,68 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** A member's queues. Each owner hears of every join and fallback, in order. */
+/** A member's queues. Each queue's owner is told of every join and fallback, in order. */
 final class RedisQueues implements AutoCloseable {
   private final String self;
-  private final Pleas pleas;
+  private final PendingLoanRequests loanRequests;
   private final Map<String, RedisQueue> queues = new ConcurrentHashMap<>();
 
   /** Taken before an owner's lock, never after. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  private volatile @Nullable Term term;
+  private volatile @Nullable Generation generation;
   private int members = 1;
 
-  RedisQueues(String self, Pleas pleas) {
+  RedisQueues(String self, PendingLoanRequests loanRequests) {
     this.self = self;
-    this.pleas = pleas;
+    this.loanRequests = loanRequests;
   }
 
-  /** The owner is told how things stand once it has its queue. */
+  /** Tells the owner whether the member is joined, and gives it its queue. */
   void open(String warehouse, String name, Owner owner) {
     RedisQueue queue = new RedisQueue(keyOf(warehouse) + "/" + keyOf(name), self, owner, this);
     lock.lock();
     try {
       queues.put(queue.name(), queue);
-      tell(queue);
+      notifyOwner(queue);
     } finally {
       lock.unlock();
     }
   }
 
-  void joined(Term begun) {
-    change(begun, 1);
+  void joined(Generation started) {
+    change(started, 1);
   }
 
-  void fellBack(int sharers) {
-    change(null, sharers);
+  void fellBack(int memberCount) {
+    change(null, memberCount);
   }
 
-  /** Keeps a line moving whose first waiter's member has stopped keeping the time for the rate. */
-  void lookWhereWaiting() {
+  /**
+   * The first waiter's member runs the timer for the rate. This keeps the queue moving if that
+   * member has stopped.
+   */
+  void refreshQueuesWithWaiters() {
     queues.values().stream()
         .filter(queue -> queue.owner().hasClaimsInLine())
-        .forEach(RedisQueue::look);
+        .forEach(RedisQueue::refresh);
   }
 
-  /** A notification is a queue's name and its news. */
-  void hear(String notification) {
+  /** A notification is a queue's name and an event. */
+  void receive(String notification) {
     int space = notification.indexOf(' ');
     RedisQueue queue = space < 0 ? null : queues.get(notification.substring(0, space));
     if (queue != null) {
-      queue.hear(notification.substring(space + 1));
+      queue.receive(notification.substring(space + 1));
     }
   }
 
-  @Nullable Term term() {
-    return term;
+  @Nullable Generation generation() {
+    return generation;
   }
 
-  Pleas pleas() {
-    return pleas;
+  PendingLoanRequests loanRequests() {
+    return loanRequests;
   }
 
   void remove(RedisQueue queue) {
@@ -77,22 +80,22 @@ final class RedisQueues implements AutoCloseable {
 
   @Override
   public void close() {
-    pleas.close();
+    loanRequests.close();
   }
 
-  private void change(@Nullable Term next, int sharers) {
+  private void change(@Nullable Generation next, int memberCount) {
     lock.lock();
     try {
-      term = next;
-      members = sharers;
-      queues.values().forEach(this::tell);
+      generation = next;
+      members = memberCount;
+      queues.values().forEach(this::notifyOwner);
     } finally {
       lock.unlock();
     }
   }
 
-  private void tell(RedisQueue queue) {
-    if (term != null) {
+  private void notifyOwner(RedisQueue queue) {
+    if (generation != null) {
       queue.owner().joined(queue);
     } else {
       queue.owner().fellBack(queue, members);

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The rules in one hash, which {@code rules.lua} reads and changes. */
 record RedisRules(RedisPeer redis) implements SharedRules {
-  private static final Script SCRIPT = Script.of("rules.lua");
+  private static final LuaScript SCRIPT = LuaScript.of("rules.lua");
 
   @Override
   public CompletableFuture<Stored> read(long known) {

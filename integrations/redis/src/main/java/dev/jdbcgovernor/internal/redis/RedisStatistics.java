@@ -7,7 +7,7 @@ import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
-import dev.jdbcgovernor.internal.statistics.TableNews;
+import dev.jdbcgovernor.internal.statistics.TableDelta;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -20,16 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the arguments of {@code statistics.lua}, and reads its replies. */
 record RedisStatistics(RedisPeer redis, String database) implements SharedStatistics {
-  private static final Script SCRIPT = Script.of("statistics.lua");
+  private static final LuaScript SCRIPT = LuaScript.of("statistics.lua");
 
   @Override
-  public CompletableFuture<Reply> exchange(long columnsSince, long cursor, List<TableNews> news) {
-    return call("exchange", columnsSince, cursor, argumentsOf(news)).thenApply(this::reply);
+  public CompletableFuture<Reply> exchange(
+      long columnsSince, long cursor, List<TableDelta> deltas) {
+    return call("exchange", columnsSince, cursor, argumentsOf(deltas)).thenApply(this::reply);
   }
 
   @Override
-  public CompletableFuture<Reply> claim(TableNews news) {
-    return call("claim", 0, 0, argumentsOf(List.of(news))).thenApply(this::reply);
+  public CompletableFuture<Reply> claim(TableDelta delta) {
+    return call("claim", 0, 0, argumentsOf(List.of(delta))).thenApply(this::reply);
   }
 
   @Override
@@ -46,13 +47,13 @@ record RedisStatistics(RedisPeer redis, String database) implements SharedStatis
     return redis.run(SCRIPT, all.stream().map(Object::toString).toArray(String[]::new));
   }
 
-  private static List<Object> argumentsOf(List<TableNews> tables) {
+  private static List<Object> argumentsOf(List<TableDelta> tables) {
     List<Object> all = new ArrayList<>();
-    for (TableNews news : tables) {
-      Collections.addAll(all, nameOf(news.table()), news.rows(), news.changes());
-      Collections.addAll(all, news.changedAgo(), news.bulkAgo(), news.analyzedAgo());
-      Collections.addAll(all, news.erased(), news.uses().size());
-      for (TableNews.Use use : news.uses()) {
+    for (TableDelta delta : tables) {
+      Collections.addAll(all, nameOf(delta.table()), delta.rows(), delta.changes());
+      Collections.addAll(all, delta.changedAgo(), delta.bulkAgo(), delta.analyzedAgo());
+      Collections.addAll(all, delta.erased(), delta.uses().size());
+      for (TableDelta.Use use : delta.uses()) {
         Collections.addAll(all, join(List.of(use.kind().name(), use.column())), use.ago());
       }
     }
@@ -97,13 +98,13 @@ record RedisStatistics(RedisPeer redis, String database) implements SharedStatis
   }
 
   /** A kind of use that only a later release knows is left out. */
-  private static List<TableNews.Use> uses(List<Fields> all) {
-    List<TableNews.Use> uses = new ArrayList<>();
+  private static List<TableDelta.Use> uses(List<Fields> all) {
+    List<TableDelta.Use> uses = new ArrayList<>();
     for (Fields in : all) {
       List<String> use = split(in.text());
       for (ColumnUse kind : ColumnUse.values()) {
         if (kind.name().equals(use.get(0))) {
-          uses.add(new TableNews.Use(use.get(1), kind, in.number()));
+          uses.add(new TableDelta.Use(use.get(1), kind, in.number()));
         }
       }
     }

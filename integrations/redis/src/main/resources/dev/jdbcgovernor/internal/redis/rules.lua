@@ -13,7 +13,7 @@ if action == 'read' then
 elseif action == 'restore' and version < given then
   return store(given)
 elseif action == 'replace' and (given == version or given < 0) then
-  -- Edits that began with no rules only count up, so that pushed rules which Redis lost outrank them.
+  -- Edits that began with no rules only count up, so that pushed rules which Redis lost replace them.
   if given >= 0 and version < 1e9 then
     return store(version + 1)
   end

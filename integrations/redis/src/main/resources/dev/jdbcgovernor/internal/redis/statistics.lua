@@ -1,5 +1,5 @@
--- Merges a member's news of tables, and returns what the fleet knows; see SharedStatistics.
--- Times are in microseconds. All keys expire after a week without news.
+-- Merges a member's changes to tables, and returns what the fleet knows; see SharedStatistics.
+-- Times are in microseconds. All keys expire after a week without a change.
 local root = KEYS[1]
 local action, member, database = ARGV[1], ARGV[2], ARGV[3]
 local columns_since, cursor = tonumber(ARGV[4]), tonumber(ARGV[5])
@@ -84,7 +84,7 @@ local function merge(name, stamp)
     state.analyzed_at, state.changes, state.taking = analyzed_at, 0, 0
   end
   state.rows = state.rows + rows
-  -- News can be older than the last run, or than the one under way.
+  -- A reported change can be older than the last run, or than the one under way.
   if changed_at > state.analyzed_at then
     state.changes = state.changes + changes
     if changed_at <= state.claimed_at then state.taking = state.taking + changes end

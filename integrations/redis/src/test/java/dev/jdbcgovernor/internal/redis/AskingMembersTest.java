@@ -31,12 +31,12 @@ class AskingMembersTest {
     List<String> rows = Stream.generate(() -> noise(random)).limit(1000).toList();
     var address = new FleetAddress(RedisServer.shared().uri(), "asking");
     try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
-        RedisVisitor visitor = new RedisVisitor(address)) {
+        RedisOperator operator = new RedisOperator(address)) {
       new Members(() -> member, new Respondent().serve(LIST, none -> rows).serve(LOG, none -> rows))
           .listenTo(member);
       member.start(Duration.ofSeconds(30));
-      Members members = new Members(() -> visitor, null);
-      members.listenTo(visitor);
+      Members members = new Members(() -> operator, null);
+      members.listenTo(operator);
 
       Poll.holds(
           () -> {
@@ -55,19 +55,19 @@ class AskingMembersTest {
   void aRequestInAnotherFormatIsDeclinedAndTheNextOneIsAnswered() throws Exception {
     var address = new FleetAddress(RedisServer.shared().uri(), "asking-other-format");
     try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
-        RedisVisitor visitor = new RedisVisitor(address)) {
+        RedisOperator operator = new RedisOperator(address)) {
       new Members(() -> member, new Respondent().serve(LIST, none -> List.of("row")))
           .listenTo(member);
       member.start(Duration.ofSeconds(30));
-      Members members = new Members(() -> visitor, null);
-      members.listenTo(visitor);
+      Members members = new Members(() -> operator, null);
+      members.listenTo(operator);
       List<String> answers = new CopyOnWriteArrayList<>();
-      visitor.subscribe("answer", (sender, message) -> answers.add(message));
+      operator.subscribe("answer", (sender, message) -> answers.add(message));
       String notJson = JsonCodec.compress(new byte[] {1, 0, 0, 0, 0});
 
       Poll.holds(
           () -> {
-            var unused = visitor.publish("ask", "0 list " + Long.MAX_VALUE + " 1000 " + notJson);
+            var unused = operator.publish("ask", "0 list " + Long.MAX_VALUE + " 1000 " + notJson);
             assertThat(answers).contains("0 -");
           });
       Poll.holds(() -> assertThat(members.ask(LIST, "").rows()).containsExactly("row"));

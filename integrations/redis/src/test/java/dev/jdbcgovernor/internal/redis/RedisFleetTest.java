@@ -51,16 +51,16 @@ class RedisFleetTest {
     RedisServer redis = own(RedisServer.start());
     Fleet one = joined(redis.uri(), "shop");
     Fleet other = joined(redis.uri(), "shop");
-    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
-    other.subscribe("news", (sender, message) -> heard.add(sender + ": " + message));
+    BlockingQueue<String> received = new LinkedBlockingQueue<>();
+    other.subscribe("news", (sender, message) -> received.add(sender + ": " + message));
 
     assertThat(one.publish("weather", "rain").get()).isEqualTo(2);
     assertThat(one.send(one.self(), "news", "to myself").get()).isEqualTo(1);
     assertThat(one.publish("news", "für alle\n").get()).isEqualTo(2);
     assertThat(one.send(other.self(), "news", "").get()).isEqualTo(1);
 
-    assertThat(heard.poll(30, SECONDS)).isEqualTo(one.self() + ": für alle\n");
-    assertThat(heard.poll(30, SECONDS)).isEqualTo(one.self() + ": ");
+    assertThat(received.poll(30, SECONDS)).isEqualTo(one.self() + ": für alle\n");
+    assertThat(received.poll(30, SECONDS)).isEqualTo(one.self() + ": ");
   }
 
   @ParameterizedTest
@@ -93,18 +93,18 @@ class RedisFleetTest {
   void joinsAgainWhenItsDataIsGone() throws Exception {
     RedisServer redis = own(RedisServer.start());
     Fleet fleet = joined(redis.uri(), "shop");
-    BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+    BlockingQueue<String> received = new LinkedBlockingQueue<>();
     fleet.addListener(
         new Fleet.Listener() {
           @Override
           public void joined() {
-            heard.add("joined");
+            received.add("joined");
           }
         });
 
     redis.call("FLUSHALL");
 
-    assertThat(heard.poll(30, SECONDS)).isEqualTo("joined");
+    assertThat(received.poll(30, SECONDS)).isEqualTo("joined");
     assertThat(redis.call("ZRANGE", "shop:v1:members", "0", "-1")).isEqualTo(fleet.self());
   }
 
@@ -183,7 +183,7 @@ class RedisFleetTest {
         "redis-sentinel://:s3cret@127.0.0.1"
       })
   void refusesABadUriWithoutRepeatingIt(String uri) {
-    assertThatThrownBy(() -> new Server(uri))
+    assertThatThrownBy(() -> new RedisConnector(uri))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("is not a Redis URI")
         .hasMessageNotContaining("s3cret")

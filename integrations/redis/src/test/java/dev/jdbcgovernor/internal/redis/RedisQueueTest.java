@@ -45,11 +45,11 @@ class RedisQueueTest {
     b.ask(4, "queued");
 
     a.queue.drop(1);
-    b.hears("granted 2");
+    b.receives("granted 2");
     b.queue.drop(2);
-    a.hears("granted 3");
+    a.receives("granted 3");
     a.queue.drop(3);
-    b.hears("granted 4");
+    b.receives("granted 4");
   }
 
   @Test
@@ -74,15 +74,15 @@ class RedisQueueTest {
     a.ask(1, "queued");
     for (int claim = 11; claim <= 15; claim++) {
       b.queue.ask(claim, true);
-      b.hears("queued " + claim);
+      b.receives("queued " + claim);
     }
 
     for (int claim = 10; claim < 14; claim++) {
       b.queue.drop(claim);
-      b.hears("granted " + (claim + 1));
+      b.receives("granted " + (claim + 1));
     }
     b.queue.drop(14);
-    a.hears("granted 1");
+    a.receives("granted 1");
   }
 
   @Test
@@ -95,7 +95,7 @@ class RedisQueueTest {
     b.settle();
 
     a.queue.drop(1);
-    b.hears("granted 3");
+    b.receives("granted 3");
   }
 
   @Test
@@ -107,7 +107,7 @@ class RedisQueueTest {
     open.ask(3, "queued");
 
     open.queue.drop(2);
-    open.hears("granted 3");
+    open.receives("granted 3");
   }
 
   @Test
@@ -117,15 +117,15 @@ class RedisQueueTest {
     a.ask(1, "granted");
     b.ask(2, "queued");
     a.queue.refund();
-    b.hears("granted 2");
+    b.receives("granted 2");
 
     Member quick = new Member(new Quota(-1, -1, 10));
     for (int claim = 3; claim <= 5; claim++) {
       quick.queue.lineUp(claim, false, 0);
     }
-    quick.hears("granted 3");
-    quick.hears("granted 4");
-    quick.hears("granted 5");
+    quick.receives("granted 3");
+    quick.receives("granted 4");
+    quick.receives("granted 5");
   }
 
   @Test
@@ -137,21 +137,21 @@ class RedisQueueTest {
     a.ask(2, "granted");
     b.ask(3, "queued");
     b.ask(4, "queued");
-    LoanRequest plea =
+    LoanRequest request =
         new LoanRequest(
             7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
 
-    b.queue.plead(4, plea);
-    assertThat(a.pleas.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), plea));
+    b.queue.plead(4, request);
+    assertThat(a.loanRequests.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), request));
     a.queue.lend(1, b.queue.nameOf(4), "LOCK");
-    b.hears("borrowed 4 LOCK");
+    b.receives("borrowed 4 LOCK");
     a.queue.lend(2, b.queue.nameOf(4), "LOCK");
-    a.hears("unlent 2");
+    a.receives("unlent 2");
 
     a.queue.drop(2);
-    b.hears("granted 3");
+    b.receives("granted 3");
     b.queue.drop(4);
-    a.hears("returned 1");
+    a.receives("returned 1");
   }
 
   @Test
@@ -163,24 +163,24 @@ class RedisQueueTest {
     b.ask(2, "queued");
     c.ask(3, "queued");
     a.queue.lend(1, SharedQueue.NEXT, "IDLE");
-    b.hears("borrowed 2 IDLE");
+    b.receives("borrowed 2 IDLE");
     b.queue.lend(2, SharedQueue.NEXT, "IDLE");
-    c.hears("borrowed 3 IDLE");
+    c.receives("borrowed 3 IDLE");
 
     b.queue.drop(2);
     b.settle();
     a.fleet.close();
     b.ask(4, "queued");
-    assertThat(a.news).isEmpty();
+    assertThat(a.events).isEmpty();
 
     c.queue.drop(3);
-    b.hears("granted 4");
+    b.receives("granted 4");
   }
 
   private final class Member implements SharedQueue.Owner {
     final RedisFleet fleet = new RedisFleet(new FleetAddress(redis.uri(), prefix), (l, m) -> {});
-    final BlockingQueue<String> news = new LinkedBlockingQueue<>();
-    final BlockingQueue<Map<String, LoanRequest>> pleas = new LinkedBlockingQueue<>();
+    final BlockingQueue<String> events = new LinkedBlockingQueue<>();
+    final BlockingQueue<Map<String, LoanRequest>> loanRequests = new LinkedBlockingQueue<>();
     final BlockingQueue<Long> counts = new LinkedBlockingQueue<>();
     RedisQueue queue;
 
@@ -194,17 +194,17 @@ class RedisQueueTest {
 
     void ask(long claim, String answer) throws Exception {
       queue.ask(claim, false);
-      hears(answer + " " + claim);
+      receives(answer + " " + claim);
     }
 
-    void hears(String expected) throws Exception {
-      assertThat(news.poll(30, SECONDS)).isEqualTo(expected);
+    void receives(String expected) throws Exception {
+      assertThat(events.poll(30, SECONDS)).isEqualTo(expected);
     }
 
     /** Returns once Redis has carried out the steps so far. */
     void settle() throws Exception {
       counts.clear();
-      queue.look();
+      queue.refresh();
       assertThat(counts.poll(30, SECONDS)).isNotNull();
     }
 
@@ -218,27 +218,27 @@ class RedisQueueTest {
 
     @Override
     public void granted(long claim) {
-      news.add("granted " + claim);
+      events.add("granted " + claim);
     }
 
     @Override
     public void borrowed(long claim, String kind) {
-      news.add("borrowed " + claim + " " + kind);
+      events.add("borrowed " + claim + " " + kind);
     }
 
     @Override
     public void queued(long claim) {
-      news.add("queued " + claim);
+      events.add("queued " + claim);
     }
 
     @Override
     public void refused(long claim) {
-      news.add("refused " + claim);
+      events.add("refused " + claim);
     }
 
     @Override
     public void returned(long claim, boolean used) {
-      news.add((used ? "returned " : "unlent ") + claim);
+      events.add((used ? "returned " : "unlent ") + claim);
     }
 
     @Override
@@ -247,8 +247,8 @@ class RedisQueueTest {
     }
 
     @Override
-    public void consider(Map<String, LoanRequest> heard) {
-      pleas.add(heard);
+    public void consider(Map<String, LoanRequest> requests) {
+      loanRequests.add(requests);
     }
 
     @Override

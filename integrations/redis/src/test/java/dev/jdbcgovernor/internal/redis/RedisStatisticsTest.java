@@ -8,8 +8,8 @@ import dev.jdbcgovernor.internal.fleet.SharedStatistics.Reply;
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
-import dev.jdbcgovernor.internal.statistics.TableNews;
-import dev.jdbcgovernor.internal.statistics.TableNews.Erased;
+import dev.jdbcgovernor.internal.statistics.TableDelta;
+import dev.jdbcgovernor.internal.statistics.TableDelta.Erased;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
@@ -62,11 +62,11 @@ class RedisStatisticsTest {
   @Test
   void aRunCoversWhatWasCommittedBeforeItBeganHoweverLateThatIsReported() throws Exception {
     one.claim(load(1000, 0)).get();
-    tell(two, load(100, A_MINUTE));
-    tell(two, load(10, 0));
+    report(two, load(100, A_MINUTE));
+    report(two, load(10, 0));
     one.release(TABLE, new SharedStatistics.Run(List.of("a,b", "c"), 5)).get();
 
-    SharedTable table = tell(two, load(1, A_MINUTE));
+    SharedTable table = report(two, load(1, A_MINUTE));
 
     assertThat(table.table()).isEqualTo(TABLE);
     assertThat(table.rows()).isEqualTo(1111);
@@ -77,21 +77,21 @@ class RedisStatisticsTest {
 
   @Test
   void anAnalyzeByAnyoneElseEndsTheCount() throws Exception {
-    assertThat(tell(one, load(1000, 0)).bulkAt()).isPositive();
+    assertThat(report(one, load(1000, 0)).bulkAt()).isPositive();
 
     SharedTable table =
-        tell(two, new TableNews(TABLE, 0, 0, NEVER, NEVER, 0, Erased.NOTHING, List.of()));
+        report(two, new TableDelta(TABLE, 0, 0, NEVER, NEVER, 0, Erased.NOTHING, List.of()));
 
     assertThat(List.of(table.changes(), table.bulkAt())).containsOnly(0L);
   }
 
   @Test
   void aNewcomerPagesThroughEveryTableWithItsColumns() throws Exception {
-    List<TableNews> all = new ArrayList<>();
+    List<TableDelta> all = new ArrayList<>();
     for (int i = 0; i < 250; i++) {
-      var use = new TableNews.Use("c" + i, ColumnUse.JOIN, 0);
+      var use = new TableDelta.Use("c" + i, ColumnUse.JOIN, 0);
       var name = new QualifiedName("shop", "public", "t" + i);
-      all.add(new TableNews(name, 0, 0, NEVER, NEVER, NEVER, Erased.NOTHING, List.of(use)));
+      all.add(new TableDelta(name, 0, 0, NEVER, NEVER, NEVER, Erased.NOTHING, List.of(use)));
     }
     one.exchange(0, 0, all).get();
 
@@ -104,15 +104,16 @@ class RedisStatisticsTest {
 
     assertThat(seen)
         .extracting(table -> table.uses().get(0).column())
-        .containsExactlyElementsOf(all.stream().map(news -> news.uses().get(0).column()).toList());
+        .containsExactlyElementsOf(
+            all.stream().map(delta -> delta.uses().get(0).column()).toList());
     assertThat(two.exchange(reply.cursor(), reply.cursor(), List.of()).get().tables()).isEmpty();
   }
 
-  private static TableNews load(long rows, long ago) {
-    return new TableNews(TABLE, rows, rows, ago, ago, NEVER, Erased.NOTHING, List.of());
+  private static TableDelta load(long rows, long ago) {
+    return new TableDelta(TABLE, rows, rows, ago, ago, NEVER, Erased.NOTHING, List.of());
   }
 
-  private static SharedTable tell(SharedStatistics member, TableNews news) throws Exception {
-    return member.exchange(0, 0, List.of(news)).get().tables().get(0);
+  private static SharedTable report(SharedStatistics member, TableDelta delta) throws Exception {
+    return member.exchange(0, 0, List.of(delta)).get().tables().get(0);
   }
 }
