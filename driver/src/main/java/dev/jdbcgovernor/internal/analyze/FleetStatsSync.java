@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.Replies;
@@ -61,6 +62,7 @@ final class FleetStatsSync implements TableState.DeltaListener {
   /** Allows one call to Redis at a time, so that replies are merged in order. */
   private final ReentrantLock lock = new ReentrantLock();
 
+  @GuardedBy("lock")
   private long cursor;
 
   /**

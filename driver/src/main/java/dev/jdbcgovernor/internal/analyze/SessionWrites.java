@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.analyze;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.TableState;
@@ -59,12 +60,27 @@ public final class SessionWrites {
     }
   }
 
+  @GuardedBy("this")
   private final Map<TableWriter, Written> uncommitted = new LinkedHashMap<>();
+
+  @GuardedBy("this")
   private final Map<QualifiedName, LocalTable> locals = new HashMap<>();
+
+  @GuardedBy("this")
   private final Set<TableState> analyzedShared = new HashSet<>();
+
+  @GuardedBy("this")
   private final Set<TableState> toAnalyzeAgain = new HashSet<>();
+
+  @GuardedBy("this")
   private @Nullable TableStatsRegistry registeredWith;
+
+  /**
+   * Written under the lock. The thread that set it may read it without, so a query takes no lock.
+   */
   private @Nullable TableUsage running;
+
+  @GuardedBy("this")
   private long runningSince;
 
   /**
@@ -211,6 +227,7 @@ public final class SessionWrites {
    * The server's counters show an ANALYZE of committed rows. For uncommitted rows, only the
    * statement shows it.
    */
+  @GuardedBy("this")
   private void analyzedByApplication(TableWriter analyze) {
     analyze.temporary.forEach(locals::remove);
     locals.values().removeIf(local -> !local.temporary && analyze.mayWrite(local.state.name()));
@@ -218,6 +235,7 @@ public final class SessionWrites {
         (writer, written) -> writer.sharesTableWith(analyze) ? written.allCovered() : written);
   }
 
+  @GuardedBy("this")
   private void wroteTemporary(QualifiedName name, TableWriter writer, long rows) {
     if (writer.kind == TableWriter.Kind.CREATES || writer.kind == TableWriter.Kind.DROPS) {
       locals.remove(name);
@@ -231,6 +249,7 @@ public final class SessionWrites {
     }
   }
 
+  @GuardedBy("this")
   private void commit(TableWriter writer, Written written) {
     long ofItsTables = written.rows() - written.covered();
     if (uncommitted.size() > 1) {
@@ -251,6 +270,7 @@ public final class SessionWrites {
   }
 
   /** The statistics are rolled back, but the row estimate that came with them is not. */
+  @GuardedBy("this")
   private void undoAnalyses() {
     toAnalyzeAgain.addAll(analyzedShared);
     locals.values().removeIf(local -> !local.temporary);

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.analyze;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeAttempts;
@@ -42,7 +43,10 @@ public final class TableStatsRegistry {
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
   private final Cache<TableStatsRegistries, Boolean> rulesSources =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  @GuardedBy("this")
   private final Deque<AnalyzeRun> log = new ArrayDeque<>();
+
   private volatile long lastBulkChange = System.nanoTime() - RECENT;
 
   final FleetStatsSync fleetSync;

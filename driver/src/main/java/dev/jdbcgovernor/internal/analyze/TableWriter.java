@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.analyze;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
@@ -59,11 +60,22 @@ public final class TableWriter {
   private final Set<String> bareNames;
   private final boolean ifNotExists;
 
+  @GuardedBy("this")
   private @Nullable List<TableState> tables;
+
+  @GuardedBy("this")
   private boolean pending;
+
+  @GuardedBy("this")
   private long pendingRows;
+
+  @GuardedBy("this")
   private long pendingCovered;
+
+  @GuardedBy("this")
   private boolean pendingBulk;
+
+  @GuardedBy("this")
   private long pendingAt;
 
   TableWriter(TableUsage usage, Vendor vendor, StatementFacts statement, Kind kind) {
@@ -143,6 +155,7 @@ public final class TableWriter {
     applyPending();
   }
 
+  @GuardedBy("this")
   private void applyPending() {
     if (tables == null || !pending) {
       return;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.statistics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
@@ -19,10 +20,16 @@ public final class AnalyzeAttempts {
   private final LongSupplier clock;
 
   /** Made at the first failure, since most tables never have one. */
+  @GuardedBy("this")
   private @Nullable CircuitBreaker breaker;
 
+  @GuardedBy("this")
   private Outcome lastOutcome = Outcome.DONE;
+
+  @GuardedBy("this")
   private long listDuration;
+
+  @GuardedBy("this")
   private long fullDuration;
 
   public AnalyzeAttempts(LongSupplier clock) {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.statistics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
@@ -41,23 +42,51 @@ public final class TableState {
   private final QualifiedName name;
   private final LongSupplier clock;
   private final @Nullable DeltaListener fleet;
+
+  @GuardedBy("this")
   private final TableSyncState syncState = new TableSyncState();
+
+  @GuardedBy("this")
   private final PredicateColumns predicates = new PredicateColumns();
+
+  @GuardedBy("this")
   private final ChangeCount changes = new ChangeCount();
+
+  @GuardedBy("this")
   private final Debounce debounce = new Debounce();
+
+  @GuardedBy("this")
   private AnalyzeCoverage coverage = new AnalyzeCoverage();
 
+  @GuardedBy("this")
   private @Nullable TableShape shape;
+
+  @GuardedBy("this")
   private long liveRows;
+
+  @GuardedBy("this")
   private boolean writtenTo;
+
+  @GuardedBy("this")
   private @Nullable Reason forcedReason;
+
+  @GuardedBy("this")
   private long forcedAt;
+
+  @GuardedBy("this")
   private long changedAt;
+
+  @GuardedBy("this")
   private int runsUnderWay;
+
+  @GuardedBy("this")
   private long lastRunEndedAt;
+
+  @GuardedBy("this")
   private boolean gone;
 
   /** Another member's run, whose effect shows once the table is described again. */
+  @GuardedBy("this")
   private @Nullable DueAnalyze membersRun;
 
   /** False once a query has found no ANALYZE to wait for, until the table or its use changes. */
@@ -328,6 +357,7 @@ public final class TableState {
   }
 
   /** Returns null for a column that the table does not have. */
+  @GuardedBy("this")
   private PredicateColumns.@Nullable Use record(String column, Set<ColumnUse> kinds, long at) {
     if (shape != null && shape.columns().stream().noneMatch(c -> c.name().equals(column))) {
       return null;
@@ -340,6 +370,7 @@ public final class TableState {
     return fleet != null && fleet.isEnabled();
   }
 
+  @GuardedBy("this")
   private void share(long rows, long uncovered, boolean bulk, long at) {
     if (isShared()) {
       syncState.changed(rows, uncovered, at);
@@ -356,6 +387,7 @@ public final class TableState {
     }
   }
 
+  @GuardedBy("this")
   private Assessment assess(StatisticsRules rules, long now) {
     return new Assessment(
         rules,
@@ -368,6 +400,7 @@ public final class TableState {
         now);
   }
 
+  @GuardedBy("this")
   private void noteChange(long at) {
     if (at - changedAt > 0) {
       changedAt = at;
@@ -376,6 +409,7 @@ public final class TableState {
     needsCheck |= coverage.rowsChanged();
   }
 
+  @GuardedBy("this")
   private void force(Reason reason, long at) {
     if (forcedReason != Reason.BULK_CHANGE) {
       forcedReason = reason;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.statistics;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -9,7 +10,11 @@ public final class TimeBudget {
   private static final int WALL_TIME_PER_UNIT = 10;
 
   private final LongSupplier clock;
+
+  @GuardedBy("this")
   private long balance = BURST;
+
+  @GuardedBy("this")
   private long updatedAt;
 
   public TimeBudget(LongSupplier clock) {
@@ -33,6 +38,7 @@ public final class TimeBudget {
     balance -= time;
   }
 
+  @GuardedBy("this")
   private void refill() {
     long now = clock.getAsLong();
     balance = Math.min(BURST, balance + (now - updatedAt) / WALL_TIME_PER_UNIT);

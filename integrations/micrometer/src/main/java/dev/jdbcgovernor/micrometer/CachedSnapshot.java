@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.micrometer;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,11 @@ final class CachedSnapshot<T> implements Supplier<T> {
   private static final long MAX_AGE = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final Supplier<T> source;
+
+  @GuardedBy("this")
   private @Nullable T value;
+
+  @GuardedBy("this")
   private long takenAt;
 
   CachedSnapshot(Supplier<T> source) {

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.micrometer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
@@ -25,6 +26,8 @@ import java.util.function.Supplier;
  */
 public final class GovernorMetrics implements MeterBinder, AutoCloseable {
   private final Supplier<Map<Tags, Governor>> governors;
+
+  @GuardedBy("this")
   private final Map<MeterRegistry, RegistryBinding> bindings = new HashMap<>();
 
   /**

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.micrometer;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -27,7 +28,11 @@ final class RegistryBinding {
       Executors.newSingleThreadScheduledExecutor(new NamedThreadFactory("jdbc-governor-metrics"));
   private final Supplier<Map<Tags, Governor>> governors;
   private final MeterRegistry registry;
+
+  @GuardedBy("this")
   private final Map<Map.Entry<Tags, Governor>, GovernorMeters> measured = new HashMap<>();
+
+  @GuardedBy("this")
   private boolean failing;
 
   private RegistryBinding(Supplier<Map<Tags, Governor>> governors, MeterRegistry registry) {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.redis;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Owner;
@@ -18,6 +19,8 @@ final class PendingLoanRequests implements AutoCloseable {
   private static final int MAX_PENDING = 1000;
 
   private final Worker worker = Worker.forApplicationCode("jdbc-governor-fleet-loans");
+
+  @GuardedBy("this")
   private final Map<Owner, Map<String, LoanRequest>> pending = new HashMap<>();
 
   synchronized void add(Owner owner, String borrower, LoanRequest request) {

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.redis;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import java.util.ArrayList;
@@ -28,10 +29,17 @@ final class RedisQueue implements SharedQueue {
   private final Owner owner;
   private final RedisQueues all;
 
-  // Guarded by this. Nothing blocks under it.
+  // Nothing may block under the lock, because the I/O thread takes it.
+  @GuardedBy("this")
   private final List<String> steps = new ArrayList<>();
+
+  @GuardedBy("this")
   private List<String> fixedArguments = List.of();
+
+  @GuardedBy("this")
   private boolean sendIsScheduled;
+
+  @GuardedBy("this")
   private boolean delaysDrops;
 
   /** The generation at the last restart. Steps of an earlier generation would be counted twice. */

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.fleet.SharedQueue.Owner;
 import java.net.URLEncoder;
 import java.util.Locale;
@@ -20,6 +21,8 @@ final class RedisQueues implements AutoCloseable {
   private final ReentrantLock lock = new ReentrantLock();
 
   private volatile @Nullable Generation generation;
+
+  @GuardedBy("lock")
   private int members = 1;
 
   RedisQueues(String self, PendingLoanRequests loanRequests) {
@@ -94,6 +97,7 @@ final class RedisQueues implements AutoCloseable {
     }
   }
 
+  @GuardedBy("lock")
   private void notifyOwner(RedisQueue queue) {
     if (generation != null) {
       queue.owner().joined(queue);
