@@ -23,8 +23,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool under the governor. Its connections borrow a real one only once their first statement is
- * admitted, so a statement that waits holds none.
+ * A pool under the governor. If the first statement on a connection has to wait, it gives the
+ * connection back to the pool for that time.
  *
  * <pre>{@code
  * GovernedDataSource dataSource =
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Settings and rules are read by the first {@link #getConnection()}, which fails if they are
- * wrong. A database that cannot be reached shows when a connection is first used.
+ * wrong.
  *
  * <p>Where the pool's URL has the {@code jdbc:governor:} prefix, the wrapper takes its work and its
  * settings over, so no statement is governed twice.
@@ -87,7 +87,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     return governed == null ? pool.getConnection() : governed.getConnection();
   }
 
-  /** Returns a governed connection of another user. It is borrowed at once. */
+  /** Returns a governed connection of another user. A statement that waits keeps it. */
   @Override
   public Connection getConnection(String user, String password) throws SQLException {
     WrappedPool governed = started().governed();
@@ -170,10 +170,12 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
    * HikariCP's {@code evictConnection}. Statements on it are not governed.
    *
    * @param connection one of this wrapper's
-   * @return the pool's, or the argument if it has borrowed none
+   * @return the pool's, or the argument while a waiting statement has given its connection back
    */
   public Connection pooledConnectionOf(Connection connection) {
-    return connection instanceof GovernedConnection governed ? governed.borrowed() : connection;
+    return connection instanceof GovernedConnection governed
+        ? governed.pooledConnection()
+        : connection;
   }
 
   @Override
@@ -212,6 +214,12 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   @Override
   public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
     return pool.getParentLogger();
+  }
+
+  /** Returns what the pool says of itself. */
+  @Override
+  public String toString() {
+    return pool.toString();
   }
 
   private WrappedPool governed() throws SQLException {

@@ -82,8 +82,6 @@ class GovernedOnceTest {
     try (GovernedDataSource outer =
             GovernedDataSource.builder(GovernedDataSource.builder(hikari).build()).build();
         Connection connection = outer.getConnection()) {
-      assertThat(outer.pooledConnectionOf(connection)).isSameAs(connection);
-      connection.createStatement().execute("SELECT 1");
       assertThat(outer.pooledConnectionOf(connection)).isInstanceOf(ProxyConnection.class);
     }
   }

@@ -12,7 +12,6 @@ import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.EngineSource;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,7 +41,7 @@ class ByHandTest extends AnalyzeFixture {
 
   @ParameterizedTest
   @EngineSource({POSTGRESQL, PGBOUNCER, MARIADB, MYSQL_CONNECTOR, H2})
-  void theViewsTakeAnySelectWhileThePoolIsExhausted(Engine engine) throws SQLException {
+  void theViewsTakeAnySelectOnThePoolsOnlyConnection(Engine engine) throws SQLException {
     record(engine, WayIn.WRAPPED_POOL);
     String sql =
         """
@@ -50,8 +49,7 @@ class ByHandTest extends AnalyzeFixture {
         SELECT p.uses AS kinds, last_use, (SELECT count(*) FROM GOVERNOR.ANALYZE_LOG WHERE changes < ?) AS runs
         FROM wanted, governor.predicate_columns p LEFT JOIN t ON t.a = 5
         WHERE lower(column_name) = ? AND lower(table_name) LIKE ?;""";
-    try (Connection second = governed.connect();
-        PreparedStatement query = second.prepareStatement(sql)) {
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
       query.setInt(1, 0);
       query.setString(2, "a");
       query.setString(3, db.name().toLowerCase(Locale.ROOT) + ".%");

@@ -6,6 +6,7 @@ import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -50,6 +51,7 @@ class PendingWorkTest extends AnalyzeFixture {
       queryOften();
     }
 
+    Poll.until("a run", wrapped.governor()::getAnalyzeRuns, runs -> !runs.isEmpty());
     connection = keep(wrapped.getConnection());
     awaitLog("t() never_analyzed done");
   }

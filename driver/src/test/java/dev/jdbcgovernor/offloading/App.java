@@ -8,7 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
-import dev.jdbcgovernor.internal.offload.OffloadPool;
+import dev.jdbcgovernor.internal.offload.OffloadPools;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.support.Queues;
 import dev.jdbcgovernor.support.Sql;
@@ -64,7 +64,7 @@ final class App implements AutoCloseable {
     private final TestDatabase database;
     private String endpoint;
     private final List<String> limits = new ArrayList<>();
-    private int seats = 10;
+    private int endpointPoolSize = 10;
     private boolean writable;
     private Consumer<HikariConfig> tuning = config -> {};
 
@@ -85,8 +85,8 @@ final class App implements AutoCloseable {
       return queue("max_concurrency: 0", "max_queue_size: 0");
     }
 
-    Builder seats(int count) {
-      seats = count;
+    Builder endpointPoolSize(int count) {
+      endpointPoolSize = count;
       return this;
     }
 
@@ -122,7 +122,7 @@ final class App implements AutoCloseable {
     Properties settings = new Properties();
     settings.setProperty("governor.rules", rules.toString());
     settings.setProperty("governor.serverless_url", given.endpoint);
-    settings.setProperty("governor.serverless_pool_size", Integer.toString(given.seats));
+    settings.setProperty("governor.serverless_pool_size", Integer.toString(given.endpointPoolSize));
     settings.setProperty("governor.serverless_writable", Boolean.toString(given.writable));
     String prefixed = WayIn.prefixed(given.database.url());
     HikariConfig config = WayIn.poolConfig(given.database);
@@ -160,7 +160,7 @@ final class App implements AutoCloseable {
     return GovernedDataSource.builder(pool)
         .rules(rules)
         .serverless(endpoint)
-        .serverlessPoolSize(given.seats)
+        .serverlessPoolSize(given.endpointPoolSize)
         .serverlessWritable(given.writable)
         .build();
   }
@@ -176,6 +176,13 @@ final class App implements AutoCloseable {
   void discard(Connection connection) throws SQLException {
     connection.unwrap(PgConnection.class).close();
     assertThat(catchThrowable(() -> Sql.run(connection, "SELECT 1"))).isNotNull();
+  }
+
+  /** HikariCP does not notice an abort, and would lend the dead connection again. */
+  void evictConnections() {
+    if (pool != null) {
+      pool.getHikariPoolMXBean().softEvictConnections();
+    }
   }
 
   int borrowed() {
@@ -241,12 +248,13 @@ final class App implements AutoCloseable {
     return connection;
   }
 
-  static int seatsInUse() {
-    return OffloadPool.queues().stream().mapToInt(queue -> queue.status().running()).sum();
+  static int endpointConnectionsInUse() {
+    return OffloadPools.queues().stream().mapToInt(queue -> queue.status().running()).sum();
   }
 
-  static void awaitAllSeatsFree() throws SQLException {
-    Poll.until("no connection to the endpoint in use", App::seatsInUse, count -> count == 0);
+  static void awaitEndpointIdle() throws SQLException {
+    Poll.until(
+        "no connection to the endpoint in use", App::endpointConnectionsInUse, count -> count == 0);
   }
 
   @Override
@@ -255,7 +263,7 @@ final class App implements AutoCloseable {
       for (Connection connection : opened) {
         connection.close();
       }
-      awaitAllSeatsFree();
+      awaitEndpointIdle();
       Queues.assertIdle(rules);
     }
   }

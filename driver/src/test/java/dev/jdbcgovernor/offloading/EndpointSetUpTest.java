@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.offload.OffloadPool;
+import dev.jdbcgovernor.internal.offload.OffloadPools;
 import dev.jdbcgovernor.support.CapturedLog;
 import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.WayIn;
@@ -106,7 +106,7 @@ class EndpointSetUpTest {
       Poll.until("no other session", () -> value(onReplica, others), "0"::equals);
     }
     Poll.until("no thread", EndpointSetUpTest::poolThreads, List::isEmpty);
-    assertThat(OffloadPool.queues()).isEmpty();
+    assertThat(OffloadPools.queues()).isEmpty();
   }
 
   private static List<String> poolThreads() {

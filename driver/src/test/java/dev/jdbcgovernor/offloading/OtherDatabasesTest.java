@@ -48,7 +48,7 @@ class OtherDatabasesTest {
             new App.Builder(way, database, database.url())
                 .writable()
                 .closedQueue()
-                .seats(1)
+                .endpointPoolSize(1)
                 .start();
         Connection connection = app.connect()) {
       try (Statement statement = connection.createStatement()) {

@@ -85,7 +85,10 @@ class OutageTest {
   }
 
   private static App limited(App.Way way) throws SQLException {
-    return DB.app(way).queue("max_concurrency: 1", "max_queue_size: 10").seats(2 * READERS).start();
+    return DB.app(way)
+        .queue("max_concurrency: 1", "max_queue_size: 10")
+        .endpointPoolSize(2 * READERS)
+        .start();
   }
 
   private static void awaitReadsOn(String place, List<Load> loads) throws SQLException {

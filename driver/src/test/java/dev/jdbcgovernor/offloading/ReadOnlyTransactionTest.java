@@ -28,7 +28,7 @@ class ReadOnlyTransactionTest {
   @ParameterizedTest
   @EnumSource
   void itMovesWholeAsSpringWouldRunIt(App.Way way) throws Exception {
-    try (App app = DB.app(way).closedQueue().seats(1).start();
+    try (App app = DB.app(way).closedQueue().endpointPoolSize(1).start();
         Connection connection = app.connect()) {
       for (boolean commit : new boolean[] {true, false, true}) {
         beginReadOnly(connection);
@@ -41,13 +41,11 @@ class ReadOnlyTransactionTest {
         } else {
           connection.rollback();
         }
-        assertThat(App.seatsInUse()).isZero();
+        assertThat(App.endpointConnectionsInUse()).isZero();
         connection.setAutoCommit(true);
         connection.setReadOnly(false);
       }
-      if (way == App.Way.WRAPPED_POOL || way == App.Way.BUILDER) {
-        assertThat(app.borrowed()).isZero();
-      }
+
       assertThat(value(connection, "UPDATE other SET id = 1 RETURNING place()")).isEqualTo(PRIMARY);
     }
   }
@@ -80,7 +78,7 @@ class ReadOnlyTransactionTest {
 
   @BothWaysIn
   void aCursorStreamsBesideOtherStatements(App.Way way) throws Exception {
-    try (App app = DB.app(way).closedQueue().seats(1).start();
+    try (App app = DB.app(way).closedQueue().endpointPoolSize(1).start();
         Connection connection = beginReadOnly(app.connect());
         Statement statement = connection.createStatement()) {
       statement.setFetchSize(10);
@@ -96,7 +94,7 @@ class ReadOnlyTransactionTest {
 
   @BothWaysIn
   void aHeldCursorOutlivesItsTransaction(App.Way way) throws Exception {
-    try (App app = DB.app(way).closedQueue().seats(1).start();
+    try (App app = DB.app(way).closedQueue().endpointPoolSize(1).start();
         Connection connection = beginReadOnly(app.connect())) {
       connection.setHoldability(ResultSet.HOLD_CURSORS_OVER_COMMIT);
       Statement statement = connection.createStatement();
@@ -128,7 +126,7 @@ class ReadOnlyTransactionTest {
       assertThat(value(connection, OTHER_QUEUE)).isEqualTo(REPLICA);
 
       Sql.run(connection, "COMMIT");
-      assertThat(App.seatsInUse()).isZero();
+      assertThat(App.endpointConnectionsInUse()).isZero();
       assertThat(value(connection, WHERE)).isEqualTo(REPLICA);
     }
   }
@@ -136,7 +134,7 @@ class ReadOnlyTransactionTest {
   @BothWaysIn
   void aSettingReachesBothEndsAndNoOtherSession(App.Way way) throws Exception {
     String zone = "SELECT place() || extract(timezone_hour FROM now()) FROM orders";
-    try (App app = DB.app(way).seats(1).start();
+    try (App app = DB.app(way).endpointPoolSize(1).start();
         Connection connection = beginReadOnly(app.connect())) {
       String usual = value(connection, zone);
       Sql.run(connection, "SET LOCAL TIME ZONE 'Etc/GMT+11'");
@@ -156,7 +154,7 @@ class ReadOnlyTransactionTest {
   @BothWaysIn
   void aSchemaSetInsideReachesBothEnds(App.Way way) throws Exception {
     String count = "SELECT public.place() || count(*) FROM orders";
-    try (App app = DB.app(way).seats(1).start();
+    try (App app = DB.app(way).endpointPoolSize(1).start();
         Connection connection = beginReadOnly(app.connect())) {
       assertThat(value(connection, count)).isEqualTo("replica100");
       connection.setSchema("tenant");

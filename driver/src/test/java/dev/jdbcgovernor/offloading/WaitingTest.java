@@ -20,12 +20,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Waiting for the endpoint's connections, and every way of ending a wait or a run there. */
 class WaitingTest {
@@ -33,7 +35,7 @@ class WaitingTest {
 
   @BothWaysIn
   void waitersGoByPriorityThenByArrival(App.Way way) throws Exception {
-    try (App app = DB.app(way).closedQueue().seats(1).start();
+    try (App app = DB.app(way).closedQueue().endpointPoolSize(1).start();
         Replicated.Gate gate = DB.closeReplicaGate()) {
       Future<String> holder = app.ask(GATED);
       gate.awaitArrivals(1);
@@ -67,14 +69,17 @@ class WaitingTest {
         case OPERATOR -> app.governor.cancel(queryId);
         case CLOSE_STATEMENT -> statement.close();
         case CLOSE_CONNECTION -> connection.close();
-        case ABORT -> connection.abort(Runnable::run);
+        case ABORT -> {
+          connection.abort(Runnable::run);
+          app.evictConnections();
+        }
       }
     }
   }
 
   @BothWaysIn
   void aWaitCanBeEnded(App.Way way) throws Exception {
-    try (App app = DB.app(way).seats(1).start();
+    try (App app = DB.app(way).endpointPoolSize(1).start();
         Replicated.Gate gate = DB.closeReplicaGate()) {
       Future<String> holder = app.ask(GATED);
       gate.awaitArrivals(1);
@@ -95,9 +100,38 @@ class WaitingTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"auto-commit", "first", "later"})
+  void neitherARunNorAWaitHoldsAPooledConnection(String placeInTransaction) throws Exception {
+    try (App app = DB.app(App.Way.WRAPPED_POOL).closedQueue().endpointPoolSize(1).start();
+        Replicated.Gate gate = DB.closeReplicaGate()) {
+      Callable<String> report =
+          () -> {
+            try (Connection connection = app.connect()) {
+              if (!placeInTransaction.equals("auto-commit")) {
+                beginReadOnly(connection);
+              }
+              if (placeInTransaction.equals("later")) {
+                value(connection, WHERE);
+              }
+              return value(connection, GATED);
+            }
+          };
+      Future<String> running = App.inBackground(report);
+      gate.awaitArrivals(1);
+      Future<String> waiting = App.inBackground(report);
+      app.await(1, "QUEUE");
+
+      assertThat(app.borrowed()).isZero();
+
+      gate.open();
+      assertThat(List.of(running.get(), waiting.get())).containsOnly(REPLICA);
+    }
+  }
+
   @BothWaysIn
   void aWaitTimesOut(App.Way way) throws Exception {
-    try (App app = DB.app(way).seats(1).queue("queue_timeout_ms: 50").start();
+    try (App app = DB.app(way).endpointPoolSize(1).queue("queue_timeout_ms: 50").start();
         Replicated.Gate gate = DB.closeReplicaGate();
         Statement impatient = app.connect().createStatement()) {
       Future<String> holder = app.ask(GATED);
@@ -118,7 +152,7 @@ class WaitingTest {
   })
   void aRunCanBeEndedAndTheEndpointStaysInUse(App.Way way, String placeInTransaction)
       throws Exception {
-    try (App app = DB.app(way).closedQueue().seats(1).start()) {
+    try (App app = DB.app(way).closedQueue().endpointPoolSize(1).start()) {
       for (Ending ending : Ending.values()) {
         try (Replicated.Gate gate = DB.closeReplicaGate();
             Connection connection = app.connect()) {
@@ -137,7 +171,7 @@ class WaitingTest {
           ending.apply(app, connection, statement, seen.queryId());
           assertThat(stateOf(running::get)).as("%s", ending).isIn("57014", "08006");
         }
-        App.awaitAllSeatsFree();
+        App.awaitEndpointIdle();
         assertThat(app.ask(WHERE).get()).as("after %s", ending).isEqualTo(REPLICA);
       }
     }
@@ -145,7 +179,7 @@ class WaitingTest {
 
   @BothWaysIn
   void aWaiterRunsLocallyOnceItsQueueIsLocal(App.Way way) throws Exception {
-    try (App app = DB.app(way).seats(1).start();
+    try (App app = DB.app(way).endpointPoolSize(1).start();
         Replicated.Gate gate = DB.closeReplicaGate()) {
       Future<String> holder = app.ask(GATED);
       gate.awaitArrivals(1);
@@ -162,7 +196,7 @@ class WaitingTest {
   @ParameterizedTest
   @EnumSource
   void aThreadDoesNotWaitForItsOwnOpenRows(App.Way way) throws Exception {
-    try (App app = DB.app(way).seats(1).queue("queue_timeout_ms: 3000").start()) {
+    try (App app = DB.app(way).endpointPoolSize(1).queue("queue_timeout_ms: 3000").start()) {
       Connection connection = app.connect();
       ResultSet outer =
           connection.createStatement().executeQuery("SELECT place() FROM orders LIMIT 3");
@@ -180,7 +214,7 @@ class WaitingTest {
 
   @Test
   void rowsThatAnotherThreadLeftOpenDoNotHoldItUpForGood() throws Exception {
-    try (App app = DB.app(App.Way.WRAPPED_POOL).seats(1).start()) {
+    try (App app = DB.app(App.Way.WRAPPED_POOL).endpointPoolSize(1).start()) {
       ResultSet leftOpen = app.connect().createStatement().executeQuery(WHERE);
       assertThat(app.ask(WHERE).get()).isEqualTo(PRIMARY);
       assertThat(leftOpen.next()).isTrue();
@@ -189,7 +223,7 @@ class WaitingTest {
 
   @BothWaysIn
   void aThreadThatMayHoldALockDoesNotWait(App.Way way) throws Exception {
-    try (App app = DB.app(way).seats(1).start();
+    try (App app = DB.app(way).endpointPoolSize(1).start();
         Replicated.Gate gate = DB.closeReplicaGate()) {
       Future<String> holder = app.ask(GATED);
       gate.awaitArrivals(1);

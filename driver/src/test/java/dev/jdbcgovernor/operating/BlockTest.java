@@ -132,9 +132,11 @@ class BlockTest {
 
   @Staged(on = H2, by = WRAPPED_POOL)
   void aBlockRefusesAStatementThatWasWaitingForThePool(Stage stage) throws SQLException {
-    Operator operator = Operator.withPoolOf(1, stage, "queues: {}");
-    Actor hog = stage.connectedActor();
+    Operator operator = Operator.withPoolOf(2, stage, Stage.rules(Operator.PAUSED));
     Pending<Long> late = stage.actor().start(BUMP);
+    stage.awaitWaiting(Stage.WORK, 1);
+    Actor hog = stage.actor();
+    operator.set(Stage.WORK, "max_concurrency", 1);
     Poll.until(
         "a wait for the pool",
         () -> stage.governed().pool().getHikariPoolMXBean().getThreadsAwaitingConnection(),

@@ -116,16 +116,16 @@ class LiveLimitsTest {
   @Staged(
       on = {H2, POSTGRESQL, MARIADB},
       by = WRAPPED_POOL)
-  void anOperatorGetsPastAPausedQueueAndAnExhaustedPool(Stage stage) throws SQLException {
-    Operator operator = Operator.withPoolOf(1, stage, "queues: {}");
+  void anOperatorGetsPastAPausedQueueAndNeedsNoSecondConnection(Stage stage) throws SQLException {
+    Operator operator = Operator.withPoolOf(3, stage, "queues: {}");
     stage.actor().begin(ShopSql.bump("items", 1));
     operator.set("default_queue", "max_concurrency", 0);
-    Pending<Long> waiter = stage.actor().start(REPORT);
+    Pending<Long> waiter = stage.actor().begin("SELECT 1").start(REPORT);
     stage.awaitWaiting("default_queue", 1);
 
     try (PreparedStatement view =
-        stage
-            .connect()
+        operator
+            .connection()
             .prepareStatement("SELECT query_id FROM hg_stat_activity WHERE status = ?")) {
       view.setMaxRows(10);
       view.setFetchSize(100);

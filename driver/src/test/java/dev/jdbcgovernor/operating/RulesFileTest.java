@@ -189,7 +189,8 @@ class RulesFileTest {
     } finally {
       hang.release(10);
     }
-    assertThat(ears.await(2)).isEqualTo(governor.rules());
+    // The waiter's entry in the query log may come before the change, or after it.
+    Poll.until("the second change", () -> ears.heard, all -> all.contains(governor.rules()));
   }
 
   private static Connection connect(Path rules) throws SQLException {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
-import dev.jdbcgovernor.internal.plan.CoarseClock;
+import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
@@ -32,7 +32,7 @@ class SamplingTest {
     Poll.until(
         "a slow statement",
         () -> operator.governor().getActivity(),
-        all -> all.size() == 1 && all.get(0).durationMs() > 150);
+        all -> all.size() == 1 && all.get(0).durationMs() > 250);
     stage.shop.barrier().open();
     calls += slow.get();
 
@@ -53,7 +53,8 @@ class SamplingTest {
     long calls = 0;
     for (int sinceTicking = 0; sinceTicking < 2000; calls++) {
       run(statement, false);
-      sinceTicking += CoarseClock.lastTick() == CoarseClock.STOPPED ? 0 : 1;
+      // Only a clock that ticks can show an earlier time than the exact one just before it.
+      sinceTicking += System.nanoTime() > TimingSampler.now() ? 1 : 0;
     }
     return calls;
   }

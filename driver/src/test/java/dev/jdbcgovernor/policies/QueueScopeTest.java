@@ -33,10 +33,12 @@ class QueueScopeTest {
     Actor job = stage.actor();
     Governor.Scope first = enter(stage.actor(), operator, WORK).get();
     Governor.Scope second = enter(stage.actor(), operator, WORK).get();
+    int borrowed = stage.governed().pool().getHikariPoolMXBean().getActiveConnections();
     Pending<Governor.Scope> third =
         job.start(own -> stage.governed().dataSource().enterQueue("Work"));
     stage.awaitWaiting(WORK, 1);
-    assertThat(stage.governed().pool().getHikariPoolMXBean().getActiveConnections()).isZero();
+    assertThat(stage.governed().pool().getHikariPoolMXBean().getActiveConnections())
+        .isEqualTo(borrowed);
     assertThat(
             operator.column(
                 "SELECT status FROM hg_stat_activity WHERE command_tag = 'SCOPE' ORDER BY 1"))

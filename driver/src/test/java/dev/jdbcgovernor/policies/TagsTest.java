@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
@@ -109,8 +110,9 @@ class TagsTest {
     operator.set("exports", "max_concurrency", 0);
     int before = stage.governed().pool().getHikariPoolMXBean().getActiveConnections();
 
-    Pending<Boolean> export = stage.actor().start(own -> own.prepareStatement(EXPORT).execute());
-    stage.awaitWaiting("exports", 1);
+    Actor actor = stage.actor();
+    Pending<Boolean> export = actor.start(own -> own.prepareStatement(EXPORT).execute());
+    actor.awaitParked();
 
     assertThat(stage.governed().pool().getHikariPoolMXBean().getActiveConnections())
         .isEqualTo(before);

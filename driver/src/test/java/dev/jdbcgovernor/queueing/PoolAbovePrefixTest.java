@@ -54,6 +54,19 @@ class PoolAbovePrefixTest {
     assertProtected(stage, config(stage, 1, 10), 14);
   }
 
+  @Staged(on = H2, by = PREFIX)
+  void aSecondPoolWithTheSameSettingsDoesNotHideThatTheFirstIsFull(Stage stage)
+      throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    try (HikariDataSource second = new HikariDataSource(config(stage, 10, 10))) {
+      Poll.until(
+          "the second pool to fill",
+          second.getHikariPoolMXBean()::getTotalConnections,
+          n -> n == 10);
+      assertProtected(stage, config(stage, 5, 5), 7);
+    }
+  }
+
   /** Nobody waits for a connection here, so the size could not have been inferred. */
   @Staged(on = H2, by = PREFIX)
   void aGivenPoolSizeIsBelieved(Stage stage) throws SQLException {

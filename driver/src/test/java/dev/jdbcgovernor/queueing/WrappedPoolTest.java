@@ -3,13 +3,11 @@ package dev.jdbcgovernor.queueing;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
-import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.admission.LoanReason;
-import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
@@ -17,10 +15,12 @@ import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -36,72 +36,18 @@ class WrappedPoolTest {
     List<Pending<Long>> waiters = new ArrayList<>();
     waiters.add(onNewConnection(stage, ShopSql.REPORT));
     for (int i = 0; i < 3; i++) {
-      waiters.add(stage.actor().start(own -> reportAsAFrameworkWould(own, stage.engine)));
+      waiters.add(
+          Pending.onNewThread(
+              () -> reportAsAFrameworkWould(stage.governed().connect(), stage.engine)));
     }
 
     stage.awaitWaiting(Stage.WORK, waiters.size());
 
-    assertThat(borrowed(stage)).isEqualTo(1);
+    Poll.until("the waiters' connections to be back", () -> borrowed(stage), count -> count == 1);
     assertThat(onNewConnection(stage, ShopSql.LOOKUP).get()).isEqualTo(Shop.ROWS);
     stage.vacate(holder);
     for (Pending<Long> waiter : waiters) {
       assertThat(waiter.get()).isEqualTo(Shop.ROWS);
-    }
-  }
-
-  @Staged(by = WRAPPED_POOL)
-  void cleaningUpAfterARefusalBorrowsNothing(Stage stage) throws SQLException {
-    stage.govern(Stage.CLOSED);
-    Connection connection = stage.connect();
-    connection.setAutoCommit(false);
-    PreparedStatement statement = connection.prepareStatement(ShopSql.REPORT);
-    assertThatThrownBy(statement::executeQuery).hasMessageContaining("is full");
-
-    assertThat(statement.getMaxRows() + statement.getQueryTimeout()).isZero();
-    assertThat((Throwable) statement.getWarnings()).isNull();
-    statement.close();
-    connection.rollback();
-    connection.setAutoCommit(true);
-    connection.clearWarnings();
-
-    assertThat(connection.isClosed()).isFalse();
-    assertThat(borrowed(stage)).isZero();
-  }
-
-  @Staged(by = WRAPPED_POOL)
-  void aCallThatCannotBeDeferredTakesTheSlotFirst(Stage stage) throws SQLException {
-    stage.govern(Stage.ONE_SLOT);
-    Pending<Long> holder = stage.occupy();
-    Actor actor = stage.actor();
-    PreparedStatement statement = actor.call(own -> own.prepareStatement(ShopSql.bump("items", 2)));
-    Pending<Integer> asking =
-        actor.start(own -> statement.getParameterMetaData().getParameterCount());
-    stage.awaitWaiting(Stage.WORK, 1);
-    assertThat(borrowed(stage)).isEqualTo(1);
-    stage.vacate(holder);
-    assertThat(asking.get()).isZero();
-    Pending<Long> behind = stage.actor().start(ShopSql.REPORT);
-    stage.awaitWaiting(Stage.WORK, 1);
-
-    assertThat(actor.<Integer>call(own -> statement.executeUpdate())).isEqualTo(1);
-
-    assertThat(behind.get()).isEqualTo(Shop.ROWS);
-    assertThat(stage.loans()).isEmpty();
-  }
-
-  @Staged(by = WRAPPED_POOL)
-  void aSlotTakenEarlyIsFreedThoughNothingRuns(Stage stage) throws SQLException {
-    stage.govern(Stage.ONE_SLOT);
-    List<SqlConsumer<Statement>> endings =
-        List.of(Statement::close, statement -> statement.getConnection().close());
-    for (SqlConsumer<Statement> ending : endings) {
-      PreparedStatement statement = stage.connect().prepareStatement(ShopSql.REPORT);
-      statement.getParameterMetaData();
-      assertThat(stage.running()).isEqualTo(1);
-
-      ending.accept(statement);
-
-      stage.assertIdle();
     }
   }
 
@@ -140,9 +86,9 @@ class WrappedPoolTest {
   @Staged(by = WRAPPED_POOL)
   void aHolderThatWaitsForThePoolLendsToAWaiterWithAConnection(Stage stage) throws SQLException {
     governPoolOf(1, stage, Stage.ONE_SLOT);
-    Actor hasConnection = stage.actor().begin(ShopSql.LOOKUP);
+    pause(stage);
     Pending<Long> hasSlot = onNewConnection(stage, ShopSql.REPORT);
-    stage.awaitRunning(Stage.WORK, 1);
+    Actor hasConnection = takeThePoolAndResume(stage);
 
     assertThat(hasConnection.finishWith(ShopSql.REPORT).get()).isEqualTo(Shop.ROWS);
     hasConnection.connection().close();
@@ -172,33 +118,57 @@ class WrappedPoolTest {
   }
 
   @Staged(on = H2, by = WRAPPED_POOL)
-  void aPoolTimeoutFreesTheSlot(Stage stage) throws SQLException {
+  void aPoolTimeoutAfterTheWaitFreesTheSlotAndClosesTheConnection(Stage stage) throws SQLException {
     stage.governBy(
         Stage.rules(Stage.ONE_SLOT),
         pool -> {
           pool.setMaximumPoolSize(1);
-          pool.setConnectionTimeout(250);
+          pool.setConnectionTimeout(1000);
         });
-    stage.actor().begin(ShopSql.LOOKUP);
+    pause(stage);
+    Actor waiter = stage.actor().begin();
+    Pending<Long> report = waiter.start(ShopSql.REPORT);
+    takeThePoolAndResume(stage);
 
-    assertThat(onNewConnection(stage, ShopSql.REPORT).failure().getMessage())
-        .contains("not available");
+    assertThat(report.failure().getMessage()).contains("not available");
+
+    Connection lost = waiter.connection();
+    assertThat(lost.isClosed()).isTrue();
+    assertThat(lost.isValid(1)).isFalse();
+    // Spring would report a failing rollback in place of the pool's timeout.
+    lost.rollback();
+    assertThatThrownBy(lost::commit).hasMessage("The connection is closed");
+    assertThatThrownBy(() -> lost.setClientInfo("a", "b"))
+        .isInstanceOf(SQLClientInfoException.class);
+    assertThat(stage.running()).isZero();
   }
 
   @Staged(on = H2, by = WRAPPED_POOL)
   void aHolderCancelledWhileItWaitsForThePoolNeverRuns(Stage stage) throws SQLException {
     governPoolOf(1, stage, Stage.ONE_SLOT);
-    Actor hasConnection = stage.actor().begin(ShopSql.LOOKUP);
-    Statement statement = stage.connect().createStatement();
-    Pending<Long> hasSlot =
-        Pending.onNewThread(() -> ShopSql.run(statement, ShopSql.bump("items", 1)));
-    stage.awaitRunning(Stage.WORK, 1);
+    pause(stage);
+    Actor waiter = stage.actor();
+    Statement statement = waiter.call(Connection::createStatement);
+    Pending<Long> hasSlot = waiter.start(own -> ShopSql.run(statement, ShopSql.bump("items", 1)));
+    Actor hasConnection = takeThePoolAndResume(stage);
 
     statement.cancel();
     hasConnection.connection().close();
 
     assertThat(hasSlot.failure().getSQLState()).isEqualTo("57014");
     assertThat(stage.total("items")).isZero();
+  }
+
+  private static void pause(Stage stage) throws SQLException {
+    stage.setLimit(0);
+  }
+
+  /** Leaves the one waiter with a slot, and without a connection. */
+  private static Actor takeThePoolAndResume(Stage stage) throws SQLException {
+    stage.awaitWaiting(Stage.WORK, 1);
+    Actor hasConnection = stage.actor().begin(ShopSql.LOOKUP);
+    stage.setLimit(1);
+    return hasConnection;
   }
 
   private static void governPoolOf(int size, Stage stage, String limits) throws SQLException {
@@ -229,16 +199,16 @@ class WrappedPoolTest {
       assertThat(metaData.getDriverName() + metaData.getURL()).contains("jdbc:");
       assertThat(metaData.supportsBatchUpdates() && metaData.supportsSavepoints()).isTrue();
       assertThat(connection.getAutoCommit() && !connection.isReadOnly()).isTrue();
-      // Connector/J allows no savepoint on a read-only connection.
-      connection.setReadOnly(engine != MYSQL_CONNECTOR);
+      connection.setReadOnly(true);
       connection.setTransactionIsolation(connection.getTransactionIsolation());
       connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
       connection.setAutoCommit(false);
-      connection.setSavepoint();
+
       boolean withArray = engine.isPostgres() || engine == H2;
       PreparedStatement statement =
           connection.prepareStatement(
               ShopSql.REPORT + " WHERE id > ?" + (withArray ? " AND 1 = ANY (?)" : ""));
+      assertThat(statement.getParameterMetaData().getParameterCount()).isPositive();
       statement.setQueryTimeout(20);
       statement.setFetchSize(100);
       statement.setInt(1, 0);

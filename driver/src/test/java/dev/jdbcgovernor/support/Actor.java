@@ -1,11 +1,14 @@
 package dev.jdbcgovernor.support;
 
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 
 /** One application thread with its connection. The governor tells threads apart, so tests must. */
 public final class Actor {
@@ -68,6 +71,12 @@ public final class Actor {
 
   public void commit() throws SQLException {
     perform(Connection::commit).get();
+  }
+
+  /** Waits until its thread sleeps in a queue. */
+  public void awaitParked() throws SQLException {
+    Poll.until(
+        "a parked waiter", () -> LockSupport.getBlocker(thread), AdmissionQueue.class::isInstance);
   }
 
   public void interrupt() {

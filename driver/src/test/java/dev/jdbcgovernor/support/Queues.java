@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.support;
 
 import dev.jdbcgovernor.Mode;
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.QueueStatus;
 import dev.jdbcgovernor.internal.connect.RuntimeLease;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
@@ -20,14 +21,22 @@ public final class Queues {
     return Objects.requireNonNull(all(rulesFile).get(queue), queue);
   }
 
+  public static AdmissionQueue find(Path rulesFile, String queue) throws SQLException {
+    return Objects.requireNonNull(queues(rulesFile).get(queue), queue);
+  }
+
   public static Map<String, QueueStatus> all(Path rulesFile) throws SQLException {
+    Map<String, QueueStatus> all = new TreeMap<>();
+    queues(rulesFile).forEach((name, queue) -> all.put(name, queue.status()));
+    return all;
+  }
+
+  private static Map<String, AdmissionQueue> queues(Path rulesFile) throws SQLException {
     RuntimeLease lease =
         RuntimeLease.take(
             RulesSource.at(rulesFile.toString()), Rules.DEFAULT_WAREHOUSE, Mode.ENFORCE, true);
     try {
-      Map<String, QueueStatus> all = new TreeMap<>();
-      lease.warehouse().ruleset().queues().forEach((name, queue) -> all.put(name, queue.status()));
-      return all;
+      return lease.warehouse().ruleset().queues();
     } finally {
       lease.release();
     }

@@ -3,6 +3,8 @@ package dev.jdbcgovernor.support;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 
 import com.zaxxer.hikari.HikariConfig;
+import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Limits;
 import dev.jdbcgovernor.internal.admission.LoanReason;
 import dev.jdbcgovernor.internal.admission.QueueStatus;
 import dev.jdbcgovernor.testing.Engine;
@@ -111,16 +113,14 @@ public final class Stage implements AutoCloseable {
     return enlist(new Actor(governed::connect));
   }
 
-  /**
-   * Starts a statement that takes the queue's only slot and runs into a lock. It has its connection
-   * beforehand, or it might give the slot away while the pool opens one.
-   */
+  /** Starts a statement that takes the queue's only slot and runs into a lock. */
   public Pending<Long> startBlocked(String queue, String sql) throws SQLException {
     Pending<Long> holder = connectedActor().start(sql);
     awaitRunning(queue, 1);
     return holder;
   }
 
+  /** An actor whose statements keep their connection while they wait. */
   public Actor connectedActor() throws SQLException {
     Actor actor = actor();
     actor.run(ShopSql.LOOKUP);
@@ -157,6 +157,13 @@ public final class Stage implements AutoCloseable {
 
   public QueueStatus status(String queue) throws SQLException {
     return Queues.status(governed.rulesFile(), queue);
+  }
+
+  /** Changes the limit of {@link #WORK} without a connection, and leaves the rules as they are. */
+  public void setLimit(int maxConcurrency) throws SQLException {
+    AdmissionQueue queue = Queues.find(governed.rulesFile(), WORK);
+    Limits before = queue.limits();
+    queue.setLimits(new Limits(maxConcurrency, before.maxQueueSize(), before.timeoutMs(), false));
   }
 
   public int running() throws SQLException {

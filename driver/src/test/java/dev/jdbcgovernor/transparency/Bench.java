@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Plays scenarios on one engine. A test class's scenarios share its database and its routes. */
@@ -16,7 +17,7 @@ final class Bench implements AutoCloseable {
   private record GovernedSetup(WayIn way, Rules rules) {}
 
   private final Engine engine;
-  private final Map<BareRun, Transcript> bareTranscripts = new HashMap<>();
+  private final Map<BareRun, List<String>> bareTranscripts = new HashMap<>();
   private final Map<Object, Route> idleRoutes = new HashMap<>();
   private TestDatabase db;
   private Connection outsider;
@@ -38,7 +39,7 @@ final class Bench implements AutoCloseable {
     }
   }
 
-  Transcript bare(Method scenario, Object target, WayIn way, boolean isolated) throws Exception {
+  List<String> bare(Method scenario, Object target, WayIn way, boolean isolated) throws Exception {
     BareRun key = new BareRun(scenario, way);
     if (!bareTranscripts.containsKey(key)) {
       bareTranscripts.put(key, play(scenario, target, way, isolated, () -> Route.bare(db, way)));
@@ -46,13 +47,13 @@ final class Bench implements AutoCloseable {
     return bareTranscripts.get(key);
   }
 
-  Transcript governed(Method scenario, Object target, WayIn way, Rules rules, boolean isolated)
+  List<String> governed(Method scenario, Object target, WayIn way, Rules rules, boolean isolated)
       throws Exception {
     GovernedSetup setup = new GovernedSetup(way, rules);
     return play(scenario, target, setup, isolated, () -> Route.governed(db, way, rules));
   }
 
-  private Transcript play(
+  private List<String> play(
       Method scenario, Object target, Object routeKey, boolean isolated, Run.Call<Route> newRoute)
       throws Exception {
     Schema.reset(engine, outsider);
@@ -65,7 +66,9 @@ final class Bench implements AutoCloseable {
       Run run = new Run(db, route, outsider);
       try (run) {
         scenario.setAccessible(true);
-        scenario.invoke(target, run);
+        try (AutoCloseable started = route.startScenario()) {
+          scenario.invoke(target, run);
+        }
         // Before the connections close, which would free a slot that a statement leaked.
         route.checkSlotIsFree();
       }

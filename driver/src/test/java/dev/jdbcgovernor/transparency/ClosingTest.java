@@ -53,7 +53,7 @@ class ClosingTest {
     statement.close();
     statement.close();
     run.note("closed", statement.isClosed());
-    run.noteRejection("execute", statement::executeQuery);
+    run.noteFailure("execute", statement::executeQuery);
   }
 
   private static void closeAndUse(Run run, PreparedStatement statement) throws SQLException {
@@ -91,7 +91,7 @@ class ClosingTest {
     run.note("never run", neverRun.isClosed());
     run.note("used", used.isClosed());
     run.note("result", rows.isClosed());
-    run.noteRejection("execute", neverRun::executeUpdate);
+    run.noteFailure("execute", neverRun::executeUpdate);
     run.noteCommitted("items");
   }
 
@@ -100,7 +100,7 @@ class ClosingTest {
     Connection connection = run.connect();
     PreparedStatement delete = connection.prepareStatement("DELETE FROM items");
     connection.close();
-    run.noteRejection("execute", delete::executeUpdate);
+    run.noteFailure("execute", delete::executeUpdate);
     run.noteCommitted("items");
   }
 

@@ -6,13 +6,11 @@ import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.transparency.Run.update;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
@@ -101,7 +99,34 @@ class ConnectionSettingsTest {
     run.noteQuery(connection, "SELECT current_setting('application_name') FROM one_row");
   }
 
-  /** The wrapped pool reports the error at first use; the settings around it must still hold. */
+  /**
+   * Spring ignores a failure of setReadOnly, which pgjdbc refuses once setSchema has begun a
+   * transaction.
+   */
+  @Scenario(on = POSTGRESQL, isolated = true)
+  void aSettingThatFailsBecauseOfAnEarlierOne(Run run) throws Exception {
+    try (Connection connection = run.connect()) {
+      connection.setAutoCommit(false);
+      connection.setSchema("elsewhere");
+      run.noteFailure("read-only", () -> connection.setReadOnly(true));
+      run.noteQuery(connection, ALL_ITEMS);
+      connection.rollback();
+    }
+    run.note("next borrower's write", update(run.connect(), "DELETE FROM items"));
+  }
+
+  /** Spring sets a level only if the connection reports another. */
+  @Scenario(on = POSTGRESQL, isolated = true)
+  void theIsolationThatIsReportedIsTheOneThatIsUsed(Run run) throws Exception {
+    try (Connection earlier = run.connect()) {
+      update(earlier, "SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SERIALIZABLE");
+    }
+    Connection connection = run.connect();
+    run.note("reported", connection.getTransactionIsolation());
+    connection.setAutoCommit(false);
+    run.noteQuery(connection, "SELECT current_setting('transaction_isolation') FROM one_row");
+  }
+
   @Scenario
   void aRejectedSettingDoesNotLoseTheOthers(Run run) throws Exception {
     Connection connection = run.connect();
@@ -110,21 +135,8 @@ class ConnectionSettingsTest {
         run.engine().isPostgres()
             ? () -> connection.setHoldability(12_345)
             : () -> connection.setTransactionIsolation(12_345);
-    List<Run.Step> steps =
-        List.of(
-            rejected,
-            () -> connection.setAutoCommit(false),
-            () -> update(connection, "DELETE FROM samples"));
-    int failures = 0;
-    for (Run.Step step : steps) {
-      try {
-        step.run();
-      } catch (SQLException e) {
-        run.note("rejected", e);
-        failures++;
-      }
-    }
-    assertThat(failures).as("steps that failed").isOne();
+    run.noteFailure("rejected", rejected);
+    connection.setAutoCommit(false);
     run.note("deleted", update(connection, "DELETE FROM items"));
     connection.rollback();
     run.noteCommitted("items");

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.GovernedDataSource;
-import dev.jdbcgovernor.internal.replay.StandIn;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.replay.ConnectionPool;
+import dev.jdbcgovernor.internal.replay.ReturnableConnection;
+import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.support.WayIn;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -22,7 +26,6 @@ import java.sql.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -45,15 +48,8 @@ class ForwardingTest {
           ResultSet.class,
           DatabaseMetaData.class);
 
-  /** Until its first statement, a connection of the wrapped pool has nothing to end or report. */
-  private static final Set<String> MOOT_BEFORE_FIRST_USE =
-      Set.of("abort", "cancel", "clearWarnings", "close", "commit", "getWarnings", "isClosed");
-
   /** {@code used}: whether the object, or its connection, has executed a statement. */
   record Setup(Class<?> type, WayIn way, Rules rules, boolean used) {
-    boolean mayDefer() {
-      return way == WayIn.WRAPPED_POOL && !used;
-    }
 
     @Override
     public String toString() {
@@ -81,14 +77,10 @@ class ForwardingTest {
     return setups;
   }
 
-  static Stream<Setup> setupsThatCannotDefer() {
-    return setups().stream().filter(setup -> !setup.mayDefer());
-  }
-
   @ParameterizedTest
   @MethodSource("setups")
   void everyCallArrivesAndItsResultComesBack(Setup setup) {
-    Predicate<Method> forwarded = method -> !leadsToParent(method) && !isMoot(setup, method);
+    Predicate<Method> forwarded = method -> !leadsToParent(method);
     forEachMethod(setup, forwarded, (subject, method) -> checkCall(subject, method, true));
     forEachMethod(
         setup,
@@ -97,14 +89,11 @@ class ForwardingTest {
   }
 
   @ParameterizedTest
-  @MethodSource("setupsThatCannotDefer")
+  @MethodSource("setups")
   void everyExceptionComesBack(Setup setup) {
     forEachMethod(
         setup,
-        method ->
-            method.getExceptionTypes().length > 0
-                && !leadsToParent(method)
-                && !mayCache(setup, method),
+        method -> method.getExceptionTypes().length > 0 && !leadsToParent(method),
         (subject, method) -> {
           // The one class that every method may throw.
           SQLException failure = new SQLClientInfoException();
@@ -121,7 +110,7 @@ class ForwardingTest {
   }
 
   static Stream<Setup> setupsThatReturnResults() {
-    return setupsThatCannotDefer().filter(setup -> setup.type() != Connection.class);
+    return setups().stream().filter(setup -> setup.type() != Connection.class);
   }
 
   @ParameterizedTest
@@ -145,19 +134,12 @@ class ForwardingTest {
     Samples samples = new Samples(driver, flag);
     Object[] arguments = samples.argumentsOf(method);
     Object answer = samples.resultOf(method);
-    boolean mayCache = mayCache(setup, method);
-    if (mayCache) {
-      driver.answer(method, () -> answer);
-    }
     Object target = subject.open();
     driver.answer(method, () -> answer);
-    int earlierCalls = mayCache ? 0 : driver.calls().size();
+    int earlierCalls = driver.calls().size();
 
     Object result = method.invoke(target, arguments);
 
-    if (result instanceof StandIn standIn) {
-      result = standIn.real();
-    }
     if (method.getReturnType() != void.class) {
       assertThat(
               result instanceof Wrapper wrapper && result != answer
@@ -165,16 +147,11 @@ class ForwardingTest {
                   : result)
           .as("result")
           .isEqualTo(answer);
-    } else if (setup.mayDefer()) {
-      subject.use(target);
     }
     long arrivals =
         driver.calls().stream()
             .skip(earlierCalls)
-            .filter(
-                call ->
-                    (mayCache || setup.type().isInstance(call.receiver()))
-                        && call.is(method, arguments))
+            .filter(call -> setup.type().isInstance(call.receiver()) && call.is(method, arguments))
             .count();
     boolean hasEffect =
         method.getReturnType() == void.class || method.getName().startsWith("execute");
@@ -186,23 +163,6 @@ class ForwardingTest {
   /** These answer with the governor's own objects, as {@link IdentityTest} checks. */
   private static boolean leadsToParent(Method method) {
     return method.getName().equals("getConnection") || method.getName().equals("getStatement");
-  }
-
-  private static boolean isMoot(Setup setup, Method method) {
-    boolean plainRollback = method.getName().equals("rollback") && method.getParameterCount() == 0;
-    return setup.mayDefer() && (plainRollback || MOOT_BEFORE_FIRST_USE.contains(method.getName()));
-  }
-
-  /** The wrapped pool may give an answer that it had from the driver earlier. */
-  private static boolean mayCache(Setup setup, Method method) {
-    Class<?> result = method.getReturnType();
-    boolean scalar = result == String.class || (result.isPrimitive() && result != void.class);
-    boolean sameForAll = setup.type() == DatabaseMetaData.class || !setup.used();
-    return setup.way() == WayIn.WRAPPED_POOL
-        && sameForAll
-        && scalar
-        && !method.getName().startsWith("execute")
-        && method.getParameterCount() == 0;
   }
 
   private static boolean involvesBoolean(Method method) {
@@ -245,7 +205,11 @@ class ForwardingTest {
         connection = DriverManager.getConnection(WayIn.prefixed(driver.url()), settings);
       } else {
         dataSource = GovernedDataSource.wrap(driver.stub(DataSource.class), settings);
-        connection = dataSource.getConnection();
+        if (setup.rules().isLimited()) {
+          connection = returnable(dataSource.getConnection());
+        } else {
+          connection = dataSource.getConnection();
+        }
       }
       Object target =
           switch (setup.type().getSimpleName()) {
@@ -262,7 +226,16 @@ class ForwardingTest {
       return target;
     }
 
-    /** Executes a statement, which makes whatever was deferred happen. */
+    /** A stub is no known pool, and a real pool would answer some calls by itself. */
+    private Connection returnable(Connection governed) {
+      Session session = ((GovernedConnection) governed).session();
+      Connection real = ((GovernedConnection) governed).pooledConnection();
+      ConnectionPool unused = Reflection.proxy(ConnectionPool.class, (method, arguments) -> null);
+      return new GovernedConnection(
+          new ReturnableConnection(unused, session.dataSource(), real, session.physical()), null);
+    }
+
+    /** Executes a statement, after which calls are no longer recorded. */
     void use(Object target) throws SQLException {
       if (target instanceof PreparedStatement prepared) {
         prepared.execute();

@@ -1,9 +1,16 @@
 package dev.jdbcgovernor.transparency;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
+import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.transparency.Run.update;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
+import static dev.jdbcgovernor.transparency.Schema.ITEM_BY_ID;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import java.sql.Array;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -30,6 +37,44 @@ class IdentityTest {
       plain.execute(ALL_ITEMS);
       run.note("after execute", plain.getResultSet().getStatement() == plain);
       run.note("metadata", connection.getMetaData().getConnection() == connection);
+    }
+  }
+
+  @Scenario(on = {POSTGRESQL, PGBOUNCER, H2, HSQLDB})
+  void noArrayLeadsPastTheGovernor(Run run) throws Exception {
+    Connection connection = run.connect();
+    Array created = connection.createArrayOf("INTEGER", new Integer[] {1});
+    try (Statement statement = connection.createStatement()) {
+      ResultSet row = statement.executeQuery("SELECT ARRAY[1] AS ids FROM one_row");
+      row.next();
+      for (Array array :
+          List.of(created, row.getArray(1), row.getArray("ids"), (Array) row.getObject(1))) {
+        Statement parent = array.getResultSet().getStatement();
+        run.note("has a statement", parent != null);
+        // HikariCP itself does not wrap arrays, so the bare side cannot serve as the model here.
+        if (parent != null && connection.isWrapperFor(GovernedConnection.class)) {
+          assertThat(parent.getConnection()).isSameAs(connection);
+        }
+      }
+    }
+  }
+
+  @Scenario
+  void everyObjectDescribesItselfAsTheDriversDoes(Run run) throws Exception {
+    Connection connection = run.connect();
+    try (PreparedStatement query = connection.prepareStatement(ITEM_BY_ID);
+        Statement plain = connection.createStatement()) {
+      query.setInt(1, 2);
+      noteTexts(
+          run, connection, connection.getMetaData(), query, plain, query.getParameterMetaData());
+      noteTexts(run, query.executeQuery(), query, connection);
+    }
+  }
+
+  private static void noteTexts(Run run, Object... objects) throws SQLException {
+    for (Object object : objects) {
+      // Identities and serial numbers differ from run to run.
+      run.note("text", object.toString().replaceAll("@\\p{XDigit}+|\\d+", ""));
     }
   }
 

@@ -68,7 +68,7 @@ class LargeObjectTest {
           () -> {
             insert.setBytes(1, null);
             insert.setCharacterStream(2, closed);
-            run.reached("bound");
+            run.note("bound", true);
             insert.executeUpdate();
           });
     }

@@ -7,19 +7,21 @@ import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
 import static dev.jdbcgovernor.transparency.Schema.ITEM_BY_ID;
 
-import dev.jdbcgovernor.testing.Engine;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.Date;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Map;
 import java.util.TimeZone;
 import org.postgresql.util.PGobject;
 
@@ -65,6 +67,41 @@ class ParameterTest {
     }
   }
 
+  /** Spring binds this way where a driver does not know a type. */
+  @Scenario
+  void aCallerFallsBackAfterARejectedValue(Run run) throws Exception {
+    try (PreparedStatement query = run.connect().prepareStatement(ITEM_BY_ID)) {
+      run.noteAttempt("rejected", () -> query.setObject(1, new Object()));
+      query.setInt(1, 2);
+      run.note("rows", query.executeQuery());
+    }
+  }
+
+  @Scenario
+  void parameterTypesAskedBeforeTheExecutionStayReadable(Run run) throws Exception {
+    try (PreparedStatement query = run.connect().prepareStatement(ITEM_BY_ID)) {
+      ParameterMetaData types = query.getParameterMetaData();
+      query.setInt(1, 2);
+      run.note("rows", query.executeQuery());
+      run.note("count", types.getParameterCount());
+    }
+  }
+
+  @Scenario
+  void severalStatementsAreBoundBeforeTheFirstRuns(Run run) throws Exception {
+    Connection connection = run.connect();
+    try (PreparedStatement first = connection.prepareStatement(ITEM_BY_ID);
+        PreparedStatement second = connection.prepareStatement(ITEM_BY_ID);
+        Statement plain = connection.createStatement()) {
+      first.setInt(1, 1);
+      second.setInt(1, 2);
+      plain.setMaxRows(3);
+      run.note("second", second.executeQuery());
+      run.note("first", first.executeQuery());
+      run.note("plain", plain.executeQuery(ALL_ITEMS));
+    }
+  }
+
   @Scenario
   void clearedBeforeTheFirstExecution(Run run) throws Exception {
     try (PreparedStatement query = run.connect().prepareStatement(ITEM_BY_ID)) {
@@ -83,7 +120,7 @@ class ParameterTest {
         "no table",
         () -> {
           try (PreparedStatement query = connection.prepareStatement("SELECT * FROM missing")) {
-            run.reached("prepared");
+            run.note("prepared", true);
             query.executeQuery();
           }
         });
@@ -97,7 +134,7 @@ class ParameterTest {
           "index 0",
           () -> {
             query.setInt(0, 1);
-            run.reached("bound");
+            run.note("bound", true);
             query.executeQuery();
           });
       query.setInt(1, 3);
@@ -114,8 +151,8 @@ class ParameterTest {
     }
   }
 
-  /** Other drivers keep a reference, where a deferred statement keeps the value that was bound. */
-  @Scenario(on = {POSTGRESQL, PGBOUNCER, H2})
+  /** Some drivers copy a value when it is bound, and others keep a reference. */
+  @Scenario
   void bytesChangedAfterBinding(Run run) throws Exception {
     String sql = "INSERT INTO samples (id, bytes) VALUES (?, ?)";
     for (int id = 1; id <= 2; id++) {
@@ -134,7 +171,7 @@ class ParameterTest {
     run.noteCommitted("samples");
   }
 
-  @Scenario(on = {POSTGRESQL, PGBOUNCER, H2, HSQLDB})
+  @Scenario
   @SuppressWarnings("JavaUtilDate") // Its mutability is the point.
   void timesChangedAfterBinding(Run run) throws Exception {
     try (PreparedStatement insert = run.connect().prepareStatement(INSERT_TIMES)) {
@@ -153,7 +190,7 @@ class ParameterTest {
     run.noteCommitted("samples");
   }
 
-  @Scenario(except = Engine.MARIADB)
+  @Scenario
   void calendarChangedAfterBinding(Run run) throws Exception {
     try (PreparedStatement insert = run.connect().prepareStatement(INSERT_TIMES)) {
       Calendar calendar = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
@@ -201,7 +238,15 @@ class ParameterTest {
       ResultSet row = echo.executeQuery();
       row.next();
       Array read = row.getArray(1);
-      run.note("class", read.getClass().getName());
+      Class<?> driversClass = run.outsider().createArrayOf("INTEGER", new Integer[0]).getClass();
+      run.note("created one casts", driversClass.isInstance(created));
+      run.note("read one casts", driversClass.isInstance(read));
+      run.note("created", created);
+      run.note("text", read.toString().replaceAll("^ar\\d+", ""));
+      run.note("type", read.getBaseTypeName() + read.getBaseType());
+      run.note("slice", read.getArray(2, 1));
+      run.note("slice as rows", read.getResultSet(2, 1));
+      run.noteOutcome("with a type map", () -> read.getArray(Map.of()));
       run.note("elements", read.getResultSet());
       echo.setArray(1, read);
       run.note("echoed", echo.executeQuery());

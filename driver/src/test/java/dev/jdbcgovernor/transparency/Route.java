@@ -15,6 +15,7 @@ final class Route implements AutoCloseable {
   private final Run.Call<Connection> connector;
   private final AutoCloseable source;
   private final boolean limited;
+  private Run.Call<AutoCloseable> scenarioStart = () -> () -> {};
   private Connection prober;
 
   private Route(WayIn way, Run.Call<Connection> connector, AutoCloseable source, boolean limited) {
@@ -35,7 +36,16 @@ final class Route implements AutoCloseable {
 
   static Route governed(TestDatabase db, WayIn way, Rules rules) throws SQLException {
     Governed governed = way.open(db, rules.yaml(), rules.settings(db), pool -> {});
-    return new Route(way, governed::connect, governed, rules.isLimited());
+    Route route = new Route(way, governed::connect, governed, rules.isLimited());
+    if (rules == Rules.FORCED_WAIT) {
+      route.scenarioStart = () -> new ForcedWait(governed);
+    }
+    return route;
+  }
+
+  /** Close the result when the scenario is over. */
+  AutoCloseable startScenario() throws Exception {
+    return scenarioStart.call();
   }
 
   boolean pooled() {

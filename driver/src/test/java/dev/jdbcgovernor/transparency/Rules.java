@@ -9,6 +9,8 @@ enum Rules {
   NONE("queues: {}"),
   /** The timeout is too short for an idle holder to lend its slot, so a leak is a refusal. */
   ONE_SLOT("queues: {default_queue: {max_concurrency: 1, queue_timeout_ms: 3000}}"),
+  /** As {@link #ONE_SLOT}, but the first statement has to wait. See {@link ForcedWait}. */
+  FORCED_WAIT(ONE_SLOT.yaml),
   /**
    * Nothing moves, but every statement is made ready to. On one engine, to keep the suite short.
    */

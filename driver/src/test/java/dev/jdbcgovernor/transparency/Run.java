@@ -1,8 +1,5 @@
 package dev.jdbcgovernor.transparency;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -27,7 +24,7 @@ final class Run implements AutoCloseable {
   private final TestDatabase db;
   private final Route route;
   private final Connection outsider;
-  private final Transcript transcript = new Transcript();
+  private final List<String> transcript = new ArrayList<>();
   private final List<Connection> connections = new ArrayList<>();
 
   Run(TestDatabase db, Route route, Connection outsider) {
@@ -58,7 +55,7 @@ final class Run implements AutoCloseable {
 
   /** Notes a value. A result set is read to its end and closed. */
   void note(String label, Object value) throws SQLException {
-    transcript.add(label, Rendering.of(value));
+    transcript.add(label + " -> " + Rendering.of(value));
   }
 
   /** Notes the rows of a query. */
@@ -85,16 +82,6 @@ final class Run implements AutoCloseable {
     throw new AssertionError(label + " should have failed");
   }
 
-  /**
-   * Notes that a closed statement rejects a call. Where the statement was never prepared there is
-   * no driver to word the error, so that counts as a {@linkplain #reached stage}.
-   */
-  void noteRejection(String label, Step step) throws SQLException {
-    SQLException rejection = catchThrowableOfType(SQLException.class, step::run);
-    assertThat((Throwable) rejection).as(label).isNotNull();
-    reached(label + " -> " + Rendering.of(rejection));
-  }
-
   /** Notes the value or the exception of one call on which drivers differ. */
   void noteOutcome(String label, Call<?> call) throws SQLException {
     Object outcome;
@@ -116,15 +103,7 @@ final class Run implements AutoCloseable {
         });
   }
 
-  /**
-   * Notes that a statement got this far without an error. Not compared for a limited queue on the
-   * wrapped pool, where the driver prepares and binds only when the statement is executed.
-   */
-  void reached(String stage) {
-    transcript.addStage(stage);
-  }
-
-  Transcript transcript() {
+  List<String> transcript() {
     return transcript;
   }
 

@@ -84,18 +84,17 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
       Object target = context.getRequiredTestInstance();
       bench.open();
 
-      Transcript bare = on("bare", () -> bench.bare(method, target, way, isolated));
-      Transcript governed =
+      List<String> bare = on("bare", () -> bench.bare(method, target, way, isolated));
+      List<String> governed =
           on("governed", () -> bench.governed(method, target, way, rules, isolated));
 
-      boolean preparesLate = way == WayIn.WRAPPED_POOL && rules.isLimited();
-      assertThat(bare.lines(preparesLate)).as("what the scenario noted").isNotEmpty();
-      assertThat(governed.lines(preparesLate))
+      assertThat(bare).as("what the scenario noted").isNotEmpty();
+      assertThat(governed)
           .as("%s: governed (actual) against bare (expected)", this)
-          .containsExactlyElementsOf(bare.lines(preparesLate));
+          .containsExactlyElementsOf(bare);
     }
 
-    private Transcript on(String side, Run.Call<Transcript> play) {
+    private List<String> on(String side, Run.Call<List<String>> play) {
       try {
         return play.call();
       } catch (Exception e) {

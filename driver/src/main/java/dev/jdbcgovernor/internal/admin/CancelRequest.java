@@ -9,7 +9,6 @@ import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.util.Log;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Statements that an operator wants ended, as each JVM is told of them.
@@ -42,69 +41,75 @@ public record CancelRequest(
     return queryIds.isEmpty() && clears.isEmpty() && digests.isEmpty();
   }
 
-  Result carryOut(GovernorRuntime runtime) {
-    Set<Execution> runs = ActiveExecutions.of(runtime);
+  Result apply(GovernorRuntime runtime) {
+    List<Execution> executions = ActiveExecutions.of(runtime);
     List<Execution> named =
-        runs.stream().filter(run -> !queryIds.isEmpty() && queryIds.contains(run.id())).toList();
+        executions.stream()
+            .filter(execution -> !queryIds.isEmpty() && queryIds.contains(execution.id()))
+            .toList();
     List<QueueScope> scopes = QueueScope.in(runtime.warehouses());
     List<Long> found = new ArrayList<>(named.stream().map(Execution::id).toList());
     List<String> failures = new ArrayList<>();
     List<Command.Clear> cleared = new ArrayList<>();
     for (Command.Clear clear : clears) {
-      if (clear(clear, runs, scopes)) {
+      if (clear(clear, executions, scopes)) {
         cleared.add(clear);
       }
     }
     for (QueueScope scope : scopes) {
       if (queryIds.contains(scope.id())) {
         found.add(scope.id());
-        if (extent != Extent.NONE && !scope.ticket().cancel()) {
+        if (extent != Extent.NONE && !scope.permit().cancel()) {
           failures.add(
               "Scope %s has its slot, and only its code can end it; cancel its statement instead"
                   .formatted(scope.id()));
         }
       }
     }
-    List<Execution> doomed = new ArrayList<>(named);
-    doomed.removeIf(run -> extent == Extent.NONE || (extent == Extent.WAITING && !run.isWaiting()));
+    List<Execution> toCancel = new ArrayList<>(named);
+    toCancel.removeIf(
+        execution ->
+            extent == Extent.NONE || (extent == Extent.WAITING && execution.waitingWith() == null));
     List<String> running = new ArrayList<>();
     for (String digest : digests) {
-      if (doomed.addAll(runs.stream().filter(run -> isRunning(run, digest)).toList())) {
+      if (toCancel.addAll(
+          executions.stream().filter(execution -> isRunning(execution, digest)).toList())) {
         running.add(digest);
       }
     }
-    ActiveExecutions.stop(doomed)
+    ActiveExecutions.cancel(toCancel)
         .forEach(
-            (run, failure) ->
+            (execution, failure) ->
                 failures.add(
                     "The driver did not cancel statement %s (%s)"
-                        .formatted(run.id(), Log.codeOf(failure))));
+                        .formatted(execution.id(), Log.codeOf(failure))));
     return new Result(found, cleared, running, failures);
   }
 
   /** Those that wait for the second endpoint are the queue's too. */
-  private static boolean clear(Command.Clear clear, Set<Execution> runs, List<QueueScope> scopes) {
+  private static boolean clear(
+      Command.Clear clear, List<Execution> executions, List<QueueScope> scopes) {
     boolean any = false;
-    for (Execution run : runs) {
-      Permit place = run.placeInLine();
-      if (place != null
-          && run.warehouse().equalsIgnoreCase(clear.warehouse())
-          && run.plan().queueRules().name().equalsIgnoreCase(clear.queue())) {
-        any |= place.clear();
+    for (Execution execution : executions) {
+      Permit waiting = execution.waitingWith();
+      if (waiting != null
+          && execution.warehouse().equalsIgnoreCase(clear.warehouse())
+          && execution.plan().queueRules().name().equalsIgnoreCase(clear.queue())) {
+        any |= waiting.clear();
       }
     }
     for (QueueScope scope : scopes) {
       if (scope.warehouse().equalsIgnoreCase(clear.warehouse())
-          && scope.ticket().queue().name().equalsIgnoreCase(clear.queue())) {
-        any |= scope.ticket().clear();
+          && scope.permit().queue().name().equalsIgnoreCase(clear.queue())) {
+        any |= scope.permit().clear();
       }
     }
     return any;
   }
 
-  private static boolean isRunning(Execution run, String digest) {
-    return !run.isWaiting()
-        && run.plans().stream()
+  private static boolean isRunning(Execution execution, String digest) {
+    return execution.waitingWith() == null
+        && execution.plans().stream()
             .flatMap(plan -> Plan.digestsOf(plan.facts()))
             .anyMatch(digest.strip()::equalsIgnoreCase);
   }

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.admin;
 
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.List;
  * connected to.
  */
 interface CommandTarget {
-  Members members();
+  MemberQueries members();
 
   Rules rules() throws SQLException;
 

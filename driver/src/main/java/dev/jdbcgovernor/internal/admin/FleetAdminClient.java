@@ -14,7 +14,7 @@ import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.rules.store.RulesStore;
 import dev.jdbcgovernor.internal.runtime.FleetMembership;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.internal.runtime.Settings;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 /** An operator's connection to a fleet. */
 public final class FleetAdminClient implements FleetOperator {
   private final Peers peers;
-  private final Members members;
+  private final MemberQueries members;
 
   private FleetAdminClient(Peers peers) {
     this.peers = peers;
-    this.members = new Members(() -> peers, null);
+    this.members = new MemberQueries(() -> peers, null);
     members.listenTo(peers);
   }
 
@@ -128,7 +128,7 @@ public final class FleetAdminClient implements FleetOperator {
     private @Nullable RulesStore store;
 
     @Override
-    public Members members() {
+    public MemberQueries members() {
       return members;
     }
 

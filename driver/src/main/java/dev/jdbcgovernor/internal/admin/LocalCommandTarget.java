@@ -4,14 +4,14 @@ import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.rules.store.RulesStore;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.rules.Rules;
 import java.util.List;
 
 /** The target of a command that arrives on a connection, or through Java or JMX. */
 record LocalCommandTarget(GovernorRuntime runtime) implements CommandTarget {
   @Override
-  public Members members() {
+  public MemberQueries members() {
     return runtime.members();
   }
 

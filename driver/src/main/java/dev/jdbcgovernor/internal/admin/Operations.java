@@ -15,7 +15,7 @@ import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.BigQueries;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.execution.ActiveExecutions;
-import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.ExecutionReports;
 import dev.jdbcgovernor.internal.execution.QueueScope;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
@@ -49,13 +49,13 @@ public final class Operations implements Governor {
 
   @Override
   public List<QueueSnapshot> getQueues() {
-    runtime.history().settle();
+    runtime.history().addUntimed();
     Map<String, WarehouseRules> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     WarehouseRules onlyDefault =
         requireNonNull(Rules.empty().warehouses().get(Rules.DEFAULT_WAREHOUSE));
     runtime.warehouses().forEach(warehouse -> all.put(warehouse.name(), onlyDefault));
     all.putAll(rules().warehouses());
-    Map<AdmissionQueue, Integer> executing = ActiveExecutions.executing(runtime);
+    Map<AdmissionQueue, Integer> executing = ActiveExecutions.countInDatabase(runtime);
     List<QueueSnapshot> queues = new ArrayList<>();
     all.forEach(
         (name, warehouse) ->
@@ -68,12 +68,7 @@ public final class Operations implements Governor {
 
   @Override
   public List<StatementSnapshot> getActivity() {
-    List<ExecutionRecord> statements =
-        ActiveExecutions.of(runtime).stream()
-            .map(Execution::trace)
-            .filter(Objects::nonNull)
-            .sorted(Comparator.comparingLong(ExecutionRecord::duration).reversed())
-            .toList();
+    List<ExecutionRecord> statements = ExecutionReports.ofActive(runtime);
     return Stream.concat(
             QueueScope.in(runtime.warehouses()).stream().map(QueueScope::snapshot),
             ExecutionRecord.snapshots(statements).stream())

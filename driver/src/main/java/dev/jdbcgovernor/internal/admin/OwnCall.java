@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.admin;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param prepared false for a plain statement, in which {@code ?} is no parameter
  * @param parameters by their index, from 1
  * @param timeoutSeconds the statement's query timeout; 0 for none
- * @param connect borrows the session's real connection
+ * @param realConnection gives the connection below the governor, which the session then keeps
  * @param onCancel is given what the statement's {@code cancel()} should do meanwhile
  */
 public record OwnCall(
@@ -28,7 +29,7 @@ public record OwnCall(
     Map<Integer, Parameter> parameters,
     int timeoutSeconds,
     Connection connection,
-    SqlRunnable connect,
+    SqlSupplier<Connection> realConnection,
     Consumer<SqlRunnable> onCancel) {
 
   /** A value that the application has bound. */

@@ -21,14 +21,14 @@ import java.util.Optional;
  */
 final class OwnScript {
   private final OwnCall call;
-  private final List<Answer.Result> results = new ArrayList<>();
+  private final List<CommandResult.Result> results = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
   private OwnScript(OwnCall call) {
     this.call = call;
   }
 
-  static Answer run(OwnCall call, List<ScriptPart> parts) throws SQLException {
+  static CommandResult run(OwnCall call, List<ScriptPart> parts) throws SQLException {
     DataSourceContext dataSource = call.session().dataSource();
     Map<Integer, Command> commands = new HashMap<>();
     for (ScriptPart part : parts) {
@@ -57,14 +57,14 @@ final class OwnScript {
       }
     }
     script.apply(together);
-    return new Answer(script.results, script.warnings);
+    return new CommandResult(script.results, script.warnings);
   }
 
   private void apply(List<Command> commands) throws SQLException {
     if (!commands.isEmpty()) {
       DataSourceContext dataSource = call.session().dataSource();
       warnings.addAll(Operations.run(dataSource.runtime(), commands));
-      results.addAll(Collections.nCopies(commands.size(), Answer.Result.DONE));
+      results.addAll(Collections.nCopies(commands.size(), CommandResult.Result.DONE));
       commands.clear();
     }
   }
@@ -77,8 +77,8 @@ final class OwnScript {
       call.onCancel().accept(statement::cancel);
       results.add(
           execute(statement, part)
-              ? new Answer.Result(Table.copyOf(statement.getResultSet()), -1)
-              : new Answer.Result(null, statement.getUpdateCount()));
+              ? new CommandResult.Result(ResultTable.copyOf(statement.getResultSet()), -1)
+              : new CommandResult.Result(null, statement.getUpdateCount()));
       for (SQLWarning warning = statement.getWarnings();
           warning != null;
           warning = warning.getNextWarning()) {

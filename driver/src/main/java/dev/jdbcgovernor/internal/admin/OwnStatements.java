@@ -33,21 +33,21 @@ public final class OwnStatements {
   private OwnStatements() {}
 
   /** Where the server has an object of one of our names itself, the statement is the server's. */
-  public static boolean claims(Session session, SqlFacts facts, String sql) {
-    return claims(session, session.planner(), facts, sql);
+  public static boolean handles(Session session, SqlFacts facts, String sql) {
+    return handles(session, session.planner(), facts, sql);
   }
 
   /** For a caller that has the session's planner at hand. */
-  public static boolean claims(Session session, Planner planner, SqlFacts facts, String sql) {
+  public static boolean handles(Session session, Planner planner, SqlFacts facts, String sql) {
     OwnSql kind = planner.effectsOf(facts).ownSql();
-    return kind != null && claims(kind, session, facts, sql);
+    return kind != null && handles(kind, session, facts, sql);
   }
 
-  private static boolean claims(OwnSql kind, Session session, SqlFacts facts, String sql) {
+  private static boolean handles(OwnSql kind, Session session, SqlFacts facts, String sql) {
     DatabaseUser databaseUser = session.dataSource().databaseUser();
     boolean hasViews = databaseUser.vendor().viewEngine() != null;
     return switch (kind) {
-      case SCRIPT -> claimsScript(session, partsOf(session, sql));
+      case SCRIPT -> handlesScript(session, partsOf(session, sql));
       case VIEW -> {
         List<TableName> ours =
             facts.statements().get(0).readTables().stream().filter(OwnSql::isView).toList();
@@ -62,7 +62,7 @@ public final class OwnStatements {
     };
   }
 
-  public static Answer answer(OwnCall call) throws SQLException {
+  public static CommandResult answer(OwnCall call) throws SQLException {
     return switch (requireNonNull(call.session().planner().plan(call.facts()).effects().ownSql())) {
       case SCRIPT -> {
         List<ScriptPart> parts = partsOf(call.session(), call.sql());
@@ -77,14 +77,14 @@ public final class OwnStatements {
     return ScriptPart.of(sql, session.planner().context().dialect());
   }
 
-  private static boolean claimsScript(Session session, List<ScriptPart> parts) {
+  private static boolean handlesScript(Session session, List<ScriptPart> parts) {
     Set<TableName> called = new LinkedHashSet<>();
     for (ScriptPart part : parts) {
       if (part.procedure() != null) {
         called.add(part.procedureName());
       } else if (part.isCommand()
           || part.isExplain()
-          || (parts.size() > 1 && claims(session, session.factsOf(part.sql()), part.sql()))) {
+          || (parts.size() > 1 && handles(session, session.factsOf(part.sql()), part.sql()))) {
         return true;
       }
     }
@@ -105,7 +105,7 @@ public final class OwnStatements {
     }
   }
 
-  private static Answer explain(OwnCall call) throws SQLException {
+  private static CommandResult explain(OwnCall call) throws SQLException {
     Planner untagged = call.session().planner();
     Planner planner = untagged.tagged(untagged.tagsOf(call.sql()));
     SqlFacts facts =
@@ -115,19 +115,19 @@ public final class OwnStatements {
     }
     Explanation explanation = planner.explain(facts);
     Map<String, @Nullable String> row = explanation.columns();
-    return Answer.of(
-        Table.ofText(row),
+    return CommandResult.of(
+        ResultTable.ofText(row),
         explanation.neverQueues() || planner.plan(facts).effects().ownSql() == OwnSql.VIEW
             ? List.of("A statement of this kind never waits in its queue")
             : List.of());
   }
 
-  private static Answer analyze(OwnCall call) throws SQLException {
+  private static CommandResult analyze(OwnCall call) throws SQLException {
     List<TableName> tables = call.facts().statements().get(0).writeTables();
     if (tables.isEmpty()) {
       throw new SQLSyntaxErrorException("Expected ANALYZE (PREDICATE) and a table", "42601");
     }
-    call.connect().run();
+    call.realConnection().get();
     List<String> warnings = new ArrayList<>();
     for (TableName table : tables) {
       AnalyzeRun run =
@@ -144,6 +144,6 @@ public final class OwnStatements {
       }
       warnings.add(report);
     }
-    return new Answer(List.of(Answer.Result.DONE), warnings);
+    return new CommandResult(List.of(CommandResult.Result.DONE), warnings);
   }
 }

@@ -38,7 +38,7 @@ public final class PlanNotes {
   }
 
   /** A text plan with the notes at its end. */
-  public static Table appendedTo(Table plan, List<String> notes) {
+  public static ResultTable appendedTo(ResultTable plan, List<String> notes) {
     return plan.withLines(notes.stream().flatMap(String::lines).toList());
   }
 

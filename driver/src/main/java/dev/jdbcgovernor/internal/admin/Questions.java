@@ -5,7 +5,7 @@ import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.Question;
-import dev.jdbcgovernor.internal.runtime.Respondent;
+import dev.jdbcgovernor.internal.runtime.QuestionHandler;
 import dev.jdbcgovernor.internal.runtime.RulesInForce;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import java.util.List;
@@ -34,14 +34,14 @@ public final class Questions {
 
   private Questions() {}
 
-  public static void answerWith(Respondent respondent, GovernorRuntime runtime) {
-    respondent
+  public static void answerWith(QuestionHandler questionHandler, GovernorRuntime runtime) {
+    questionHandler
         .serve(QUEUES, none -> runtime.governor().getQueues())
         .serve(ACTIVITY, none -> runtime.governor().getActivity())
         .serve(QUERY_LOG, none -> runtime.governor().getQueryLog())
         .serve(DIGESTS, none -> runtime.governor().getDigests())
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
-        .serve(CANCEL, request -> List.of(request.carryOut(runtime)))
+        .serve(CANCEL, request -> List.of(request.apply(runtime)))
         .serve(RULES, none -> List.of(runtime.fetchFleetRules()));
   }
 }

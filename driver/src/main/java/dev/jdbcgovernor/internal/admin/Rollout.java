@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.admin;
 
 import dev.jdbcgovernor.FleetView;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.internal.runtime.RulesInForce;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ final class Rollout {
   private Rollout() {}
 
   /** Returns a line that says how many have applied the version, and then why others have not. */
-  static List<String> announce(Members members, long version) {
+  static List<String> announce(MemberQueries members, long version) {
     FleetView<RulesInForce> answers = members.ask(Questions.RULES, "");
     Map<String, Set<String>> behind = new TreeMap<>();
     answers
@@ -39,7 +39,8 @@ final class Rollout {
                 answered - behind.values().stream().mapToInt(Set::size).sum(),
                 answered + answers.silent().size(),
                 version));
-    behind.forEach((why, who) -> lines.add("Not applied by " + Members.listed(who) + ": " + why));
+    behind.forEach(
+        (why, who) -> lines.add("Not applied by " + MemberQueries.listed(who) + ": " + why));
     lines.addAll(answers.warnings());
     return lines;
   }

@@ -5,7 +5,7 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.INTEGER;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TIMESTAMP;
 
-import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.DatabaseUser;
@@ -80,7 +80,7 @@ final class StatisticsViews {
 
   private static List<Recorded> recorded(Session asker) throws SQLException {
     DatabaseUser databaseUser = asker.dataSource().databaseUser();
-    Statistics statistics = databaseUser.statistics();
+    StatisticsService statistics = databaseUser.statistics();
     if (statistics == null) {
       return List.of();
     }
@@ -119,7 +119,7 @@ final class StatisticsViews {
    */
   private static Predicate<QualifiedName> visibleTo(Session asker) {
     DataSourceContext dataSource = asker.dataSource();
-    Statistics statistics = dataSource.databaseUser().statistics();
+    StatisticsService statistics = dataSource.databaseUser().statistics();
     if (statistics == null
         || dataSource.vendor().showsAllTableNames()
         || (dataSource.isAdmin() && dataSource.runtime().members().isFleet())) {

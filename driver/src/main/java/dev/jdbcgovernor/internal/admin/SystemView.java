@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.admin;
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.OwnSql;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.internal.runtime.Question;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.vendor.ViewEngine;
@@ -51,7 +51,7 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
       Function<Session, Predicate<T>> visible) {
     return new Builder<>(
         asker -> {
-          Members members = asker.dataSource().runtime().members();
+          MemberQueries members = asker.dataSource().runtime().members();
           FleetView<T> all = members.ask(question, argument.apply(asker));
           Predicate<T> shown = visible.apply(asker);
           Map<String, List<T>> rows = new LinkedHashMap<>();

@@ -2,9 +2,11 @@ package dev.jdbcgovernor.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.database.OwnConnections;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.OwnSql;
+import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
@@ -26,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers any SELECT over our views and functions. Each is replaced by a subquery over bound
- * values, and the database evaluates the whole on a connection of ours, so an exhausted pool is no
- * obstacle.
+ * values, and the database evaluates the whole. It does so on a connection of ours, if that is not
+ * one of the application's pool.
  */
 final class ViewQuery {
   private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(60);
@@ -46,7 +48,7 @@ final class ViewQuery {
     this.tokens = new QueryTokens(Token.of(call.sql(), asker.dialect()));
   }
 
-  static Answer run(OwnCall call) throws SQLException {
+  static CommandResult run(OwnCall call) throws SQLException {
     StatementFacts statement = call.facts().statements().get(0);
     StatementFacts query = Objects.requireNonNullElse(statement.explained(), statement);
     if (!query.commandTag().equals("SELECT") || !query.writeTables().isEmpty()) {
@@ -56,7 +58,7 @@ final class ViewQuery {
     return new ViewQuery(call).run();
   }
 
-  private Answer run() throws SQLException {
+  private CommandResult run() throws SQLException {
     for (int i = 0; i < tokens.size(); i++) {
       Reference reference = referenceAt(i);
       SystemView view = reference == null ? null : reference.view();
@@ -65,19 +67,39 @@ final class ViewQuery {
       }
     }
     OwnConnections ownConnections = call.session().dataSource().databaseUser().ownConnections();
-    CompletableFuture<Table> result =
-        ownConnections.submit(
-            OwnConnections.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
-    call.onCancel().accept(() -> result.cancel(false));
-    Table rows = Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
+    // The caller already has one of the pool's connections, and there may be no second.
+    ResultTable rows =
+        ownConnections.areBorrowed() ? evaluateInSession() : evaluateOn(ownConnections);
     List<String> notes = PlanNotes.of(call.session().planner().plan(call.facts()), List.of());
     boolean inPlan = PlanNotes.fitIntoPlan(call.facts(), asker);
     Set<String> warnings = new LinkedHashSet<>(inPlan ? List.of() : notes);
     snapshots.values().forEach(snapshot -> warnings.addAll(snapshot.warnings()));
-    return Answer.of(inPlan ? PlanNotes.appendedTo(rows, notes) : rows, List.copyOf(warnings));
+    return CommandResult.of(
+        inPlan ? PlanNotes.appendedTo(rows, notes) : rows, List.copyOf(warnings));
   }
 
-  private Table evaluate(Connection own) throws SQLException {
+  private ResultTable evaluateOn(OwnConnections ownConnections) throws SQLException {
+    CompletableFuture<ResultTable> result =
+        ownConnections.submit(
+            OwnConnections.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
+    call.onCancel().accept(() -> result.cancel(false));
+    return Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
+  }
+
+  private ResultTable evaluateInSession() throws SQLException {
+    Session session = call.session();
+    Plan plan = session.planner().plan(call.facts());
+    try {
+      ResultTable rows = evaluate(call.realConnection().get());
+      session.ran(plan, 0);
+      return rows;
+    } catch (SQLException e) {
+      session.failed(plan, e);
+      throw e;
+    }
+  }
+
+  private ResultTable evaluate(Connection own) throws SQLException {
     int first = 0;
     int end = tokens.size();
     while (tokens.get(first).is(";")) {
@@ -93,7 +115,7 @@ final class ViewQuery {
           statement.setQueryTimeout((int) call.limit(DEFAULT_LIMIT).toSeconds());
           call.onCancel().accept(statement::cancel);
         },
-        Table::copyOf);
+        ResultTable::copyOf);
   }
 
   /**
@@ -230,7 +252,8 @@ final class ViewQuery {
                   }
                   return new QualifiedName(asker.catalog(), row.getString(1), row.getString(2));
                 });
-    Statistics statistics = requireNonNull(call.session().dataSource().databaseUser().statistics());
+    StatisticsService statistics =
+        requireNonNull(call.session().dataSource().databaseUser().statistics());
     statistics.catchUp(List.of(), DEFAULT_LIMIT);
     statistics.forgetPredicateColumns(name);
   }

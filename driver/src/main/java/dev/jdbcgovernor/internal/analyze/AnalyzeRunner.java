@@ -90,7 +90,8 @@ final class AnalyzeRunner {
     try {
       refresh(own, List.of(table), true);
       DueAnalyze due = dueNow.get();
-      run = due == null ? null : run(Analyzer.Site.ours(own), table, due, cause, waitNanos > 0, 0);
+      run =
+          due == null ? null : run(Analyzer.Target.ours(own), table, due, cause, waitNanos > 0, 0);
       return Optional.ofNullable(run);
     } finally {
       tableStats.fleetSync.release(table, run);
@@ -119,7 +120,7 @@ final class AnalyzeRunner {
   }
 
   AnalyzeRun run(
-      Analyzer.Site site,
+      Analyzer.Target target,
       TableState table,
       DueAnalyze due,
       TableUsage cause,
@@ -132,10 +133,10 @@ final class AnalyzeRunner {
     long took = 0;
     table.runBegan();
     try {
-      outcome = analyzer.analyze(site, table.name(), due.columns(), cause.context, cause.rules);
+      outcome = analyzer.analyze(target, table.name(), due.columns(), cause.context, cause.rules);
       took = System.nanoTime() - began;
       if (outcome == Outcome.DONE) {
-        recordSuccess(site, table, due);
+        recordSuccess(target, table, due);
       }
     } catch (SQLException e) {
       took = System.nanoTime() - began;
@@ -193,14 +194,14 @@ final class AnalyzeRunner {
     };
   }
 
-  private void recordSuccess(Analyzer.Site site, TableState table, DueAnalyze due)
+  private void recordSuccess(Analyzer.Target target, TableState table, DueAnalyze due)
       throws SQLException {
-    Connection connection = site.connection();
+    Connection connection = target.connection();
     Optional<TableShape> shape =
-        analyzer.withSavepoint(site, () -> analyzer.shape(connection, table.name()));
+        analyzer.withSavepoint(target, () -> analyzer.shape(connection, table.name()));
     if (shape.isPresent()) {
       TableCounters counters =
-          site.belongsToApplication()
+          target.belongsToApplication()
               ? null
               : analyzer.counters(connection, Set.of(table.name())).get(table.name());
       table.analyzed(due, shape.get(), counters);

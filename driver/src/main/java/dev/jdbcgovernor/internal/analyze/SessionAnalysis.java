@@ -67,7 +67,7 @@ final class SessionAnalysis {
       TableUsage query,
       SessionWrites writes,
       Map<TableWriter, Written> loads,
-      Analyzer.Site site,
+      Analyzer.Target target,
       long deadline)
       throws SQLException {
     Resolver resolver = catalog.resolver(query.context);
@@ -77,7 +77,7 @@ final class SessionAnalysis {
           table.kind() == TableInfo.Kind.TEMPORARY
               ? writes.local(table.name(), true)
               : loaded(table, query.rules, writes, loads, resolver);
-      if (local != null && describe(local, site)) {
+      if (local != null && describe(local, target)) {
         tables.put(table.name(), local);
       }
     }
@@ -91,22 +91,23 @@ final class SessionAnalysis {
       if (due != null
           && leftMs > 0
           && runner.mayRun(local.state.name(), due, query.context, false)) {
-        runs.add(run(local, due, query, writes, site.within(leftMs)));
+        runs.add(run(local, due, query, writes, target.within(leftMs)));
       }
     }
     return runs;
   }
 
-  AnalyzeRun onRequest(TableUsage cause, TableInfo table, SessionWrites writes, Analyzer.Site site)
+  AnalyzeRun onRequest(
+      TableUsage cause, TableInfo table, SessionWrites writes, Analyzer.Target target)
       throws SQLException {
     boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
     LocalTable local =
         temporary ? writes.local(table.name(), true) : new LocalTable(table.name(), false);
     local.info = null;
-    if (table.kind() == TableInfo.Kind.VIEW || !describe(local, site)) {
+    if (table.kind() == TableInfo.Kind.VIEW || !describe(local, target)) {
       throw noSuchTable(table.name());
     }
-    return run(local, local.state.onRequest(cause.rules), cause, writes, site);
+    return run(local, local.state.onRequest(cause.rules), cause, writes, target);
   }
 
   static SQLException noSuchTable(QualifiedName name) {
@@ -137,10 +138,11 @@ final class SessionAnalysis {
       DueAnalyze due,
       TableUsage cause,
       SessionWrites writes,
-      Analyzer.Site site) {
+      Analyzer.Target target) {
     AnalyzeRun run =
-        runner.run(site, local.state, due, cause, true, site.inTransaction() ? due.changes() : 0);
-    if (run.outcome() == Outcome.DONE && site.inTransaction()) {
+        runner.run(
+            target, local.state, due, cause, true, target.inTransaction() ? due.changes() : 0);
+    if (run.outcome() == Outcome.DONE && target.inTransaction()) {
       writes.analyzedInTransaction(local, tableStats);
     }
     return run;
@@ -187,15 +189,15 @@ final class SessionAnalysis {
   }
 
   /** Returns whether the table exists. */
-  private boolean describe(LocalTable local, Analyzer.Site site) throws SQLException {
+  private boolean describe(LocalTable local, Analyzer.Target target) throws SQLException {
     if (local.info == null) {
       QualifiedName name = local.state.name();
       List<TableInfo> found =
           analyzer.withSavepoint(
-              site,
+              target,
               () -> {
-                analyzer.shape(site.connection(), name).ifPresent(local.state::describe);
-                return reader.describe(site.connection(), Set.of(name));
+                analyzer.shape(target.connection(), name).ifPresent(local.state::describe);
+                return reader.describe(target.connection(), Set.of(name));
               });
       local.info = found.isEmpty() ? null : found.get(0);
       if (!local.temporary) {

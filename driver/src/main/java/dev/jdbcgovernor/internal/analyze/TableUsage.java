@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one shape of SQL means for statistics. Its tables are resolved off the statement's path. */
 public final class TableUsage {
-  final Statistics statistics;
+  final StatisticsService statistics;
   final SqlFacts facts;
   final SessionContext context;
   final StatisticsRules rules;
@@ -41,7 +41,7 @@ public final class TableUsage {
   int recordedInRound = -1;
 
   TableUsage(
-      Statistics statistics,
+      StatisticsService statistics,
       Vendor vendor,
       SqlFacts facts,
       SessionContext context,
@@ -85,7 +85,7 @@ public final class TableUsage {
     }
   }
 
-  /** Whether {@link Statistics#prepareFor} may have something to do. */
+  /** Whether {@link StatisticsService#prepareFor} may have something to do. */
   public boolean mayWait() {
     return joins || explains || (tables == null && statistics.tableStats.hadRecentBulkChange());
   }

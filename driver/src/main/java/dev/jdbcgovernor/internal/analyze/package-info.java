@@ -1,6 +1,6 @@
 /**
  * Records what statements read and write, and runs the ANALYZE that becomes due. Start at {@link
- * dev.jdbcgovernor.internal.analyze.Statistics}, which serves one database user. {@code
+ * dev.jdbcgovernor.internal.analyze.StatisticsService}, which serves one database user. {@code
  * TableStatsRegistry} holds the state that all users of a database share.
  *
  * <p>{@code AnalyzeRunner} runs every ANALYZE, for one of three callers: {@code AnalyzeScheduler}

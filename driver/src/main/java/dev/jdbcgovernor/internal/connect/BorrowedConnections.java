@@ -1,45 +1,29 @@
 package dev.jdbcgovernor.internal.connect;
 
 import dev.jdbcgovernor.internal.database.ConnectionSource;
-import dev.jdbcgovernor.internal.execution.PhysicalConnection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Objects;
 import java.util.Set;
 
 /** Our own connections, where they can only come from the application's DataSource. */
 final class BorrowedConnections implements ConnectionSource {
   private final SqlSupplier<Connection> dataSource;
-  private final Class<?> connectionType;
 
   /** Those in our hands that came with auto-commit off. */
   private final Set<Connection> manual =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
-  BorrowedConnections(SqlSupplier<Connection> dataSource, Class<?> connectionType) {
+  BorrowedConnections(SqlSupplier<Connection> dataSource) {
     this.dataSource = dataSource;
-    this.connectionType = connectionType;
-  }
-
-  /** The driver's object inside a pool's connection, which is new at each borrow. */
-  static Object identityOf(Connection connection, Class<?> connectionType) {
-    try {
-      return Objects.requireNonNullElse(connection.unwrap(connectionType), connection);
-    } catch (SQLException cannotUnwrap) {
-      return connection;
-    }
   }
 
   @Override
   public Connection open() throws SQLException {
     Connection connection = dataSource.get();
-    if (PhysicalConnection.isInUse(identityOf(connection, connectionType))) {
-      // Neither used nor closed: either could end the application's transaction.
-      throw new SQLException("The DataSource hands out one connection to all", "08004");
-    }
+
     if (!connection.getAutoCommit()) {
       manual.add(connection);
       try {

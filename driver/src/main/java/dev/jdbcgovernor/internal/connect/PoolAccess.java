@@ -33,30 +33,39 @@ final class PoolAccess {
 
   private static final List<String> URL_GETTERS = List.of("getJdbcUrl", "getUrl", "getURL");
 
-  private static final String SPRING_ROUTER =
-      "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource";
-
   private final DataSource dataSource;
+  private final PoolKind kind;
+  private final boolean routes;
   private final @Nullable DataSource hikari;
 
-  /** Whether its connections come governed already; null until one has been seen. */
+  /** Whether its connections come governed already. It is null until one has been seen. */
   private volatile @Nullable Boolean governedBelow;
 
-  PoolAccess(DataSource dataSource) {
-    this.dataSource = dataSource;
-    this.hikari = routes(dataSource) ? null : unwrap(dataSource, HIKARI + ".HikariDataSource");
-  }
-
-  static boolean routes(DataSource dataSource) {
-    return Reflection.wrappedType(dataSource, SPRING_ROUTER) != null;
-  }
-
   /**
-   * We borrow later than the application asks, and from other threads, so the route could differ.
+   * @param followRoute whether to look at the pool that a router chooses for the calling thread
    */
-  static SQLException routesToSeveral() {
-    return Settings.invalid(
-        "This DataSource routes to several databases. Wrap each of its targets instead");
+  private PoolAccess(DataSource dataSource, boolean followRoute) {
+    this.dataSource = dataSource;
+    this.kind = PoolKind.of(dataSource);
+    this.routes = PoolKind.routes(dataSource);
+    this.hikari = routes && !followRoute ? null : unwrap(dataSource, HIKARI + ".HikariDataSource");
+  }
+
+  static PoolAccess of(DataSource dataSource) {
+    return new PoolAccess(dataSource, false);
+  }
+
+  /** For a router, the pool that the calling thread gets its connections from. */
+  PoolAccess presentTarget() {
+    return routes ? new PoolAccess(dataSource, true) : this;
+  }
+
+  PoolKind kind() {
+    return kind;
+  }
+
+  boolean routes() {
+    return routes;
   }
 
   Connection borrow() throws SQLException {
@@ -83,7 +92,7 @@ final class PoolAccess {
   private Connection takeOver(Connection connection) throws SQLException {
     Boolean expected = governedBelow;
     GovernedConnection below = Boolean.FALSE.equals(expected) ? null : governedWithin(connection);
-    if (expected == null) {
+    if (expected == null && !routes) {
       governedBelow = below != null;
     }
     try {
@@ -156,7 +165,7 @@ final class PoolAccess {
   }
 
   /** The second endpoint, whose connections are set up as this pool's are; or null. */
-  @Nullable OffloadTarget serverlessTarget(Settings settings, @Nullable DataSource given)
+  @Nullable OffloadTarget offloadTarget(Settings settings, @Nullable DataSource given)
       throws SQLException {
     OffloadTarget.SetUp setUp =
         new OffloadTarget.SetUp(
@@ -166,7 +175,7 @@ final class PoolAccess {
     if (given != null) {
       return new OffloadTarget(
           new Object(),
-          new PoolAccess(given).unpooled(),
+          of(given).unpooled(),
           settings.serverlessPoolSize(),
           settings.serverlessWritable(),
           setUp);

@@ -5,7 +5,9 @@ import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
 import dev.jdbcgovernor.internal.execution.PhysicalConnection;
 import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.execution.SessionPool;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.internal.offload.OffloadTarget;
 import dev.jdbcgovernor.internal.replay.FixedConnection;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
@@ -14,6 +16,7 @@ import dev.jdbcgovernor.internal.runtime.InnerDrivers;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.runtime.Settings;
 import dev.jdbcgovernor.internal.runtime.StartupLog;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
@@ -53,25 +56,19 @@ public final class PrefixConnector {
             serverless != null);
     Cleanup cleanup = new Cleanup().add(lease::release);
     try {
-      PrefixPool pool = PrefixPool.ofCaller(parts.inner(), properties, settings.poolSize());
-      if (pool != null) {
-        pool.opening();
-        cleanup.add(pool::closed);
-      }
-      Connection connection;
-      try {
-        connection = open(driver, parts, properties);
-      } finally {
-        if (pool != null) {
-          pool.openingEnded();
-        }
+      PrefixPool.Member member =
+          PrefixPool.memberOfCaller(parts.inner(), given, settings.poolSize());
+      SqlSupplier<Connection> opener = () -> open(driver, parts, properties);
+      Connection connection = member == null ? opener.get() : member.open(opener);
+      if (member != null) {
+        cleanup.add(member::closed);
       }
       return govern(
           connection,
           settings,
           lease,
           serverless,
-          pool,
+          member == null ? SessionPool.NONE : member,
           cleanup,
           vendor ->
               ConnectionSource.through(
@@ -90,25 +87,28 @@ public final class PrefixConnector {
       Settings settings,
       RuntimeLease lease,
       @Nullable OffloadTarget serverless,
-      @Nullable PrefixPool pool,
+      SessionPool pool,
       Cleanup cleanup,
       Function<Vendor, ConnectionSource> ownSource)
       throws SQLException {
     try {
-      Vendor vendor = Vendors.of(connection);
-      PhysicalConnection backend = PhysicalConnection.of(connection, vendor, connection);
+      PhysicalConnection physical = PhysicalConnection.of(connection, Vendors.of(connection));
       cleanup.add(() -> PhysicalConnection.forget(connection));
-      SessionReport report = backend.report();
+      SessionReport report = physical.report();
       ConnectionSource source =
-          report.isPrivate() ? new SameConnection(connection) : ownSource.apply(vendor);
-      DataSourceContext dataSource =
+          report.isPrivate() ? new SameConnection(connection) : ownSource.apply(physical.vendor());
+      DataSourceContext context =
           new DataSourceContext(
-              settings, lease.runtime(), lease.warehouse(), vendor, report, source, serverless);
-      cleanup.add(dataSource::close);
-      Session session = new Session(dataSource, pool != null ? pool : () -> null, report.context());
-      session.attach(connection, backend, connection.getAutoCommit());
-      return new GovernedConnection(new FixedConnection(connection, session, cleanup));
-    } catch (SQLException | RuntimeException | Error e) {
+              settings, lease.runtime(), lease.warehouse(), physical.vendor(), report, source);
+      cleanup.add(context::close);
+      OffloadPool offloadPool = serverless == null ? null : OffloadPool.join(serverless);
+      if (offloadPool != null) {
+        cleanup.add(offloadPool::leave);
+      }
+      Session session = new Session(context, pool);
+      session.attach(connection, physical);
+      return new GovernedConnection(new FixedConnection(connection, session, cleanup), offloadPool);
+    } catch (RuntimeException | Error e) {
       connection.close();
       throw e;
     }

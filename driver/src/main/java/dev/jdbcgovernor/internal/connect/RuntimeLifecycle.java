@@ -14,9 +14,9 @@ import dev.jdbcgovernor.internal.execution.ExecutionTimeouts;
 import dev.jdbcgovernor.internal.execution.RemoteBlockers;
 import dev.jdbcgovernor.internal.execution.RemoteWaiterLocks;
 import dev.jdbcgovernor.internal.fleet.Fleet;
-import dev.jdbcgovernor.internal.plan.CoarseClock;
+import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
-import dev.jdbcgovernor.internal.runtime.Respondent;
+import dev.jdbcgovernor.internal.runtime.QuestionHandler;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.runtime.RuntimeHooks;
 import dev.jdbcgovernor.rules.Rules;
@@ -44,10 +44,10 @@ final class RuntimeLifecycle implements RuntimeHooks {
   private int users;
 
   RuntimeLifecycle(RulesSource source) {
-    Respondent respondent = new Respondent();
-    runtime = new GovernorRuntime(source, this, respondent);
+    QuestionHandler questionHandler = new QuestionHandler();
+    runtime = new GovernorRuntime(source, this, questionHandler);
     operations = new Operations(runtime);
-    Questions.answerWith(respondent, runtime);
+    Questions.answerWith(questionHandler, runtime);
   }
 
   GovernorRuntime runtime() {
@@ -90,7 +90,7 @@ final class RuntimeLifecycle implements RuntimeHooks {
       if (--users == 0) {
         ending.addAll(List.of(requireNonNull(watch).stop(), runtime.listeners().stop()));
         ending.addAll(requireNonNull(timeouts).stop());
-        CoarseClock.stop().ifPresent(ending::add);
+        TimingSampler.stopClock().ifPresent(ending::add);
       }
     } finally {
       lock.unlock();
@@ -120,7 +120,7 @@ final class RuntimeLifecycle implements RuntimeHooks {
 
   @Override
   public void rulesChanged(Rules rules) {
-    ActiveExecutions.realign(runtime, rules);
+    ActiveExecutions.applyRules(runtime, rules);
     ExecutionTimeouts watching = timeouts;
     if (watching != null) {
       watching.queuesChanged();

@@ -1,108 +1,127 @@
 package dev.jdbcgovernor.internal.connect;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.internal.admission.Limits;
-import dev.jdbcgovernor.internal.admission.PoolUsage;
+import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
 import dev.jdbcgovernor.internal.execution.PhysicalConnection;
 import dev.jdbcgovernor.internal.execution.QueueScope;
 import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.execution.SessionPool;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
+import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.internal.offload.OffloadTarget;
-import dev.jdbcgovernor.internal.replay.ConnectionRecorder;
-import dev.jdbcgovernor.internal.replay.DeferredConnection;
+import dev.jdbcgovernor.internal.replay.ConnectionHandle;
 import dev.jdbcgovernor.internal.replay.FixedConnection;
-import dev.jdbcgovernor.internal.replay.Lender;
+import dev.jdbcgovernor.internal.replay.ReturnableConnection;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
 import dev.jdbcgovernor.internal.runtime.Settings;
+import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
-import java.lang.reflect.Method;
+import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** A DataSource under the governor, with what has been learned about its connections. */
-public final class WrappedPool extends PoolUsage implements Lender, Session.Pool {
+/** A DataSource under the governor. It borrows on the caller's thread, as the application asks. */
+public final class WrappedPool {
+  /** A routing DataSource may have one for each tenant. */
+  private static final int MAX_DATABASES = 1000;
 
-  /** Known once a first connection has been seen. */
-  private record Profile(
-      DataSourceContext dataSource, SessionContext context, Class<?> connectionType) {}
+  private record DatabaseKey(Class<?> vendor, String server, String database, String catalog) {}
 
-  private static final long RETRY_SPACING = TimeUnit.MILLISECONDS.toNanos(1);
-  private static final long MAX_RETRY_DELAY = TimeUnit.MILLISECONDS.toNanos(200);
-
-  private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
   private final PoolAccess pool;
   private final Settings settings;
   private final RuntimeLease lease;
-  private final @Nullable OffloadTarget serverless;
-  private final KnownAnswers answers = new KnownAnswers();
-  private final Set<Object> acceptedCalls = ConcurrentHashMap.newKeySet();
+  private final @Nullable OffloadPool offloadPool;
+  private final Cache<DatabaseKey, PooledDatabase> databases =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MAX_DATABASES)
+          .removalListener(
+              (@Nullable DatabaseKey key, @Nullable PooledDatabase gone, RemovalCause cause) ->
+                  requireNonNull(gone).close())
+          .build();
   private final ReentrantLock lock = new ReentrantLock();
-  private volatile @Nullable Profile profile;
-  private volatile boolean diverged;
+
+  /** What the pool's last new connection unwrapped to. */
+  private volatile Class<?> connectionType = Connection.class;
+
+  @GuardedBy("lock")
   private boolean closed;
 
   /**
    * Reads the rules, and opens no connection.
    *
-   * @param second the second endpoint, where it is not given by URL
+   * @param secondEndpoint null unless the second endpoint is given as a DataSource
    */
   public WrappedPool(
-      DataSource dataSource, Settings settings, RulesSource rules, @Nullable DataSource second)
+      DataSource dataSource,
+      Settings settings,
+      RulesSource rules,
+      @Nullable DataSource secondEndpoint)
       throws SQLException {
-    if (PoolAccess.routes(dataSource)) {
-      throw PoolAccess.routesToSeveral();
-    }
-    this.pool = new PoolAccess(dataSource);
+    PoolKind.requireWrappable(dataSource);
+    this.pool = PoolAccess.of(dataSource);
     this.settings = settings;
-    this.serverless = pool.serverlessTarget(settings, second);
+    OffloadTarget target = pool.offloadTarget(settings, secondEndpoint);
     this.lease =
         RuntimeLease.take(
-            rules.in(settings.fleet()), settings.warehouse(), settings.mode(), serverless != null);
+            rules.in(settings.fleet()), settings.warehouse(), settings.mode(), target != null);
+    // The second endpoint's connections would lack what such a pool does for each caller.
+    if (target != null && pool.kind() == PoolKind.CALLER_DEPENDENT) {
+      Log.write(
+          Level.WARNING,
+          "No statement is offloaded, because the wrapped DataSource routes or overrides getConnection");
+    }
+    this.offloadPool =
+        target == null || pool.kind() == PoolKind.CALLER_DEPENDENT
+            ? null
+            : OffloadPool.join(target);
   }
 
   /** What the pool's own URL sets, where that has the prefix. */
   public static Map<String, String> settingsOf(DataSource dataSource) throws SQLException {
-    return new PoolAccess(dataSource).prefixSettings();
+    return PoolAccess.of(dataSource).prefixSettings();
   }
 
   public Connection getConnection() throws SQLException {
-    DeferredConnection link = new DeferredConnection(this, profile == null ? null : newSession());
-    if (lease.warehouse().observesOnly()) {
-      link.connect();
+    Connection connection = pool.borrow();
+    try {
+      PhysicalConnection physical = physicalOf(connection);
+      return new GovernedConnection(
+          handleOf(connection, physical, databaseOf(physical)), offloadPool);
+    } catch (SQLException | RuntimeException | Error e) {
+      connection.close();
+      throw e;
     }
-    return new GovernedConnection(link);
   }
 
-  /** A connection of another user is not like the pool's others, and is opened at once. */
+  /** A connection of another user is not like the pool's others, so it is never given back. */
   public Connection getConnection(String user, String password) throws SQLException {
     Connection connection = pool.borrow(user, password);
     try {
-      Vendor vendor = Vendors.of(connection);
-      Class<?> type = connectionType(vendor, connection);
-      PhysicalConnection backend = backendOf(connection, vendor, type);
-      ConnectionSource source = new BorrowedConnections(() -> pool.borrow(user, password), type);
-      DataSourceContext dataSource =
-          new DataSourceContext(
-              settings, lease.runtime(), lease.warehouse(), vendor, backend.report(), source, null);
-      Session session = new Session(dataSource, () -> null, backend.report().context());
-      session.attach(connection, backend, connection.getAutoCommit());
-      return new GovernedConnection(new FixedConnection(connection, session, dataSource::close));
-    } catch (SQLException | RuntimeException e) {
+      PhysicalConnection physical = physicalOf(connection);
+      DataSourceContext context =
+          contextOf(physical, borrowing(() -> pool.borrow(user, password), physical));
+      Session session = new Session(context, SessionPool.NONE);
+      session.attach(connection, physical);
+      return new GovernedConnection(new FixedConnection(connection, session, context::close), null);
+    } catch (RuntimeException | Error e) {
       connection.close();
       throw e;
     }
@@ -110,11 +129,6 @@ public final class WrappedPool extends PoolUsage implements Lender, Session.Pool
 
   public Governor.Scope enterQueue(String queue) throws SQLException {
     return QueueScope.enter(lease.warehouse(), queue);
-  }
-
-  @Override
-  public boolean seesReturns() {
-    return true;
   }
 
   public Governor governor() {
@@ -128,159 +142,131 @@ public final class WrappedPool extends PoolUsage implements Lender, Session.Pool
   public void close() {
     lock.lock();
     try {
-      Profile known = profile;
-      if (!closed && known != null) {
-        known.dataSource().close();
-      }
       if (!closed) {
+        closed = true;
+        databases.invalidateAll();
+        if (offloadPool != null) {
+          offloadPool.leave();
+        }
         lease.releaseForGood();
       }
-      closed = true;
     } finally {
       lock.unlock();
     }
   }
 
-  @Override
-  public Session newSession() throws SQLException {
-    Profile known = profile();
-    return new Session(known.dataSource(), this, known.context());
-  }
-
-  @Override
-  public Connection lend(Session session) throws SQLException {
-    Profile known = profile();
+  /** Borrows a connection in place of one that the session has given back. */
+  Connection borrowFor(Session session) throws SQLException {
     Connection connection = pool.borrow();
-    try {
-      PhysicalConnection backend =
-          backendOf(connection, known.dataSource().vendor(), known.connectionType());
-      if (!backend.report().database().equals(known.dataSource().report().database())) {
-        throw PoolAccess.routesToSeveral();
-      }
-      session.attach(connection, backend, connection.getAutoCommit());
-      return connection;
-    } catch (SQLException | RuntimeException e) {
-      connection.close();
-      throw e;
+    session.attach(connection, physicalOf(connection));
+    return connection;
+  }
+
+  private ConnectionHandle handleOf(
+      Connection connection, PhysicalConnection physical, PooledDatabase database) {
+    Warehouse.Ruleset rules = lease.warehouse().ruleset();
+    if (pool.kind() == PoolKind.INTERCHANGEABLE && (rules.holdsBack() || offloadPool != null)) {
+      return new ReturnableConnection(database, database.context(), connection, physical);
     }
-  }
-
-  @Override
-  public Connection governed(Connection borrowed, Session session) {
-    return new GovernedConnection(new FixedConnection(borrowed, session, () -> {}));
-  }
-
-  @Override
-  public void takeBack(Session session) {
-    if (session.detach() && !diverged) {
-      diverged = true;
+    Session session = new Session(database.context(), database);
+    session.attach(connection, physical);
+    // Such a pool may have set a tenant's schema. Asking costs a query, so only a rule justifies
+    // it.
+    if (pool.kind() == PoolKind.CALLER_DEPENDENT
+        && !pool.routes()
+        && rules.classifiers().needsTables()) {
+      session.distrustContext();
     }
+    return new FixedConnection(connection, session, () -> database.afterClose(session));
   }
 
-  /**
-   * Threads that retry a refusal at once would keep the pool's spare connections to themselves. So
-   * past a thousand refusals a second they are slowed down here, where they hold none.
-   */
-  @Override
-  public void returned(Session session) {
-    if (session.wasRefusedForPool()) {
-      long now = System.nanoTime();
-      long turn =
-          nextRetry.updateAndGet(
-              next -> now + Math.min(Math.max(next - now, 0) + RETRY_SPACING, MAX_RETRY_DELAY));
-      LockSupport.parkNanos(turn - RETRY_SPACING - now);
-    }
-  }
-
-  @Override
-  public @Nullable Object answer(Method getter, @Nullable Object[] arguments) throws SQLException {
-    Vendor vendor = profile().dataSource().vendor();
-    return answers.get(getter, arguments, vendor, pool);
-  }
-
-  @Override
-  public boolean hasDiverged() {
-    return diverged;
-  }
-
-  @Override
-  public Set<Object> acceptedCalls() {
-    return acceptedCalls;
-  }
-
-  @Override
-  public PoolUsage share() {
-    return this;
-  }
-
-  @Override
-  protected int size() {
-    return settings.poolSize() != UNKNOWN_SIZE ? settings.poolSize() : pool.maximumSize();
-  }
-
-  @Override
-  protected boolean isProtectedUnder(Limits limits) {
-    return true;
-  }
-
-  @Override
-  protected String remedy() {
-    return "This statement would have waited while holding a connection that an earlier one"
-        + " borrowed. Make it the first on its connection, or enlarge the pool";
-  }
-
-  /** Racing first users each borrow, so that a pool that is down fails them all in one timeout. */
-  private Profile profile() throws SQLException {
-    Profile known = profile;
+  /** A pool's connection is a new object at each borrow, but the driver's inside it is not. */
+  private PhysicalConnection physicalOf(Connection connection) {
+    PhysicalConnection known = PhysicalConnection.find(unwrap(connection, connectionType));
     if (known != null) {
       return known;
     }
-    try (Connection connection = pool.borrow()) {
-      lock.lock();
-      try {
-        known = profile;
-        if (known == null) {
-          known = learnFrom(connection);
-          profile = known;
-        }
-        return known;
-      } finally {
-        lock.unlock();
-      }
-    }
-  }
-
-  private Profile learnFrom(Connection connection) throws SQLException {
-    if (closed) {
-      throw new SQLException("The DataSource has been closed", "08003");
-    }
     Vendor vendor = Vendors.of(connection);
-    Class<?> type = connectionType(vendor, connection);
-    SessionReport report = backendOf(connection, vendor, type).report();
-    answers.learnUsualOnes(vendor, connection);
-    acceptedCalls.addAll(ConnectionRecorder.evidentlyAccepted(connection));
-    ConnectionSource outside = report.isPrivate() ? null : pool.sourceOutsidePool(vendor);
-    ConnectionSource source =
-        outside != null ? outside : new BorrowedConnections(pool::borrow, type);
-    return new Profile(
-        new DataSourceContext(
-            settings, lease.runtime(), lease.warehouse(), vendor, report, source, serverless),
-        report.context(),
-        type);
+    Class<?> type =
+        vendor.connectionTypes().stream()
+            .<@Nullable Class<?>>map(name -> Reflection.wrappedType(connection, name))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(Connection.class);
+    connectionType = type;
+    return PhysicalConnection.of(unwrap(connection, type), vendor);
   }
 
-  private static Class<?> connectionType(Vendor vendor, Connection connection) {
-    for (String name : vendor.connectionTypes()) {
-      Class<?> type = Reflection.wrappedType(connection, name);
-      if (type != null) {
-        return type;
-      }
+  private static Connection unwrap(Connection connection, Class<?> type) {
+    try {
+      return connection.unwrap(type) instanceof Connection inner ? inner : connection;
+    } catch (SQLException | RuntimeException cannotUnwrap) {
+      return connection;
     }
-    return Connection.class;
   }
 
-  private static PhysicalConnection backendOf(Connection connection, Vendor vendor, Class<?> type) {
-    return PhysicalConnection.of(
-        BorrowedConnections.identityOf(connection, type), vendor, connection);
+  private PooledDatabase databaseOf(PhysicalConnection physical) throws SQLException {
+    DatabaseKey key = keyOf(physical);
+    PooledDatabase known = databases.getIfPresent(key);
+    if (known != null) {
+      return known;
+    }
+    lock.lock();
+    try {
+      if (closed) {
+        throw new SQLException("The DataSource has been closed", "08003");
+      }
+      known = databases.getIfPresent(key);
+      if (known == null) {
+        PoolAccess target = pool.presentTarget();
+        ConnectionSource outside =
+            physical.report().isPrivate() ? null : target.sourceOutsidePool(physical.vendor());
+        DataSourceContext context =
+            contextOf(physical, outside != null ? outside : borrowing(pool::borrow, physical));
+        known = new PooledDatabase(this, context, target, settings.poolSize());
+        databases.put(key, known);
+      }
+      return known;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** A plain pool keeps its database through a failover, though the server is then another. */
+  private DatabaseKey keyOf(PhysicalConnection physical) {
+    SessionReport report = physical.report();
+    boolean plain = pool.kind() == PoolKind.INTERCHANGEABLE;
+    return new DatabaseKey(
+        physical.vendor().getClass(),
+        plain ? "" : report.server(),
+        report.database(),
+        plain ? "" : report.context().catalog());
+  }
+
+  private DataSourceContext contextOf(PhysicalConnection physical, ConnectionSource source) {
+    return new DataSourceContext(
+        settings, lease.runtime(), lease.warehouse(), physical.vendor(), physical.report(), source);
+  }
+
+  /**
+   * On a thread of ours, a DataSource may route elsewhere, or hand out a connection that is in use.
+   */
+  private ConnectionSource borrowing(SqlSupplier<Connection> dataSource, PhysicalConnection like) {
+    DatabaseKey wanted = keyOf(like);
+    return new BorrowedConnections(
+        () -> {
+          Connection connection = dataSource.get();
+          PhysicalConnection physical = physicalOf(connection);
+          if (physical.isInUse()) {
+            // It is neither used nor closed, since either could end the application's transaction.
+            throw new SQLException("The DataSource hands out one connection to all", "08004");
+          }
+          if (!keyOf(physical).equals(wanted)) {
+            connection.close();
+            throw new SQLException(
+                "The DataSource leads to another database on this thread", "08004");
+          }
+          return connection;
+        });
   }
 }

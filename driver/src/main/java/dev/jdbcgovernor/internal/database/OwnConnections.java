@@ -109,6 +109,11 @@ public final class OwnConnections {
     return now - unavailableUntil >= 0 && (since == null || now - since < BORROW_LIMIT.toNanos());
   }
 
+  /** Whether they come from the application's own pool. */
+  public boolean areBorrowed() {
+    return !sources.get().isExclusive();
+  }
+
   /** Runs work that the application asked for, and fails as a statement does. */
   public <T> T await(Lane lane, Duration limit, SqlFunction<Connection, T> work)
       throws SQLException {

@@ -10,109 +10,121 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The executions that are under way. They register nowhere, which keeps them cheap. */
+/**
+ * The registry of the executions that are under way in this JVM: waiting, running, or with an open
+ * cursor. Every statement passes through it, so a thread registers in a part of an array that is
+ * mostly its own. Only what does not fit there goes into a concurrent set.
+ */
 public final class ActiveExecutions {
+  private static final int STRIPES = 128;
+
+  /** One cache line, so that threads do not slow each other down. */
+  private static final int STRIPE_LENGTH = 16;
+
+  private static final int IN_OVERFLOW = -1;
+
+  private static final AtomicReferenceArray<@Nullable Execution> CELLS =
+      new AtomicReferenceArray<>(STRIPES * STRIPE_LENGTH);
+  private static final Set<Execution> OVERFLOW = ConcurrentHashMap.newKeySet();
+
   private static final int CANCEL_ATTEMPTS = 4;
   private static final long CANCEL_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
   private ActiveExecutions() {}
 
-  /** Those in a queue are found through their tickets, and the rest on their perches. */
-  public static Set<Execution> of(GovernorRuntime runtime) {
-    Set<Execution> runs = new LinkedHashSet<>();
-    // Before and after, since one can move either way meanwhile.
-    forEachPerched(runs::add);
-    for (AdmissionQueue queue : runtime.queues()) {
-      queue.tickets().stream()
-          .map(Execution::behind)
-          .filter(Objects::nonNull)
-          .filter(run -> !run.hasEnded())
-          .forEach(runs::add);
+  /** Returns what {@link #remove} needs. */
+  static int add(Execution execution) {
+    int first = (int) (Thread.currentThread().getId() & (STRIPES - 1)) * STRIPE_LENGTH;
+    for (int cell = first; cell < first + STRIPE_LENGTH; cell++) {
+      if (CELLS.getPlain(cell) == null && CELLS.compareAndSet(cell, null, execution)) {
+        return cell;
+      }
     }
-    forEachPerched(runs::add);
-    runs.removeIf(run -> !run.belongsTo(runtime));
-    return runs;
+    OVERFLOW.add(execution);
+    return IN_OVERFLOW;
   }
 
-  /** How many are in the database, by queue. One without a limit keeps no count of its own. */
-  public static Map<AdmissionQueue, Integer> executing(GovernorRuntime runtime) {
+  /** Call it exactly once. A second call could remove a later execution that has taken the cell. */
+  static void remove(Execution execution, int registration) {
+    if (registration == IN_OVERFLOW) {
+      OVERFLOW.remove(execution);
+    } else {
+      CELLS.setRelease(registration, null);
+    }
+  }
+
+  public static List<Execution> of(GovernorRuntime runtime) {
+    return Stream.concat(IntStream.range(0, CELLS.length()).mapToObj(CELLS::get), OVERFLOW.stream())
+        .filter(Objects::nonNull)
+        .filter(each -> !each.hasEnded() && each.session().dataSource().runtime() == runtime)
+        .toList();
+  }
+
+  /** How many are in the database, by queue. A queue without a limit keeps no count of its own. */
+  public static Map<AdmissionQueue, Integer> countInDatabase(GovernorRuntime runtime) {
     Map<AdmissionQueue, Integer> counts = new HashMap<>();
-    for (Execution run : of(runtime)) {
-      AdmissionQueue queue = run.plan().queue();
-      if (queue != null && run.isInDriver()) {
+    for (Execution execution : of(runtime)) {
+      AdmissionQueue queue = execution.plan().queue();
+      if (queue != null && execution.isInDriver()) {
         counts.merge(queue, 1, Integer::sum);
       }
     }
     return counts;
   }
 
-  /** Exchanges every pass for a ticket, so that waiters can see who has the slots. */
-  static void listHolders() {
-    forEachPerched(Execution::list);
-  }
-
-  private static void forEachPerched(Consumer<Execution> action) {
-    for (List<? extends Perch> perches :
-        List.of(Perch.WITHOUT_CONNECTION, PhysicalConnection.all())) {
-      for (Perch perch : perches) {
-        Execution run = perch.run();
-        if (run != null) {
-          action.accept(run);
-        }
-      }
-    }
-  }
-
-  /** Brings them into line with new rules. */
-  public static void realign(GovernorRuntime runtime, Rules rules) {
-    for (Execution run : of(runtime)) {
-      Permit place = run.placeInLine();
-      if (place == null) {
-        run.adopt();
-      } else if (run.plans().stream().anyMatch(plan -> plan.activeBlock() != null)
-          || changesResource(run, rules)) {
-        place.reclassify();
+  /** Makes new rules count for the executions that began under the old ones. */
+  public static void applyRules(GovernorRuntime runtime, Rules rules) {
+    for (Execution execution : of(runtime)) {
+      Permit waiting = execution.waitingWith();
+      if (waiting == null) {
+        execution.countInNewLimit();
+      } else if (execution.plans().stream().anyMatch(plan -> plan.activeBlock() != null)
+          || changesResource(execution, rules)) {
+        waiting.reclassify();
       }
     }
   }
 
   /**
-   * Cancels them for an operator, and returns where the driver failed to. A driver ignores a cancel
-   * that comes just before it sends the statement, so one that has no effect is repeated.
+   * Cancels executions for an operator, and returns where the driver failed to. A driver ignores a
+   * cancel that comes just before it sends the statement, so one that has no effect is repeated.
    */
-  public static Map<Execution, SQLException> stop(List<Execution> runs) {
+  public static Map<Execution, SQLException> cancel(List<Execution> executions) {
     Map<Execution, SQLException> failures = new LinkedHashMap<>();
-    List<Execution> left = new ArrayList<>(runs);
-    for (int attempt = 0; attempt < CANCEL_ATTEMPTS && !left.isEmpty(); attempt++) {
-      for (Execution run : left) {
+    List<Execution> left = new ArrayList<>(executions);
+    for (int attempt = 1; attempt <= CANCEL_ATTEMPTS && !left.isEmpty(); attempt++) {
+      for (Execution execution : left) {
         try {
-          run.stop(CancelReason.BY_OPERATOR);
+          execution.cancel(CancelReason.BY_OPERATOR);
         } catch (SQLException e) {
-          failures.put(run, e);
+          failures.put(execution, e);
         }
       }
       long start = System.nanoTime();
-      left.removeIf(run -> !run.isInDriver() || failures.containsKey(run));
-      while (!left.isEmpty() && System.nanoTime() - start < CANCEL_PAUSE * (attempt + 1)) {
+      left.removeIf(execution -> !execution.isInDriver() || failures.containsKey(execution));
+      while (!left.isEmpty() && System.nanoTime() - start < CANCEL_PAUSE * attempt) {
         LockSupport.parkNanos(CANCEL_PAUSE / 100);
-        left.removeIf(run -> !run.isInDriver());
+        left.removeIf(execution -> !execution.isInDriver());
       }
     }
     return failures;
   }
 
-  private static boolean changesResource(Execution run, Rules rules) {
-    QueueRules before = run.plan().queueRules();
-    WarehouseRules warehouse = rules.warehouses().get(run.warehouse());
+  private static boolean changesResource(Execution execution, Rules rules) {
+    QueueRules before = execution.plan().queueRules();
+    WarehouseRules warehouse = rules.warehouses().get(execution.warehouse());
     QueueRules after = warehouse == null ? null : warehouse.queues().get(before.name());
     return after != null && after.computingResource() != before.computingResource();
   }

@@ -11,8 +11,8 @@ import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
 import dev.jdbcgovernor.internal.vendor.LockInspector.BlockedBy;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
-import dev.jdbcgovernor.internal.vendor.LockInspector.Partly;
-import dev.jdbcgovernor.internal.vendor.LockInspector.Suspect;
+import dev.jdbcgovernor.internal.vendor.LockInspector.PartialFinding;
+import dev.jdbcgovernor.internal.vendor.LockInspector.RunningStatement;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
@@ -30,21 +30,23 @@ final class BlockerLookup {
 
   /** A way to ask that is quicker than a connection of ours. */
   interface Shortcut {
-    Shortcut NONE = (inspector, backends, suspects) -> null;
+    Shortcut NONE = (inspector, connections, statements) -> null;
 
     /** Null where this way is closed. */
     @Nullable List<Finding> inspect(
-        LockInspector inspector, List<PhysicalConnection> backends, List<Suspect> suspects);
+        LockInspector inspector,
+        List<PhysicalConnection> connections,
+        List<RunningStatement> statements);
   }
 
   /** What the database says of a holder, which runs on that connection. */
-  record Answer(Permit holder, PhysicalConnection backend, Finding finding) {
+  record Answer(Permit holder, PhysicalConnection physical, Finding finding) {
     /**
      * @param waiter the sessions of the waiting thread that hold something
      */
     Blockage blockageFor(List<Locker> waiter) {
       if (!(finding instanceof BlockedBy blockers)) {
-        return switch ((Partly) finding) {
+        return switch ((PartialFinding) finding) {
           case BLOCKED_BY_ASKER -> Blockage.BY_THIS_WAITER;
           case BLOCKED_BY_SOMEONE -> Blockage.BY_UNKNOWN;
           case UNKNOWN -> Blockage.UNKNOWN;
@@ -55,7 +57,7 @@ final class BlockerLookup {
       }
       List<Long> ids =
           waiter.stream()
-              .filter(locker -> locker.server().equals(backend.report.server()))
+              .filter(locker -> locker.server().equals(physical.report().server()))
               .map(Locker::sessionId)
               .toList();
       if (!Collections.disjoint(ids, blockers.sessionIds())) {
@@ -71,22 +73,22 @@ final class BlockerLookup {
     /** Whether the thread of one of the blockers waits in another queue than the holder's. */
     private boolean anyWaitsOutside(BlockedBy blockers) {
       for (PhysicalConnection other : PhysicalConnection.all()) {
-        AdmissionQueue waitingIn = other.waitingIn;
+        AdmissionQueue waitingIn = other.waitingIn();
         if (waitingIn != null
             && waitingIn != holder.queue()
-            && other.isComparableWith(backend)
-            && blockers.sessionIds().contains(other.report.id())) {
+            && other.isComparableWith(physical)
+            && blockers.sessionIds().contains(other.report().id())) {
           return true;
         }
       }
-      return RemoteBlockers.anyOutside(holder, backend, blockers);
+      return RemoteBlockers.anyOutside(holder, physical, blockers);
     }
   }
 
   private BlockerLookup() {}
 
   /** Only for holders at work: a scope is that through a statement. */
-  static Execution runOf(Permit holder) {
+  static Execution executionOf(Permit holder) {
     return requireNonNull(Execution.behind(holder));
   }
 
@@ -94,60 +96,61 @@ final class BlockerLookup {
   static Map<Permit, Answer> about(List<Permit> holders, Shortcut shortcut) {
     Map<DatabaseUser, List<Permit>> byUser = new HashMap<>();
     for (Permit holder : holders) {
-      DatabaseUser databaseUser = runOf(holder).session().dataSource().databaseUser();
+      DatabaseUser databaseUser = executionOf(holder).session().dataSource().databaseUser();
       byUser.computeIfAbsent(databaseUser, key -> new ArrayList<>()).add(holder);
     }
     Map<Permit, Answer> answers = new HashMap<>();
-    byUser.forEach((databaseUser, tickets) -> ask(databaseUser, tickets, shortcut, answers));
+    byUser.forEach((databaseUser, permits) -> ask(databaseUser, permits, shortcut, answers));
     return answers;
   }
 
   private static void ask(
       DatabaseUser databaseUser,
-      List<Permit> tickets,
+      List<Permit> permits,
       Shortcut shortcut,
       Map<Permit, Answer> answers) {
     List<Permit> running = new ArrayList<>();
-    List<PhysicalConnection> backends = new ArrayList<>();
-    List<Suspect> suspects = new ArrayList<>();
-    for (Permit ticket : tickets) {
-      Execution run = runOf(ticket);
-      PhysicalConnection backend = run.session().backend();
-      if (backend != null) {
-        running.add(ticket);
-        backends.add(backend);
-        suspects.add(
-            new Suspect(
-                backend.report.id(),
-                run.plans().stream()
+    List<PhysicalConnection> connections = new ArrayList<>();
+    List<RunningStatement> statements = new ArrayList<>();
+    for (Permit permit : permits) {
+      Execution execution = executionOf(permit);
+      PhysicalConnection physical = execution.session().physical();
+      if (physical != null) {
+        running.add(permit);
+        connections.add(physical);
+        statements.add(
+            new RunningStatement(
+                physical.report().id(),
+                execution.plans().stream()
                     .flatMap(plan -> plan.facts().statements().stream())
                     .distinct()
                     .toList(),
-                backend.report.context().dialect()));
+                physical.report().context().dialect()));
       }
     }
     List<Finding> findings =
-        running.isEmpty() ? List.of() : inspect(databaseUser, shortcut, backends, suspects);
+        running.isEmpty() ? List.of() : inspect(databaseUser, shortcut, connections, statements);
     for (int i = 0; i < running.size(); i++) {
-      answers.put(running.get(i), new Answer(running.get(i), backends.get(i), findings.get(i)));
+      answers.put(running.get(i), new Answer(running.get(i), connections.get(i), findings.get(i)));
     }
   }
 
   private static List<Finding> inspect(
       DatabaseUser databaseUser,
       Shortcut shortcut,
-      List<PhysicalConnection> backends,
-      List<Suspect> suspects) {
+      List<PhysicalConnection> connections,
+      List<RunningStatement> statements) {
     LockInspector inspector = databaseUser.vendor().lockInspector();
     try {
       if (inspector != null) {
-        List<Finding> findings = shortcut.inspect(inspector, backends, suspects);
+        List<Finding> findings = shortcut.inspect(inspector, connections, statements);
         return findings != null
             ? findings
             : databaseUser
                 .ownConnections()
                 .ask(
-                    ownConnections -> inspector.inspect(ownConnections, suspects), MAX_ASKING_TIME);
+                    ownConnections -> inspector.inspect(ownConnections, statements),
+                    MAX_ASKING_TIME);
       }
     } catch (SQLException e) {
       Log.sometimes(
@@ -155,6 +158,6 @@ final class BlockerLookup {
           databaseUser,
           () -> "Could not ask the database who blocks whom (" + Log.codeOf(e) + "); inferring it");
     }
-    return Collections.nCopies(suspects.size(), Partly.UNKNOWN);
+    return Collections.nCopies(statements.size(), PartialFinding.UNKNOWN);
   }
 }

@@ -45,10 +45,6 @@ public final class ContextTracker {
     return distrusted;
   }
 
-  public boolean hasDiverged() {
-    return distrusted || !state.current().equals(initial);
-  }
-
   public void distrust() {
     distrusted = true;
   }

@@ -4,60 +4,458 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.Limits;
-import dev.jdbcgovernor.internal.admission.Pass;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.PermitRequest;
 import dev.jdbcgovernor.internal.admission.Refusal;
-import dev.jdbcgovernor.internal.admission.SlotWaiter;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
-import dev.jdbcgovernor.internal.plan.CoarseClock;
+import dev.jdbcgovernor.internal.execution.ExecutionTarget.Kind;
+import dev.jdbcgovernor.internal.execution.OffloadRoute.Offloaded;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.internal.rules.FairBy;
-import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
-import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution, from its arrival to its end: it gets its slot, and can be seen and cancelled from
- * outside. Ending it frees whatever it holds, and may be repeated.
+ * One execution of a statement, from its arrival to its end. {@link #run} is its whole way.
  *
- * <p>Others find it through its ticket or on its {@link Perch}. With a mere {@link Pass} it always
- * has a perch, so that a waiter can exchange the pass for a ticket.
+ * <p>It runs on the application's thread. Other threads find it in {@link ActiveExecutions}, and
+ * may cancel it. Its stage says who must act on a cancel: we do until the statement reaches the
+ * driver, and the driver does afterwards. {@link #end} frees everything that it holds, exactly
+ * once.
  */
-public final class Execution extends Progress implements PermitRequest {
-  private static final VarHandle CLAIM =
-      Reflection.field(MethodHandles.lookup(), "claim", Object.class);
-  private static final Object ENDED = new Object();
-
-  private StatementExecutor execution;
-  private Thread thread = Thread.currentThread();
-  private @Nullable Perch perch;
-  private boolean reachedDriver;
-  private boolean resumed;
-
-  /**
-   * A {@link Pass}, a {@link Permit}, null or {@link #ENDED}, so that one step ends it and takes
-   * its slot.
-   */
-  private volatile @Nullable Object claim;
-
-  Execution(StatementExecutor execution, Plan plan, long now, boolean exact) {
-    super(plan, now, exact);
-    this.execution = execution;
+public final class Execution implements PermitRequest {
+  private enum Stage {
+    ARRIVED,
+    CANCELLED,
+    /** The driver runs it, or its cursor is open. */
+    IN_DRIVER,
+    ENDED
   }
 
-  /** The execution that works, or last worked, on a ticket; null for a scope that has had none. */
-  static @Nullable Execution behind(Permit ticket) {
-    return ticket.atWork().request() instanceof Execution run ? run : null;
+  private static final VarHandle STAGE =
+      Reflection.field(MethodHandles.lookup(), "stage", Stage.class);
+
+  private final Session session;
+  private final ExecutionTarget target;
+  private final @Nullable String sql;
+  private final SqlFacts facts;
+  private final @Nullable List<SqlFacts> batch;
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable QueueScope scope = QueueScope.innermost();
+  private final ExecutionTimer timer = new ExecutionTimer();
+
+  // Only its own thread writes these. Other threads may read a value that is a moment old.
+  private Plan plan;
+  private List<Plan> otherPlans = List.of();
+  private Map<String, String> tags = Map.of();
+  private List<AnalyzeRun> analyzed = List.of();
+  private @Nullable ExecutionNotes notes;
+  private int registration;
+
+  private volatile Stage stage = Stage.ARRIVED;
+  private volatile @Nullable Permit permit;
+
+  /** Set while it waits, in its own queue or for the second endpoint. */
+  private volatile @Nullable Permit waitingWith;
+
+  private volatile @Nullable OpenCursor cursor;
+  private volatile @Nullable Cancellation cancellation;
+  private volatile boolean abandoned;
+
+  /**
+   * Classifies a statement. It holds nothing until it is {@linkplain #run run}.
+   *
+   * @param sql the text whose comments may have tags
+   * @param batch the entries of a batch, or only {@code facts} if they differ in parameters alone
+   */
+  public Execution(
+      Session session,
+      ExecutionTarget target,
+      @Nullable String sql,
+      SqlFacts facts,
+      @Nullable List<SqlFacts> batch) {
+    this.session = session;
+    this.target = target;
+    this.sql = sql;
+    this.facts = facts;
+    this.batch = batch;
+    classify(timer.arrivedAt());
+  }
+
+  /** Takes the call through its queue, and returns what the driver returns. */
+  public <T extends @Nullable Object> T run(SqlSupplier<T> call) throws SQLException {
+    registration = ActiveExecutions.add(this);
+    try {
+      requireNotAborted();
+      requireNotBlocked();
+      do {
+        Offloaded<T> offloaded = target.offloadRoute().offer(this, call);
+        if (offloaded != null) {
+          end(null);
+          session.borrowAgain();
+          return offloaded.value();
+        }
+      } while (!admit());
+      session.pinConnection();
+      analyzeIfDue();
+      enterDriver();
+      T result = session.execute(this, call);
+      endOrKeepCursor(result);
+      session.ran(this, result);
+      return result;
+    } catch (SQLException e) {
+      end(e);
+      session.borrowAgainAfter(e);
+      throw explain(e);
+    } catch (RuntimeException | Error e) {
+      end(e);
+      session.borrowAgainAfter(e);
+      throw e;
+    }
+  }
+
+  /** A batch takes one slot: that of the first classifier that any of its entries matches. */
+  private void classify(long now) {
+    Planner untagged = session.planner();
+    tags = untagged.tagsOf(sql);
+    Planner planner = untagged.tagged(tags);
+    if (batch == null || batch.size() < 2) {
+      plan = planner.plan(facts, now);
+    } else {
+      List<Plan> plans = planner.planBatch(batch);
+      otherPlans = plans.subList(1, plans.size());
+      plan = plans.get(0);
+    }
+  }
+
+  /** For an execution whose rules or connection have changed while it waited. */
+  public void reclassify() throws SQLException {
+    classify(System.nanoTime());
+    requireNotBlocked();
+  }
+
+  /**
+   * Gets a slot, if it needs one. Returns false if it has been classified again, and must start
+   * over.
+   */
+  private boolean admit() throws SQLException {
+    AdmissionQueue queue = queueToEnter();
+    if (queue == null) {
+      return true;
+    }
+    Permit wanted = new Permit(queue, session, this);
+    if (queue.tryAcquire(wanted)) {
+      permit = wanted;
+      return true;
+    }
+    // A pool kills a connection whose test is refused, and the driver rejects a closed statement.
+    return isPoolsOwn() || target.isClosed() || waitForSlot(wanted);
+  }
+
+  /** Null if the queue counts nothing, or if the statement runs on the slot of its scope. */
+  private @Nullable AdmissionQueue queueToEnter() {
+    AdmissionQueue queue = plan.queue();
+    return queue == null || !queue.limits().needPermits() || (scope != null && scope.covers(queue))
+        ? null
+        : queue;
+  }
+
+  /** The session may give its connection back during the wait, and has one again afterwards. */
+  private boolean waitForSlot(Permit first) throws SQLException {
+    AdmissionQueue queue = first.queue();
+    for (Permit next = first; next != null; next = queue.connected(next)) {
+      permit = next;
+      boolean admitted = acquire(next, OptionalLong.empty());
+      // Another connection may have another search path, which an earlier borrower left on it.
+      if (session.borrowAgain() || !admitted) {
+        reclassify();
+        if (!admitted || queueToEnter() != queue) {
+          permit = null;
+          next.release();
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Waits until the permit has a slot.
+   *
+   * @param timeoutMs in place of the queue's own
+   * @return false if the rules have changed, and the statement must be classified again
+   */
+  public boolean acquire(Permit wanted, OptionalLong timeoutMs) throws SQLException {
+    int seconds = target.queryTimeoutSeconds();
+    waitingWith = wanted;
+    session.track(this);
+    try {
+      if (stage == Stage.CANCELLED || abandoned || session.isClosed()) {
+        wanted.cancel();
+      }
+      wanted.queue().acquire(wanted, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
+      if (wanted.isPastLimit()) {
+        Refusals.logObserved(wanted.queue(), plan.facts().normalized());
+      }
+      return true;
+    } catch (Refusal refusal) {
+      if (refusal.reason() == Refusal.Reason.RECLASSIFIED) {
+        return false;
+      }
+      session.refused(refusal.reason());
+      throw refuse(Refusals.toSqlException(refusal));
+    } finally {
+      waitingWith = null;
+      session.untrack(this);
+      if (wanted.waitedNanos() > 0) {
+        timer.addWait(wanted.waitedNanos());
+        requireNonNull(plan.queue()).timings().addWait(wanted.waitedNanos());
+      }
+    }
+  }
+
+  private void analyzeIfDue() {
+    TableUsage usage = plan.usage();
+    if (usage != null) {
+      usage.executing();
+      if (usage.mayWait()) {
+        long began = TimingSampler.now();
+        analyzed = session.statistics().analyzeFor(usage, plan.analyzeWaitMs());
+        timer.addAnalysis(began, !analyzed.isEmpty());
+      }
+    }
+  }
+
+  /** The last step before the driver's call. From here on, it is the driver that cancels. */
+  public void enterDriver() throws SQLException {
+    // The rules may have changed while it waited for a slot, the pool or an ANALYZE.
+    requireNotBlocked();
+    timer.start(plan);
+    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.IN_DRIVER)) {
+      timer.cancelStart();
+      throw refuse(Refusals.cancelledEarly());
+    }
+    if (scope != null) {
+      scope.markWorking(this);
+    }
+    if (!plan.hasLatestRules()) {
+      countInNewLimit();
+    }
+  }
+
+  /** For an execution that leaves the second endpoint's driver, and goes on locally. */
+  public void leaveDriver() {
+    STAGE.compareAndSet(
+        this, Stage.IN_DRIVER, cancellation == null ? Stage.ARRIVED : Stage.CANCELLED);
+    awaitCancelRequest();
+  }
+
+  /** While the database works on a result, the execution goes on and keeps its slot. */
+  private void endOrKeepCursor(@Nullable Object result) {
+    int laterQueries = batch == null ? plan.effects().lastQuery() : 0;
+    boolean counted = permit != null || scope != null || target.kind() == Kind.COPY;
+    PhysicalConnection physical = session.physical();
+    if (!counted || physical == null || !target.streams(laterQueries > 0 ? true : result)) {
+      end(null);
+      return;
+    }
+    session.track(this);
+    cursor = new OpenCursor(this, physical, laterQueries);
+    markIdle();
+    if (abandoned || session.isClosed()) {
+      end(null);
+    }
+  }
+
+  /** Frees the slot, and records the execution. Any thread may call it, also twice. */
+  void end(@Nullable Throwable failure) {
+    if (STAGE.getAndSet(this, Stage.ENDED) == Stage.ENDED) {
+      return;
+    }
+    try {
+      awaitCancelRequest();
+      timer.stop(failure != null || notes != null);
+      LatencyFeedback.record(this, failure != null);
+    } finally {
+      Permit held = permit;
+      if (held != null) {
+        held.release();
+      }
+      if (scope != null) {
+        scope.markIdle();
+      }
+      OpenCursor open = cursor;
+      if (open != null) {
+        open.ended();
+        session.untrack(this);
+      }
+      ActiveExecutions.remove(this, registration);
+    }
+    ExecutionReports.record(this, failure);
+  }
+
+  // What other threads may do to it follows.
+
+  /** Cancels it unless the driver has it, and says whether it did. */
+  public boolean cancelIfNotInDriver() {
+    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.CANCELLED) && stage != Stage.CANCELLED) {
+      return false;
+    }
+    cancelWait();
+    return true;
+  }
+
+  /** Cancels it wherever it is. An open cursor fails at its next row. */
+  void cancel(CancelReason reason) throws SQLException {
+    boolean repeated = cancellation != null;
+    Cancellation request = cancellationFor(reason);
+    if (cancelIfNotInDriver()) {
+      return;
+    }
+    request.send(
+        () -> {
+          // Between the fetches of a cursor, its connection may be running something else.
+          if (isInDriver() && (!hasIdleCursor() || target.kind() == Kind.COPY)) {
+            target.cancelInDriver(repeated || cursor != null);
+          }
+        });
+    // During a fetch the database is still at work, and the failing fetch ends the execution.
+    if (hasIdleCursor()) {
+      end(reason.toSqlException());
+    }
+  }
+
+  /** Ends its wait, if it is waiting, because its statement is about to be closed. */
+  public void cancelWait() {
+    Permit waiting = waitingWith;
+    if (waiting != null) {
+      waiting.cancel();
+    }
+  }
+
+  /** Its statement or connection is closed. A call that is in the driver ends by itself. */
+  public void abandon() {
+    if (stage != Stage.ENDED) {
+      abandoned = true;
+      cancelWait();
+      if (cursor != null) {
+        end(null);
+      }
+    }
+  }
+
+  /** Makes it count in a queue that had no limit when it began. */
+  synchronized void countInNewLimit() {
+    AdmissionQueue queue = queueToEnter();
+    if (queue != null && permit == null && !isOffloaded() && isInDriver()) {
+      Permit late = new Permit(queue, session, this);
+      if (hasIdleCursor()) {
+        late.markIdle();
+      }
+      queue.adopt(late, thread);
+      permit = late;
+      if (stage == Stage.ENDED) {
+        late.release();
+      }
+    }
+  }
+
+  private synchronized Cancellation cancellationFor(CancelReason reason) {
+    Cancellation request = cancellation == null ? new Cancellation(reason) : cancellation;
+    cancellation = request;
+    return request;
+  }
+
+  // What an open cursor needs follows.
+
+  void markWorking() {
+    Permit held = permit;
+    if (held != null) {
+      held.markWorking();
+    }
+    if (scope != null) {
+      scope.markWorking(this);
+    }
+  }
+
+  void markIdle() {
+    Permit held = permit;
+    if (held != null) {
+      held.markIdle();
+    }
+    if (scope != null) {
+      scope.markIdle();
+    }
+    awaitCancelRequest();
+  }
+
+  /** Returns what the application is to see of a driver's error. */
+  SQLException explain(SQLException failure) {
+    CancelReason reason = cancelReason();
+    return reason == null ? failure : reason.explain(failure);
+  }
+
+  private void awaitCancelRequest() {
+    Cancellation request = cancellation;
+    if (request != null) {
+      request.awaitSent();
+    }
+  }
+
+  private boolean hasIdleCursor() {
+    OpenCursor open = cursor;
+    return open != null && open.isIdle();
+  }
+
+  /** Some drivers ignore an abort, and would go on to run the statement. */
+  private void requireNotAborted() throws SQLException {
+    if (session.isAborted() && !target.isClosed()) {
+      throw refuse(Refusals.aborted());
+    }
+  }
+
+  private void requireNotBlocked() throws SQLException {
+    if (plan.mayBeBlocked()) {
+      for (Plan entry : plans()) {
+        Plan.Block block = entry.activeBlock();
+        if (block != null && !isPoolsOwn()) {
+          throw refuse(Refusals.blocked(block));
+        }
+      }
+    }
+  }
+
+  /** Finding out walks the stack, which a prepared statement is spared. */
+  private boolean isPoolsOwn() {
+    return target.kind() == Kind.PLAIN && session.isPoolsOwnStatement();
+  }
+
+  private SQLException refuse(SQLException ours) {
+    notes().refused(ours);
+    return ours;
+  }
+
+  // What it says of itself follows.
+
+  /**
+   * The execution that works on the permit, or last did. It is null for a scope that has had none.
+   */
+  static @Nullable Execution behind(Permit permit) {
+    return permit.request() instanceof QueueScope owner
+        ? owner.latestExecution()
+        : (Execution) permit.request();
   }
 
   @Override
@@ -71,392 +469,100 @@ public final class Execution extends Progress implements PermitRequest {
       case USER_NAME -> plan.context().user();
       case APPLICATION_NAME -> plan.context().applicationName();
       case DIGEST -> plan.facts().digest();
-      case TAG -> known().tags.getOrDefault(fairBy.tag(), "");
+      case TAG -> tags.getOrDefault(fairBy.tag(), "");
     };
   }
 
+  /** For a batch, the plan of the entry that decides its queue. */
+  public Plan plan() {
+    return plan;
+  }
+
+  /** The plans of everything that it runs. */
+  public List<Plan> plans() {
+    return otherPlans.isEmpty()
+        ? List.of(plan)
+        : Stream.concat(Stream.of(plan), otherPlans.stream()).toList();
+  }
+
+  public long id() {
+    return notes().id();
+  }
+
   public String warehouse() {
-    return session().dataSource().warehouse().name();
+    return session.dataSource().warehouse().name();
   }
 
-  public boolean belongsTo(GovernorRuntime runtime) {
-    return session().dataSource().runtime() == runtime;
+  /** Null unless it is waiting. */
+  public @Nullable Permit waitingWith() {
+    return waitingWith;
   }
 
-  /** Null once it has ended. */
-  public @Nullable ExecutionRecord trace() {
-    return hasEnded() ? null : traceWhileUnderWay();
+  /** Null unless the database is still working on its result. */
+  public @Nullable OpenCursor cursor() {
+    return stage == Stage.ENDED ? null : cursor;
   }
 
-  /**
-   * Waits for a slot.
-   *
-   * @param timeoutMs in place of the queue's own
-   * @return false if the rules have changed, and it must be classified again
-   */
-  public boolean await(Permit place, OptionalLong timeoutMs) throws SQLException {
-    int seconds = execution.queryTimeoutSeconds();
-    long began = restartExactly();
-    Details details = details();
-    details.waiting = place;
-    session().track(execution);
-    AdmissionQueue.Entry entry = null;
-    try {
-      entry = place.queue().enter(place);
-      if (entry == AdmissionQueue.Entry.OBSERVED) {
-        Refusals.logObserved(place.queue(), plan.facts().normalized());
-      } else if (entry == AdmissionQueue.Entry.WAITING) {
-        if (isCancelled() || execution.isAbandoned()) {
-          place.cancel();
-        }
-        SlotWaiter.forSlot(place, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
-      }
-      return true;
-    } catch (Refusal refused) {
-      if (refused.reason() == Refusal.Reason.RECLASSIFIED) {
-        return false;
-      }
-      session().refusedForPool |= refused.reason() == Refusal.Reason.POOL_TIED_UP;
-      throw refuse(Refusals.toSqlException(refused));
-    } finally {
-      // Also without a wait: a fleet's answer takes time, which is not the database's.
-      long waited = restartExactly() - began;
-      if (entry == AdmissionQueue.Entry.WAITING) {
-        details.waited += waited;
-        requireNonNull(plan.queue()).timings().addWait(waited);
-      }
-      details.waiting = null;
-      session().untrack(execution);
-    }
-  }
-
-  /** The last step before the driver's call. From here on it is the driver that cancels. */
-  public void handOver() throws SQLException {
-    // The rules may have changed while it waited for a slot, the pool or an ANALYZE.
-    requireUnblocked();
-    if (!enterDriver()) {
-      throw refuse(Refusals.cancelledEarly());
-    }
-    reachedDriver = true;
-    Object held = claim;
-    if (held instanceof Permit ticket) {
-      ticket.work();
-    } else if (held == null && plan.gate() != null && !isPoolsOwn()) {
-      adopt();
-    }
-  }
-
-  /** Always false, for callers that then begin again. */
-  public boolean replan() {
-    releaseClaim();
-    unpublish();
-    planAgain();
-    return false;
-  }
-
-  Session session() {
-    return execution.session;
-  }
-
-  List<AnalyzeRun> analyzeFirst() {
-    TableUsage usage = plan.usage();
-    if (usage == null) {
-      return List.of();
-    }
-    usage.executing();
-    if (!usage.mayWait()) {
-      return List.of();
-    }
-    long began = CoarseClock.now();
-    List<AnalyzeRun> analyzed = session().statistics().analyzeFor(usage, plan.analyzeWaitMs());
-    long took = CoarseClock.now() - began;
-    if (!analyzed.isEmpty() || took >= CoarseClock.RESOLUTION) {
-      details().analyzing += took;
-    }
+  /** The ANALYZE runs that it waited for. */
+  public List<AnalyzeRun> analyzed() {
     return analyzed;
   }
 
-  /** Cancels it wherever it is. An open cursor fails at its next row. */
-  void stop(CancelReason reason) throws SQLException {
-    boolean again = details().stopped != null;
-    details().stopped = reason;
-    if (!cancelIfNotInDriver()) {
-      cancelIfInDriver(
-          () -> {
-            // Between a cursor's fetches, the connection may be running something else.
-            boolean resting = claim instanceof Permit held && held.isResting();
-            if (!resting || execution.keepsConnection()) {
-              execution.cancelInDriver(again);
-            }
-          });
+  public boolean isOffloaded() {
+    ExecutionNotes known = notes;
+    return known != null && known.isOffloaded();
+  }
+
+  public void noteOffloaded() {
+    notes().placed(null);
+  }
+
+  /** Says why a statement of a serverless queue runs locally. */
+  public void noteLocal(String reason) {
+    notes().placed(reason);
+  }
+
+  synchronized ExecutionNotes notes() {
+    if (notes == null) {
+      notes = new ExecutionNotes();
     }
-    execution.stopIfResting(this, reason);
+    return notes;
   }
 
-  /** Makes it known to its queue, which may have had no limit when it began. */
-  void adopt() {
-    list();
-    AdmissionQueue queue = plan.gate();
-    if (queue != null && claim == null && !known().serverless && isInDriver()) {
-      Permit late = new Permit(queue, session(), this);
-      queue.adopt(late, thread);
-      if (!CLAIM.compareAndSet(this, (Object) null, (Object) late)) {
-        late.release();
-      }
-    }
+  boolean hasNotes() {
+    return notes != null;
   }
 
-  /** Exchanges its pass, if it has one, for a ticket. Any thread may. */
-  void list() {
-    if (claim instanceof Pass pass) {
-      Permit ticket = new Permit(pass.queue(), session(), this);
-      pass.queue()
-          .list(ticket, thread, () -> CLAIM.compareAndSet(this, (Object) pass, (Object) ticket));
-    }
+  boolean isInDriver() {
+    return stage == Stage.IN_DRIVER;
   }
 
-  boolean hasSlot() {
-    Object held = claim;
-    return held != null && held != ENDED;
-  }
-
-  @Override
   boolean hasEnded() {
-    return claim == ENDED;
+    return stage == Stage.ENDED;
   }
 
-  @Nullable Permit ticket() {
-    list();
-    return claim instanceof Permit ticket ? ticket : null;
+  @Nullable CancelReason cancelReason() {
+    Cancellation request = cancellation;
+    return request == null ? null : request.reason();
   }
 
-  void requireUnblocked() throws SQLException {
-    if (plan.mayBeBlocked()) {
-      for (Plan entry : plans()) {
-        Plan.Block block = entry.activeBlock();
-        if (block != null && !isPoolsOwn()) {
-          throw refuse(Refusals.blocked(block));
-        }
-      }
-    }
+  Session session() {
+    return session;
   }
 
-  /**
-   * Does all that comes before the driver's call for a new execution that has nothing to wait for,
-   * as most have not. Nobody need be able to cancel it meanwhile.
-   *
-   * @return false, having taken nothing, if it must be {@linkplain #admit admitted}
-   */
-  boolean hurry() throws SQLException {
-    PhysicalConnection backend = session().backend();
-    if (resumed || backend == null || plan.mayBeDelayed() || QueueScope.innermost() != null) {
-      return false;
-    }
-    TableUsage usage = plan.usage();
-    if (usage != null) {
-      usage.executing();
-    }
-    AdmissionQueue queue = plan.gate();
-    Pass pass = queue == null ? null : queue.tryPass();
-    if (queue != null && pass == null) {
-      return false;
-    }
-    enterDriverUnseen();
-    perchWith(pass, backend);
-    // New rules are applied to the executions that can be seen, and this one could not until now.
-    if (plan.hasLatestRules()) {
-      reachedDriver = true;
-    } else {
-      handOver();
-    }
-    return true;
+  ExecutionTarget target() {
+    return target;
   }
 
-  /** Goes on with a slot that was taken early, if it is still the right one. */
-  void resume(Plan current) {
-    plan = current;
-    resumed = true;
-    restartClock();
-    if (claim instanceof Permit early && fits(early)) {
-      early.work();
-    } else {
-      releaseClaim();
-    }
+  ExecutionTimer timer() {
+    return timer;
   }
 
-  /**
-   * Gets its slot, and then its connection and real statement.
-   *
-   * @return false if it must begin again, with a new plan
-   */
-  boolean admit() throws SQLException {
-    PhysicalConnection backend = session().backend();
-    if (claim == null && !enter(backend)) {
-      return replan();
-    }
-    execution.connect();
-    return backend != null || checkAfterBorrowing();
+  @Nullable List<SqlFacts> batch() {
+    return batch;
   }
 
-  /** Lets it be seen, unless another thread's statement is running on its connection. */
-  void publish() {
-    PhysicalConnection backend = perch == null ? session().backend() : null;
-    if (backend != null && backend.take(this)) {
-      perch = backend;
-    }
-  }
-
-  /** A cursor is seen through its ticket, and its connection may go on to other statements. */
-  void unpublish() {
-    Perch taken = perch;
-    if (taken != null) {
-      perch = null;
-      taken.vacate();
-    }
-  }
-
-  void end(@Nullable Throwable failure) {
-    Object held = CLAIM.getAndSet(this, ENDED);
-    if (held == ENDED) {
-      return;
-    }
-    // A cancel from outside makes it remarkable, and so is awaited.
-    if (reachedDriver && failure == null && countIfUnremarkable()) {
-      release(held);
-      unpublish();
-    } else {
-      awaitCancel();
-      endOnRecord(held, failure);
-    }
-  }
-
-  private void endOnRecord(@Nullable Object held, @Nullable Throwable failure) {
-    long now = System.nanoTime();
-    long took = reachedDriver ? executedFor(now) : -1;
-    try {
-      // A batch's time says how many entries it had, and a moved statement's how the replica is.
-      if (reachedDriver
-          && !execution.batching
-          && !execution.keepsConnection()
-          && (!known().serverless || plan.isDemoted())) {
-        LatencyFeedback.draw(plan, took, failure != null, now);
-      }
-    } finally {
-      release(held);
-      unpublish();
-    }
-    if (reachedDriver || failure != null) {
-      record(session().dataSource().runtime().history(), took, now, failure);
-    }
-  }
-
-  private boolean checkAfterBorrowing() throws SQLException {
-    restartClock();
-    // A pooled connection may bring a search path that an earlier borrower left on it.
-    planAgain();
-    Object held = claim;
-    if (!fits(held)) {
-      return replan();
-    }
-    Permit again = held instanceof Permit ticket ? ticket.queue().connected(ticket) : null;
-    if (again == null) {
-      return true;
-    }
-    claim = again;
-    return await(again, OptionalLong.empty()) || replan();
-  }
-
-  private void planAgain() {
-    Planner planner = session().planner();
-    Map<String, String> tags = execution.tags(planner);
-    plan = planner.tagged(tags).plan(plan.facts());
-    setEntriesAndTags(known().otherEntries, tags);
-  }
-
-  /** A COPY outlasts the call that starts it, and only through a ticket can it be seen. */
-  private @Nullable AdmissionQueue gate() {
-    return execution.keepsConnection() ? plan.queue() : plan.gate();
-  }
-
-  private boolean fits(@Nullable Object held) {
-    if (held instanceof Permit ticket) {
-      return ticket.isRiding() ? ridesOnScope(gate()) : ticket.queue() == gate();
-    }
-    return gate() == (held instanceof Pass pass ? pass.queue() : null);
-  }
-
-  private static boolean ridesOnScope(@Nullable AdmissionQueue queue) {
-    // For a rate it must queue, and then borrows the slot if none is free.
-    return queue == null
-        || (QueueScope.holds(queue) && queue.limits().ratePerSecond() == Limits.NONE);
-  }
-
-  private boolean enter(@Nullable PhysicalConnection backend) throws SQLException {
-    AdmissionQueue queue = gate();
-    Permit scope = QueueScope.innermost();
-    if (scope == null && (queue == null || pass(queue, backend))) {
-      return true;
-    }
-    if (scope != null && ridesOnScope(queue)) {
-      claim = scope.rider(session(), this);
-      return true;
-    }
-    return enterWithTicket(new Permit(requireNonNull(queue), session(), this).within(scope));
-  }
-
-  private boolean pass(AdmissionQueue queue, @Nullable PhysicalConnection backend) {
-    Pass pass = queue.tryPass();
-    if (pass != null) {
-      perchWith(pass, backend != null ? backend : Perch.withoutConnection());
-    }
-    return pass != null;
-  }
-
-  private void perchWith(@Nullable Pass pass, Perch wanted) {
-    // Taking the perch publishes it.
-    CLAIM.set(this, (Object) pass);
-    if (wanted.take(this)) {
-      perch = wanted;
-    } else {
-      list();
-    }
-  }
-
-  private boolean enterWithTicket(Permit ticket) throws SQLException {
-    // A pool kills a connection whose test query is refused.
-    boolean admitted =
-        (execution.isPlainStatement() || !ticket.queue().seemsBusy())
-            && ticket.queue().tryEnter(ticket);
-    if (!admitted && isPoolsOwn()) {
-      return true;
-    }
-    claim = ticket;
-    if (!admitted && ticket.queue().hasUnlistedHolders()) {
-      // One of them may be this thread's own, further up the stack.
-      ActiveExecutions.listHolders();
-    }
-    return admitted || await(ticket, OptionalLong.empty());
-  }
-
-  private void releaseClaim() {
-    release(CLAIM.getAndSet(this, (Object) null));
-  }
-
-  private static void release(@Nullable Object held) {
-    if (held instanceof Pass pass) {
-      pass.release();
-    } else if (held instanceof Permit ticket) {
-      ticket.release();
-    }
-  }
-
-  /** Finding out walks the stack, which a prepared statement is spared. */
-  private boolean isPoolsOwn() {
-    return execution.isPlainStatement() && session().isPoolsOwnStatement();
-  }
-
-  private SQLException refuse(SQLException ours) {
-    details().refusal = "SQLState " + ours.getSQLState() + ": " + ours.getMessage();
-    return ours;
+  Map<String, String> tags() {
+    return tags;
   }
 }

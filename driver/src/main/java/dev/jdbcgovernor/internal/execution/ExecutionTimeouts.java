@@ -45,7 +45,7 @@ public final class ExecutionTimeouts {
   private final AtomicLong generation = new AtomicLong();
 
   // Only the watcher's thread uses these.
-  private Map<Execution, Long> lastAttempts = Map.of();
+  private Map<Execution, Long> overruns = Map.of();
   private int nextCanceller;
 
   public ExecutionTimeouts(GovernorRuntime runtime) {
@@ -82,53 +82,56 @@ public final class ExecutionTimeouts {
     }
     long pause = shortest.getAsLong();
     try {
-      Map<Execution, Long> attempts = new HashMap<>();
+      Map<Execution, Long> stillRunning = new HashMap<>();
       long now = System.nanoTime();
-      for (Execution run : ActiveExecutions.of(runtime)) {
-        pause = Math.min(pause, check(run, now, attempts));
+      for (Execution execution : ActiveExecutions.of(runtime)) {
+        pause = Math.min(pause, check(execution, now, stillRunning));
       }
-      lastAttempts = attempts;
+      overruns = stillRunning;
     } finally {
       watcher.schedule(() -> look(of), Duration.ofNanos(Math.max(pause, MIN_PAUSE)));
     }
   }
 
-  /** Returns the nanoseconds until the run needs another look. */
-  private long check(Execution run, long now, Map<Execution, Long> attempts) {
-    AdmissionQueue queue = run.isInDriver() ? run.plan().queue() : null;
-
-    long timeoutMs = run.plan().executionTimeoutMs();
+  /**
+   * Returns the nanoseconds until the execution needs another look.
+   *
+   * @param stillRunning gets an execution that is past its timeout, with the time of its last
+   *     cancel
+   */
+  private long check(Execution execution, long now, Map<Execution, Long> stillRunning) {
+    AdmissionQueue queue = execution.isInDriver() ? execution.plan().queue() : null;
+    long timeoutMs = execution.plan().executionTimeoutMs();
     if (queue == null || timeoutMs == Limits.NONE) {
       return Long.MAX_VALUE;
     }
-    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - run.executedFor(now);
+    long left = TimeUnit.MILLISECONDS.toNanos(timeoutMs) - execution.timer().runningFor(now);
     if (left > 0) {
       return left;
     }
-    Long last = lastAttempts.get(run);
-    if (!run.details().overran) {
-      run.details().overran = true;
+    Long lastCancel = overruns.get(execution);
+    if (lastCancel == null) {
       queue.timings().addOverrun();
       if (queue.limits().observeOnly()) {
-        Refusals.logObserved(queue, run.plan().facts().normalized());
+        Refusals.logObserved(queue, execution.plan().facts().normalized());
       }
     }
+    boolean due = lastCancel == null || now - lastCancel >= REPEAT_AFTER;
+    stillRunning.put(execution, due ? now : requireNonNull(lastCancel));
     if (queue.limits().observeOnly()) {
       return Long.MAX_VALUE;
     }
-    boolean due = last == null || now - last >= REPEAT_AFTER;
-    attempts.put(run, due ? now : requireNonNull(last));
-    if (due && beingCancelled.add(run)) {
+    if (due && beingCancelled.add(execution)) {
       nextCanceller = (nextCanceller + 1) % CANCELLERS;
-      CancelReason reason = CancelReason.timeout(run.plan(), timeoutMs);
-      cancellers.get(nextCanceller).schedule(() -> cancel(run, reason), Duration.ZERO);
+      CancelReason reason = CancelReason.timeout(execution.plan(), timeoutMs);
+      cancellers.get(nextCanceller).schedule(() -> cancel(execution, reason), Duration.ZERO);
     }
     return REPEAT_AFTER;
   }
 
-  private void cancel(Execution run, CancelReason reason) {
+  private void cancel(Execution execution, CancelReason reason) {
     try {
-      run.stop(reason);
+      execution.cancel(reason);
     } catch (SQLException e) {
       Log.sometimes(
           Level.WARNING,
@@ -138,7 +141,7 @@ public final class ExecutionTimeouts {
                   + Log.codeOf(e)
                   + ")");
     } finally {
-      beingCancelled.remove(run);
+      beingCancelled.remove(execution);
     }
   }
 }

@@ -8,39 +8,52 @@ import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.util.List;
 
-/** Tells the policies that learn from latency how long an execution took. */
+/** Tells the adaptive limit and the search for big queries how long an execution took. */
 final class LatencyFeedback {
   private LatencyFeedback() {}
 
   /** Call it while the execution still has its slot. */
-  static void draw(Plan plan, long took, boolean failed, long now) {
+  static void record(Execution execution, boolean failed) {
+    Plan plan = execution.plan();
+    ExecutionTimer timer = execution.timer();
+    // The time of a batch or a COPY says how many rows it had, and that of an offloaded statement
+    // says how busy the second endpoint is.
+    if (timer.isSkipped()
+        || timer.took() < 0
+        || execution.batch() != null
+        || execution.target().kind() == ExecutionTarget.Kind.COPY
+        || (execution.isOffloaded() && !plan.isDemoted())) {
+      return;
+    }
     AdmissionQueue queue = plan.queue();
     String digest = plan.facts().digest();
     if (queue != null && !failed) {
-      queue.learn(digest, took, now);
+      queue.recordLatency(digest, timer.took(), timer.stoppedAt());
     }
     BigQueries bigQueries = plan.bigQueries();
     BigQueries.Change change =
-        bigQueries == null ? BigQueries.Change.NONE : bigQueries.record(digest, took, failed, now);
+        bigQueries == null
+            ? BigQueries.Change.NONE
+            : bigQueries.record(digest, timer.took(), failed, timer.stoppedAt());
     if (change != BigQueries.Change.NONE) {
-      announce(plan, change == BigQueries.Change.BECAME_BIG);
+      log(plan, change == BigQueries.Change.BECAME_BIG);
     }
     if (change == BigQueries.Change.BECAME_BIG
         && queue != null
         && !plan.isDemoted()
         && plan.bigQueue() != null) {
-      for (Permit ticket : queue.tickets()) {
-        if (ticket.request() instanceof Execution run
-            && run.plan().facts().digest().equals(digest)) {
-          ticket.reclassify();
+      for (Permit permit : queue.permits()) {
+        if (permit.request() instanceof Execution other
+            && other.plan().facts().digest().equals(digest)) {
+          permit.reclassify();
         }
       }
     }
   }
 
-  private static void announce(Plan plan, boolean big) {
+  private static void log(Plan plan, boolean big) {
     String target = plan.bigQueue();
-    String news =
+    String change =
         !big
             ? "is quick again"
             : "keeps running long, and "
@@ -50,6 +63,6 @@ final class LatencyFeedback {
     Log.sometimes(
         Level.INFO,
         List.of(plan.facts().digest(), big),
-        () -> "Digest " + plan.facts().digest() + " " + news + ": " + plan.facts().normalized());
+        () -> "Digest " + plan.facts().digest() + " " + change + ": " + plan.facts().normalized());
   }
 }

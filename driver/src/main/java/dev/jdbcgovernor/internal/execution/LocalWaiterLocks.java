@@ -8,7 +8,7 @@ import dev.jdbcgovernor.internal.fleet.LoanRequest.Locker;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
-import dev.jdbcgovernor.internal.vendor.LockInspector.Suspect;
+import dev.jdbcgovernor.internal.vendor.LockInspector.RunningStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class LocalWaiterLocks implements WaiterLocks {
   /** Null where a scope waits. */
   private final @Nullable Session session;
 
-  private final List<QueueScope> scopes = QueueScope.ofThisThread();
+  private final @Nullable QueueScope scope = QueueScope.innermost();
   private final @Nullable PhysicalConnection own;
   private final List<PhysicalConnection> held = new ArrayList<>(1);
   private boolean askInPlace = true;
@@ -30,74 +30,76 @@ final class LocalWaiterLocks implements WaiterLocks {
   // Searching here, where the thread is about to park, spares every statement a registration.
   LocalWaiterLocks(@Nullable Session session, AdmissionQueue queue) {
     this.session = session;
-    this.own = session == null ? null : session.backend();
-    scopes.forEach(scope -> scope.waitingElsewhere = true);
+    this.own = session == null ? null : session.physical();
+    if (scope != null) {
+      scope.setWaitingElsewhere(true);
+    }
     Thread thread = Thread.currentThread();
-    for (PhysicalConnection backend : PhysicalConnection.all()) {
-      if ((backend == own || backend.thread == thread) && backend.holdsAnything()) {
-        backend.waitingIn = queue;
-        held.add(backend);
+    for (PhysicalConnection physical : PhysicalConnection.all()) {
+      if ((physical == own || physical.isUsedBy(thread)) && physical.holdsAnything()) {
+        physical.setWaitingIn(queue);
+        held.add(physical);
       }
     }
   }
 
   private static List<Plan> plansOf(Permit holder) {
-    return BlockerLookup.runOf(holder).plans();
+    return BlockerLookup.executionOf(holder).plans();
   }
 
   private static Session sessionOf(Permit holder) {
-    return BlockerLookup.runOf(holder).session();
+    return BlockerLookup.executionOf(holder).session();
   }
 
   @Override
   public boolean holdsSlot() {
-    return !scopes.isEmpty() || anyHeld(backend -> backend.restingSlots.get() > 0);
+    return scope != null || anyHeld(PhysicalConnection::hasOpenCursor);
   }
 
   @Override
   public boolean mayHoldLock() {
-    return anyHeld(backend -> backend.transaction.mayHoldLock());
+    return anyHeld(physical -> physical.transaction().mayHoldLock());
   }
 
   @Override
   public List<Locker> lockers() {
     return held.stream()
         .map(
-            backend ->
+            physical ->
                 new Locker(
-                    backend.report.server(),
-                    backend.report.id(),
-                    backend.transaction.lockedNames()))
+                    physical.report().server(),
+                    physical.report().id(),
+                    physical.transaction().lockedNames()))
         .toList();
   }
 
   @Override
   public boolean conflictsWith(Permit holder) {
-    return anyHeld(backend -> mayBlock(backend, holder));
+    return anyHeld(physical -> mayBlock(physical, holder));
   }
 
-  private static boolean mayBlock(PhysicalConnection backend, Permit holder) {
-    PhysicalConnection its = sessionOf(holder).backend();
+  private static boolean mayBlock(PhysicalConnection physical, Permit holder) {
+    PhysicalConnection its = sessionOf(holder).physical();
     return its != null
-        && its != backend
-        && backend.report.server().equals(its.report.server())
+        && its != physical
+        && physical.report().server().equals(its.report().server())
         && plansOf(holder).stream()
-            .anyMatch(plan -> backend.transaction.hasLockedAny(plan.effects().locked()));
+            .anyMatch(plan -> physical.transaction().hasLockedAny(plan.effects().locked()));
   }
 
   @Override
-  public @Nullable Permit knownVictim() {
-    return own == null ? null : own.transaction.victim;
+  public @Nullable Permit knownBlockedHolder() {
+    return own == null ? null : own.transaction().blockedHolder();
   }
 
   @Override
-  public void rememberVictim(Permit holder) {
+  public void rememberBlockedHolder(Permit holder) {
     // With several connections, the lock may be one that this transaction's end does not free.
     if (own != null
-        && own.transaction.isOpen()
+        && own.transaction().isOpen()
         && holder.request() instanceof Execution
         && held.equals(List.of(own))) {
-      own.transaction.victim = holder;
+      own.transaction().setBlockedHolder(holder);
     }
   }
 
@@ -109,44 +111,48 @@ final class LocalWaiterLocks implements WaiterLocks {
 
   @Override
   public void close() {
-    held.forEach(backend -> backend.waitingIn = null);
-    scopes.forEach(scope -> scope.waitingElsewhere = false);
+    held.forEach(physical -> physical.setWaitingIn(null));
+    if (scope != null) {
+      scope.setWaitingElsewhere(false);
+    }
   }
 
   private @Nullable List<Finding> inspectInPlace(
-      LockInspector inspector, List<PhysicalConnection> backends, List<Suspect> suspects) {
+      LockInspector inspector,
+      List<PhysicalConnection> connections,
+      List<RunningStatement> statements) {
     Connection connection = askInPlace && session != null ? session.connectionIfUnnoticed() : null;
     if (connection == null
         || own == null
-        || !backends.stream()
-            .allMatch(other -> other.report.server().equals(own.report.server()))) {
+        || !connections.stream()
+            .allMatch(other -> other.report().server().equals(own.report().server()))) {
       return null;
     }
     try {
       return inspector.inspectInPlace(
-          connection, own.transaction.isOpen(), suspects, own.report.id());
+          connection, own.transaction().isOpen(), statements, own.report().id());
     } catch (SQLException e) {
       askInPlace = false;
       return null;
     }
   }
 
-  private Blockage blockage(Permit ticket, @Nullable Answer answer) {
+  private Blockage blockage(Permit permit, @Nullable Answer answer) {
     if (answer == null) {
       return Blockage.NOT_BLOCKED;
     }
     Blockage told = answer.blockageFor(lockers());
     // Where the database cannot say, another thread's transaction may account for the wait.
     return told == Blockage.UNKNOWN
-            && !conflictsWith(ticket)
-            && PhysicalConnection.all().stream().anyMatch(other -> mayBlock(other, ticket))
+            && !conflictsWith(permit)
+            && PhysicalConnection.all().stream().anyMatch(other -> mayBlock(other, permit))
         ? Blockage.BY_OTHERS
         : told;
   }
 
   private boolean anyHeld(Predicate<PhysicalConnection> test) {
-    for (PhysicalConnection backend : held) {
-      if (test.test(backend)) {
+    for (PhysicalConnection physical : held) {
+      if (test.test(physical)) {
         return true;
       }
     }

@@ -6,22 +6,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's way to the second endpoint. */
 public interface OffloadRoute {
+  /** What an execution returned on the second endpoint. */
+  record Offloaded<T extends @Nullable Object>(T value) {}
 
-  /** What became of an execution that was offered to it. */
-  sealed interface Result<T extends @Nullable Object> {}
+  /** The route of a statement that can never leave its connection. */
+  record Closed(String reason) implements OffloadRoute {
+    @Override
+    public <T extends @Nullable Object> @Nullable Offloaded<T> offer(
+        Execution execution, SqlSupplier<T> call) {
+      if (execution.plan().isServerless()) {
+        execution.noteLocal(reason);
+      }
+      return null;
+    }
+  }
 
-  /** It ran there. */
-  record Moved<T extends @Nullable Object>(T value) implements Result<T> {}
-
-  /** It did not, and goes on its usual way. */
-  record Stayed<T extends @Nullable Object>() implements Result<T> {}
-
-  /** The rules changed while it waited. */
-  record Reclassified<T extends @Nullable Object>() implements Result<T> {}
-
-  <T extends @Nullable Object> Result<T> offer(Execution run, SqlSupplier<T> call)
-      throws SQLException;
-
-  /** The application has closed the rows of the last execution. */
-  void rowsClosed() throws SQLException;
+  /** Runs the call on the second endpoint, or returns null if it is to run locally. */
+  <T extends @Nullable Object> @Nullable Offloaded<T> offer(
+      Execution execution, SqlSupplier<T> call) throws SQLException;
 }

@@ -1,130 +1,185 @@
 package dev.jdbcgovernor.internal.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.internal.vendor.Vendors;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one real connection. It holds no reference to it, so that a connection which the
- * application abandons is still collected.
+ * What is known of one of the driver's connections. It refers to that connection only weakly, so
+ * that a connection which the application abandons is still collected.
  */
-public final class PhysicalConnection extends Perch {
-  private static final Cache<Object, PhysicalConnection> ALL =
+public final class PhysicalConnection {
+  private static final AtomicLong VERSION = new AtomicLong();
+
+  private static final Cache<Connection, PhysicalConnection> ALL =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .weakKeys()
           .removalListener(
-              (@Nullable Object key, @Nullable PhysicalConnection gone, RemovalCause cause) ->
-                  changed())
+              (@Nullable Connection key, @Nullable PhysicalConnection gone, RemovalCause cause) ->
+                  VERSION.incrementAndGet())
           .build();
 
-  /** Every waiter searches them all, which the cache is too slow for. */
-  private record Census(long version, List<PhysicalConnection> backends) {}
+  /** Every waiter searches all connections, and the cache is too slow to iterate for that. */
+  private record Snapshot(long version, List<PhysicalConnection> all) {}
 
-  private static final AtomicLong VERSION = new AtomicLong();
-  private static volatile Census census = new Census(0, List.of());
+  private static volatile Snapshot snapshot = new Snapshot(0, List.of());
 
-  /** Spares a borrow the cache. Races are harmless: an entry is checked before it is used. */
-  private static final @Nullable PhysicalConnection[] RECENT = new PhysicalConnection[256];
-
-  private final WeakReference<Object> identity;
-  final SessionReport report;
-  final Transaction transaction;
+  private final WeakReference<Connection> driverConnection;
+  private final Vendor vendor;
+  private final SessionReport report;
+  private final Transaction transaction;
+  private final AtomicInteger openCursors = new AtomicInteger();
+  private final Map<Object, SqlConsumer<Connection>> settingResets = new ConcurrentHashMap<>(2);
 
   /** The last thread that used it. Only that thread's own reading must be exact. */
-  @Nullable Thread thread;
+  private @Nullable Thread thread;
 
   /** The wrapped pool that has lent it to that thread. */
-  @Nullable PoolUsage lentBy;
+  private @Nullable PoolUsage lentBy;
 
-  /** Slots that it holds between driver calls. */
-  final AtomicInteger restingSlots = new AtomicInteger();
+  /** Where its thread waits, while it holds something that others may need. */
+  private volatile @Nullable AdmissionQueue waitingIn;
 
-  /** Where its thread waits, while it has something that others may need. */
-  volatile @Nullable AdmissionQueue waitingIn;
-
-  private PhysicalConnection(Object identity, Vendor vendor, SessionReport report) {
-    this.identity = new WeakReference<>(identity);
+  private PhysicalConnection(Connection driverConnection, Vendor vendor, SessionReport report) {
+    this.driverConnection = new WeakReference<>(driverConnection);
+    this.vendor = vendor;
     this.report = report;
     this.transaction = new Transaction(vendor, report.context());
   }
 
+  /** Null for a connection that has not been seen yet. */
+  public static @Nullable PhysicalConnection find(Connection driverConnection) {
+    return ALL.getIfPresent(driverConnection);
+  }
+
   /**
-   * The state of a connection, which is asked for it when first seen.
-   *
-   * @param identity the driver's own connection object
+   * Finds the connection, or asks it who and where it is. It never fails. The question goes to the
+   * driver's own object, because a pool in a JTA transaction forbids the rollback that follows it.
    */
-  public static PhysicalConnection of(Object identity, Vendor vendor, Connection connection) {
-    int place = System.identityHashCode(identity) & (RECENT.length - 1);
-    PhysicalConnection backend = RECENT[place];
-    if (backend != null && backend.identity.refersTo(identity)) {
-      return backend;
+  public static PhysicalConnection of(Connection driverConnection, Vendor vendor) {
+    PhysicalConnection known = find(driverConnection);
+    if (known == null) {
+      Vendors.Description description = Vendors.describe(vendor, driverConnection);
+      known = new PhysicalConnection(driverConnection, description.vendor(), description.report());
+      ALL.put(driverConnection, known);
+      VERSION.incrementAndGet();
     }
-    backend = ALL.getIfPresent(identity);
-    if (backend == null) {
-      backend = new PhysicalConnection(identity, vendor, Vendors.readSession(vendor, connection));
-      ALL.put(identity, backend);
-      changed();
-    } else {
-      RECENT[place] = backend;
-    }
-    return backend;
+    return known;
   }
 
-  /** Whether the application is using that connection now. */
-  public static boolean isInUse(Object identity) {
-    PhysicalConnection backend = ALL.getIfPresent(identity);
-    return backend != null && backend.thread != null;
-  }
-
-  public static void forget(Object identity) {
-    PhysicalConnection gone = ALL.asMap().remove(identity);
-    if (gone != null) {
-      gone.identity.clear();
-    }
+  public static void forget(Connection driverConnection) {
+    ALL.invalidate(driverConnection);
   }
 
   /** A connection that the thread certainly holds. Above the prefix, only a transaction tells. */
   static @Nullable PhysicalConnection heldBy(Thread thread) {
-    for (PhysicalConnection backend : all()) {
-      if (backend.thread == thread && (backend.lentBy != null || backend.transaction.isOpen())) {
-        return backend;
+    for (PhysicalConnection each : all()) {
+      if (each.thread == thread && (each.lentBy != null || each.transaction.isOpen())) {
+        return each;
       }
     }
     return null;
   }
 
   static List<PhysicalConnection> all() {
-    Census last = census;
+    Snapshot last = snapshot;
     long version = VERSION.get();
     if (last.version() != version) {
-      last = new Census(version, List.copyOf(ALL.asMap().values()));
-      census = last;
+      last = new Snapshot(version, List.copyOf(ALL.asMap().values()));
+      snapshot = last;
     }
-    return last.backends();
+    return last.all();
   }
 
-  private static void changed() {
-    VERSION.incrementAndGet();
+  public Vendor vendor() {
+    return vendor;
   }
 
   public SessionReport report() {
     return report;
   }
 
+  /** Whether the application is using it now. */
+  public boolean isInUse() {
+    return thread != null;
+  }
+
+  /** For each JDBC setting that has been changed on it, how to put the first value back. */
+  public Map<Object, SqlConsumer<Connection>> settingResets() {
+    return settingResets;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  /** Asks the server again for the settings that decide what names mean. */
+  SessionContext readContext() throws SQLException {
+    return vendor.quietly(requireNonNull(driverConnection.get()), vendor::readSession).context();
+  }
+
+  /** Both are null once it has gone back to its pool. */
+  void setUser(@Nullable Thread user, @Nullable PoolUsage pool) {
+    thread = user;
+    lentBy = pool;
+  }
+
+  void usedByCurrentThread() {
+    if (thread != Thread.currentThread()) {
+      thread = Thread.currentThread();
+    }
+  }
+
+  boolean isUsedBy(Thread user) {
+    return thread == user;
+  }
+
+  @Nullable PoolUsage lentBy() {
+    return lentBy;
+  }
+
+  @Nullable AdmissionQueue waitingIn() {
+    return waitingIn;
+  }
+
+  void setWaitingIn(@Nullable AdmissionQueue queue) {
+    waitingIn = queue;
+  }
+
+  void cursorOpened() {
+    openCursors.incrementAndGet();
+  }
+
+  void cursorEnded() {
+    openCursors.decrementAndGet();
+  }
+
+  /** Only cursors that hold a slot, their own or their scope's, are counted. */
+  boolean hasOpenCursor() {
+    return openCursors.get() > 0;
+  }
+
   boolean holdsAnything() {
-    return restingSlots.get() > 0 || transaction.mayHoldLock();
+    return hasOpenCursor() || transaction.mayHoldLock();
   }
 
   boolean isComparableWith(PhysicalConnection other) {

@@ -1,14 +1,16 @@
 package dev.jdbcgovernor.internal.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.Limits;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.PermitRequest;
+import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.admission.QueueClient;
 import dev.jdbcgovernor.internal.admission.Refusal;
-import dev.jdbcgovernor.internal.admission.SlotWaiter;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
@@ -19,7 +21,6 @@ import dev.jdbcgovernor.internal.runtime.History;
 import dev.jdbcgovernor.internal.util.ScopeStack;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -28,33 +29,35 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A slot that a thread holds for a stretch of code. The thread's statements ride on it, unless they
- * belong to another queue that counts them. It is at work while one of them is, so that it lends
- * its slot exactly when a statement or a cursor would.
+ * A slot that a thread holds for a stretch of code. The thread's statements run on that slot,
+ * unless they belong to another queue that counts them. The scope is at work while one of them is,
+ * so that it lends its slot exactly when a statement or a cursor would.
  */
-public final class QueueScope extends QueueClient implements PermitRequest, Governor.Scope {
+public final class QueueScope implements QueueClient, PermitRequest, Governor.Scope {
   private static final ScopeStack<QueueScope> OPEN = new ScopeStack<>();
 
   private final Warehouse warehouse;
   private final Map<String, String> tags;
-  private final @Nullable PhysicalConnection borrowed;
-  private final Permit ticket;
+  private final @Nullable QueueScope outer = innermost();
+  private final @Nullable PhysicalConnection borrowed =
+      PhysicalConnection.heldBy(Thread.currentThread());
+  private final @Nullable PoolUsage pool = borrowed == null ? null : borrowed.lentBy();
+  private final Permit permit;
   private final long id = History.nextQueryId();
   private final long startEpochMs = System.currentTimeMillis();
   private final long start = System.nanoTime();
-  private volatile long waited = -1;
-  private ScopeStack<QueueScope>.@Nullable Frame frame;
 
-  /** Whether its thread waits in some other queue. */
-  volatile boolean waitingElsewhere;
+  /** Null until it has its slot. */
+  private volatile ScopeStack<QueueScope>.@Nullable Frame frame;
 
-  private QueueScope(
-      Warehouse warehouse, AdmissionQueue queue, @Nullable PhysicalConnection borrowed) {
-    super(borrowed == null ? null : borrowed.lentBy);
+  private volatile @Nullable Execution latestExecution;
+  private volatile boolean waitingElsewhere;
+  private volatile boolean closed;
+
+  private QueueScope(Warehouse warehouse, AdmissionQueue queue) {
     this.warehouse = warehouse;
-    this.borrowed = borrowed;
     this.tags = ThreadTags.over(Map.of(), warehouse.ruleset().classifiers().tags().keys());
-    this.ticket = new Permit(queue, this, this);
+    this.permit = new Permit(queue, this, this);
   }
 
   /** Waits for a slot of the queue, unless the thread has one through an outer scope. */
@@ -68,49 +71,107 @@ public final class QueueScope extends QueueClient implements PermitRequest, Gove
               .getMessage(),
           "42704");
     }
-    if (holds(queue)) {
+    QueueScope enclosing = innermost();
+    if (enclosing != null && enclosing.holds(queue)) {
       return () -> {};
     }
-    QueueScope scope =
-        new QueueScope(warehouse, queue, PhysicalConnection.heldBy(Thread.currentThread()));
+    QueueScope scope = new QueueScope(warehouse, queue);
     return scope.admit() ? scope : () -> {};
-  }
-
-  /** The slot of the thread's innermost scope, if it has one. */
-  static @Nullable Permit innermost() {
-    ScopeStack<QueueScope>.Frame frame = OPEN.innermost();
-    return frame == null ? null : frame.value().ticket;
-  }
-
-  static List<QueueScope> ofThisThread() {
-    List<QueueScope> scopes = new ArrayList<>(0);
-    for (var frame = OPEN.innermost(); frame != null; frame = frame.outer()) {
-      scopes.add(frame.value());
-    }
-    return scopes;
-  }
-
-  static boolean holds(AdmissionQueue queue) {
-    return ofThisThread().stream().anyMatch(scope -> scope.ticket.queue() == queue);
   }
 
   /** Those that wait for a slot or hold one. */
   public static List<QueueScope> in(Collection<Warehouse> warehouses) {
     return warehouses.stream()
         .flatMap(warehouse -> warehouse.ruleset().queues().values().stream())
-        .flatMap(queue -> queue.tickets().stream())
+        .flatMap(queue -> queue.permits().stream())
         .map(Permit::request)
         .filter(QueueScope.class::isInstance)
         .map(QueueScope.class::cast)
         .toList();
   }
 
+  static @Nullable QueueScope innermost() {
+    ScopeStack<QueueScope>.Frame frame = OPEN.innermost();
+    return frame == null ? null : frame.value();
+  }
+
+  /** Returns false if the queue was dropped meanwhile. */
+  private boolean admit() throws SQLException {
+    AdmissionQueue queue = permit.queue();
+    // It is idle from the start, so that nobody takes it for a statement that waits for the pool.
+    permit.markIdle();
+    try {
+      queue.acquire(permit, OptionalLong.empty(), Limits.NONE);
+      queue.connected(permit);
+      if (permit.isPastLimit()) {
+        Refusals.logObserved(queue, "a scope");
+      }
+      frame = OPEN.open(this);
+    } catch (Refusal refusal) {
+      if (refusal.reason() != Refusal.Reason.RECLASSIFIED) {
+        throw Refusals.toSqlException(refusal);
+      }
+    } finally {
+      if (permit.waitedNanos() > 0) {
+        queue.timings().addWait(permit.waitedNanos());
+      }
+      if (frame == null) {
+        permit.release();
+      }
+    }
+    return frame != null;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    permit.release();
+    requireNonNull(frame).close();
+  }
+
+  /** Whether a statement of that queue can run on the slot of this scope, or of one around it. */
+  boolean covers(AdmissionQueue queue) {
+    // Under a rate each statement must queue. It then borrows this slot if no other is free.
+    return holds(queue) && queue.limits().ratePerSecond() == Limits.NONE;
+  }
+
+  private boolean holds(AdmissionQueue queue) {
+    return (!closed && permit.queue() == queue) || (outer != null && outer.holds(queue));
+  }
+
+  void markWorking(Execution execution) {
+    latestExecution = execution;
+    permit.markWorking();
+    if (outer != null) {
+      outer.markWorking(execution);
+    }
+  }
+
+  void markIdle() {
+    permit.markIdle();
+    if (outer != null) {
+      outer.markIdle();
+    }
+  }
+
+  /** Notes whether its thread waits in some other queue. */
+  void setWaitingElsewhere(boolean waiting) {
+    waitingElsewhere = waiting;
+    if (outer != null) {
+      outer.setWaitingElsewhere(waiting);
+    }
+  }
+
+  @Nullable Execution latestExecution() {
+    return latestExecution;
+  }
+
   public long id() {
     return id;
   }
 
-  public Permit ticket() {
-    return ticket;
+  public Permit permit() {
+    return permit;
   }
 
   public String warehouse() {
@@ -119,15 +180,15 @@ public final class QueueScope extends QueueClient implements PermitRequest, Gove
 
   public StatementSnapshot snapshot() {
     long duration = System.nanoTime() - start;
-    long inLine = waited;
+    boolean waiting = frame == null;
     return new StatementSnapshot(
         id,
-        (inLine < 0 ? ExecutionRecord.Status.QUEUE : ExecutionRecord.Status.EXECUTE).name(),
+        (waiting ? ExecutionRecord.Status.QUEUE : ExecutionRecord.Status.EXECUTE).name(),
         "",
         "",
         "",
         warehouse.name(),
-        ticket.queue().name(),
+        permit.queue().name(),
         null,
         "SCOPE",
         "",
@@ -136,20 +197,12 @@ public final class QueueScope extends QueueClient implements PermitRequest, Gove
         List.of(),
         List.of(),
         startEpochMs,
-        TimeUnit.NANOSECONDS.toMillis(inLine < 0 ? duration : inLine),
+        TimeUnit.NANOSECONDS.toMillis(waiting ? duration : permit.waitedNanos()),
         TimeUnit.NANOSECONDS.toMillis(duration),
         "local",
         null,
         null,
         Map.copyOf(tags));
-  }
-
-  @Override
-  public void close() {
-    ticket.release();
-    if (frame != null) {
-      frame.close();
-    }
   }
 
   @Override
@@ -163,8 +216,13 @@ public final class QueueScope extends QueueClient implements PermitRequest, Gove
   }
 
   @Override
+  public @Nullable PoolUsage pool() {
+    return pool;
+  }
+
+  @Override
   public boolean inTransaction() {
-    return borrowed != null && borrowed.transaction.isOpen();
+    return borrowed != null && borrowed.transaction().isOpen();
   }
 
   @Override
@@ -178,45 +236,7 @@ public final class QueueScope extends QueueClient implements PermitRequest, Gove
   }
 
   @Override
-  protected void listHolders() {
-    ActiveExecutions.listHolders();
-  }
-
-  @Override
   public WaiterLocks beginWait(AdmissionQueue queue) {
     return new LocalWaiterLocks(null, queue);
-  }
-
-  /** Returns false if the queue was dropped meanwhile. */
-  private boolean admit() throws SQLException {
-    AdmissionQueue queue = ticket.queue();
-    boolean admitted = false;
-    try {
-      // At rest from the start: it must not be taken for a statement that is stuck at the pool.
-      ticket.rest();
-      AdmissionQueue.Entry entry = queue.enter(ticket);
-      if (entry == AdmissionQueue.Entry.OBSERVED) {
-        Refusals.logObserved(queue, "a scope");
-      } else if (entry == AdmissionQueue.Entry.WAITING) {
-        try {
-          SlotWaiter.forSlot(ticket, OptionalLong.empty(), Limits.NONE);
-        } finally {
-          queue.timings().addWait(System.nanoTime() - start);
-        }
-      }
-      waited = entry == AdmissionQueue.Entry.WAITING ? System.nanoTime() - start : 0;
-      queue.needsNoConnection(ticket.within(innermost()));
-      frame = OPEN.open(this);
-      admitted = true;
-    } catch (Refusal refused) {
-      if (refused.reason() != Refusal.Reason.RECLASSIFIED) {
-        throw Refusals.toSqlException(refused);
-      }
-    } finally {
-      if (!admitted) {
-        ticket.release();
-      }
-    }
-    return admitted;
   }
 }

@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
@@ -33,6 +34,10 @@ public final class Refusals {
   static SQLException cancelledEarly() {
     return new SQLException(
         "The statement was cancelled before it reached the database", CANCELLED);
+  }
+
+  static SQLException aborted() {
+    return new SQLNonTransientConnectionException("The connection was aborted", "08003");
   }
 
   static SQLException blocked(Plan.Block block) {

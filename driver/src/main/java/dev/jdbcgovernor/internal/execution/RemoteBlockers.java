@@ -54,13 +54,13 @@ public final class RemoteBlockers {
         });
   }
 
-  static boolean anyOutside(Permit holder, PhysicalConnection backend, BlockedBy blockers) {
-    Execution run = BlockerLookup.runOf(holder);
-    Fleet fleet = run.session().dataSource().runtime().membership().fleet();
+  static boolean anyOutside(Permit holder, PhysicalConnection physical, BlockedBy blockers) {
+    Execution execution = BlockerLookup.executionOf(holder);
+    Fleet fleet = execution.session().dataSource().runtime().membership().fleet();
     if (fleet == null) {
       return false;
     }
-    String topic = nameOf(run.warehouse(), holder.queue()) + " " + serverOf(backend) + " ";
+    String topic = nameOf(execution.warehouse(), holder.queue()) + " " + serverOf(physical) + " ";
     if (blockers.sessionIds().stream().anyMatch(id -> ANSWERS.getIfPresent(topic + id) != null)) {
       return true;
     }
@@ -77,12 +77,12 @@ public final class RemoteBlockers {
       Fleet fleet, GovernorRuntime runtime, String asker, List<String> words) {
     String queue = words.get(0);
     String server = words.get(1);
-    for (PhysicalConnection backend : PhysicalConnection.all()) {
-      AdmissionQueue waitingIn = backend.waitingIn;
-      String id = "" + backend.report.id();
+    for (PhysicalConnection physical : PhysicalConnection.all()) {
+      AdmissionQueue waitingIn = physical.waitingIn();
+      String id = "" + physical.report().id();
       if (waitingIn != null
           && words.subList(2, words.size()).contains(id)
-          && server.equals(serverOf(backend))
+          && server.equals(serverOf(physical))
           && (queue.equals(NOT_SHARED) || !isCalled(queue, waitingIn, runtime))) {
         Future<?> unused = fleet.send(asker, ANSWER, queue + " " + server + " " + id);
       }
@@ -101,7 +101,7 @@ public final class RemoteBlockers {
         : NOT_SHARED;
   }
 
-  private static String serverOf(PhysicalConnection backend) {
-    return URLEncoder.encode(backend.report.server(), UTF_8);
+  private static String serverOf(PhysicalConnection physical) {
+    return URLEncoder.encode(physical.report().server(), UTF_8);
   }
 }

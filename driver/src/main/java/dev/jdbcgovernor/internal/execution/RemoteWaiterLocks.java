@@ -13,33 +13,35 @@ import java.util.stream.Stream;
 
 /** What a waiter in another JVM says that it holds, and what that means for this JVM's holders. */
 public final class RemoteWaiterLocks implements WaiterLocks {
-  private final LoanRequest plea;
+  private final LoanRequest request;
   private final Map<Permit, Answer> answers;
 
-  private RemoteWaiterLocks(LoanRequest plea, Map<Permit, Answer> answers) {
-    this.plea = plea;
+  private RemoteWaiterLocks(LoanRequest request, Map<Permit, Answer> answers) {
+    this.request = request;
     this.answers = answers;
   }
 
-  /** The database is asked once about each holder, for all the pleas. */
-  public static List<WaiterLocks> of(List<LoanRequest> pleas) {
+  /** The database is asked once about each holder, for all the requests. */
+  public static List<WaiterLocks> of(List<LoanRequest> requests) {
     Map<Permit, Answer> answers = new HashMap<>();
-    return pleas.stream().<WaiterLocks>map(plea -> new RemoteWaiterLocks(plea, answers)).toList();
+    return requests.stream()
+        .<WaiterLocks>map(request -> new RemoteWaiterLocks(request, answers))
+        .toList();
   }
 
   @Override
   public boolean holdsSlot() {
-    return plea.holdsSlot();
+    return request.holdsSlot();
   }
 
   @Override
   public boolean mayHoldLock() {
-    return plea.mayHoldLock();
+    return request.mayHoldLock();
   }
 
   @Override
   public List<Locker> lockers() {
-    return plea.lockers();
+    return request.lockers();
   }
 
   @Override
@@ -54,19 +56,20 @@ public final class RemoteWaiterLocks implements WaiterLocks {
 
   @Override
   public boolean conflictsWith(Permit holder) {
-    Execution run = BlockerLookup.runOf(holder);
-    PhysicalConnection backend = run.session().backend();
-    return backend != null
-        && lockersBeside(backend)
+    Execution execution = BlockerLookup.executionOf(holder);
+    PhysicalConnection physical = execution.session().physical();
+    return physical != null
+        && lockersBeside(physical)
             .anyMatch(
                 locker ->
-                    run.plans().stream()
+                    execution.plans().stream()
                         .anyMatch(
                             plan ->
                                 !Collections.disjoint(locker.tables(), plan.effects().locked())));
   }
 
   private Stream<Locker> lockersBeside(PhysicalConnection holder) {
-    return plea.lockers().stream().filter(locker -> locker.server().equals(holder.report.server()));
+    return request.lockers().stream()
+        .filter(locker -> locker.server().equals(holder.report().server()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.admission.QueueClient;
+import dev.jdbcgovernor.internal.admission.Refusal;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.plan.Plan;
@@ -14,114 +15,111 @@ import dev.jdbcgovernor.internal.sql.Control;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
-import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A connection as the application holds it: from open, or from the pool's loan, until close. */
-public final class Session extends QueueClient {
+/**
+ * A connection as the application holds it: from its opening, or from {@code getConnection()} of a
+ * wrapped pool, until it is closed.
+ */
+public final class Session implements QueueClient {
+  private final DataSourceContext dataSource;
+  private final SessionPool pool;
 
-  /** A pool that sits above the URL prefix, or below the wrapper. */
-  public interface Pool {
-    @Nullable PoolUsage share();
+  /** Null while the connection is given back, and once the session has ended. */
+  private volatile @Nullable PhysicalConnection physical;
 
-    /** Whether a session ends when the application returns its connection. */
-    default boolean seesReturns() {
-      return false;
-    }
-
-    /** Whether the pool itself runs the present statement, to test or set up a connection. */
-    default boolean isCaller() {
-      return false;
-    }
-  }
-
-  private DataSourceContext dataSource;
-  private Pool pool;
-
-  // Null before the real connection is borrowed, and after it has gone back.
-  private volatile @Nullable PhysicalConnection backend;
   private @Nullable Connection connection;
 
-  /** What the context is expected to be while there is no backend. */
-  private SessionContext expected;
+  /** The latest context, and the planner for it. */
+  private SessionContext context;
 
-  private @Nullable SessionContext plannedFor;
   private @Nullable Planner planner;
 
-  /** Those that wait, or keep a slot between calls. Made on demand, and guarded by this. */
-  private volatile @Nullable Set<SlotKeeper> pending;
+  /** Its executions that wait, or have an open cursor. Most sessions never have one. */
+  private volatile @Nullable Set<Execution> pending;
 
   private volatile boolean closed;
-  boolean refusedForPool;
+  private volatile boolean aborted;
+  private boolean refusedForPool;
 
   /** Whether a pool undoes setSchema and setCatalog depends on its configuration. */
-  private boolean poolMayResetSettings;
+  private boolean contextMayChangeOnReturn;
 
-  public Session(DataSourceContext dataSource, Pool pool, SessionContext expected) {
-    super(pool.share());
+  public Session(DataSourceContext dataSource, SessionPool pool) {
     this.dataSource = dataSource;
     this.pool = pool;
-    this.expected = expected;
+    this.context = dataSource.report().context();
   }
 
-  public void attach(Connection real, PhysicalConnection state, boolean autoCommit) {
-    state.thread = Thread.currentThread();
-    state.lentBy = pool.seesReturns() ? pool() : null;
-    state.transaction.setAutoCommit(autoCommit, dataSource.databaseUser());
+  /** Gives it its real connection. */
+  public void attach(Connection real, PhysicalConnection state) {
+    state.setUser(Thread.currentThread(), pool.seesReturns() ? pool.usage() : null);
+    try {
+      state.transaction().setAutoCommit(real.getAutoCommit(), dataSource.databaseUser());
+    } catch (SQLException broken) {
+      // The application learns of it from its own first call, as it would without us.
+    }
     connection = real;
-    backend = state;
+    physical = state;
   }
 
-  /**
-   * Lets go of the real connection, whose transaction the pool or the server rolls back.
-   *
-   * @return whether it is left with other settings than it began with
-   */
-  public boolean detach() {
-    PhysicalConnection state = backend;
+  /** Lets go of the real connection, whose transaction the pool or the server rolls back. */
+  public void detach() {
+    PhysicalConnection state = physical;
     if (state == null) {
-      return false;
+      return;
     }
-    backend = null;
-    state.transaction.writes.finish();
-    if (state.transaction.endsOnReturnToPool()) {
-      state.transaction.end(false, dataSource.databaseUser());
+    physical = null;
+    Transaction transaction = state.transaction();
+    transaction.writes.finish();
+    if (transaction.endsOnReturnToPool()) {
+      transaction.end(false, dataSource.databaseUser());
     }
-    if (poolMayResetSettings) {
-      state.transaction.context.distrust();
+    if (contextMayChangeOnReturn) {
+      transaction.context.distrust();
     }
-    state.thread = null;
-    state.lentBy = null;
-    return state.transaction.context.hasDiverged();
+    state.setUser(null, null);
   }
 
-  /** Ends every wait and frees every resting slot. One that is at work frees its own. */
+  /** Ends every wait and every open cursor. A call that is in the driver ends by itself. */
   public void close() {
     closed = true;
-    if (pending != null) {
-      pendingNow().forEach(SlotKeeper::abandon);
-    }
+    forEachPending(Execution::abandon);
+  }
+
+  public void abort() {
+    aborted = true;
+    close();
   }
 
   /** Returns whether some statement had not reached the driver. */
   public boolean cancelWaits() {
-    boolean any = false;
-    for (SlotKeeper execution : pendingNow()) {
-      any |= execution.cancel();
-    }
-    return any;
+    Set<Execution> executions = pending;
+    return executions != null
+        && executions.stream().filter(Execution::cancelIfNotInDriver).count() > 0;
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  public boolean isInAutoCommit() {
+    PhysicalConnection state = physical;
+    return state == null || state.transaction().isInAutoCommit();
   }
 
   public boolean wasRefusedForPool() {
@@ -130,17 +128,21 @@ public final class Session extends QueueClient {
 
   /** Whether it has settings, temporary tables or locks that a new session would lack. */
   public boolean hasOwnState() {
-    PhysicalConnection state = backend;
-    return (state != null && state.transaction.hasOwnState())
+    PhysicalConnection state = physical;
+    return (state != null && state.transaction().hasOwnState())
         || !planner().context().temporaryTables().isEmpty();
-  }
-
-  public boolean isClosed() {
-    return closed;
   }
 
   public DataSourceContext dataSource() {
     return dataSource;
+  }
+
+  public @Nullable PhysicalConnection physical() {
+    return physical;
+  }
+
+  public SessionStatistics statistics() {
+    return new SessionStatistics(this);
   }
 
   public SqlFacts factsOf(@Nullable String sql) {
@@ -149,35 +151,45 @@ public final class Session extends QueueClient {
 
   @SuppressWarnings("ReferenceEquality") // A context stays the same object until it changes.
   public Planner planner() {
-    PhysicalConnection state = backend;
-    SessionContext context = state == null ? expected : contextOf(state);
+    PhysicalConnection state = physical;
+    SessionContext current = state == null ? context : contextOf(state);
     if (Migrations.runOnThisThread()) {
-      return dataSource.plannerWithoutRules(context);
+      return dataSource.plannerWithoutRules(current);
     }
-    Planner current = planner;
-    if (context != plannedFor || current == null) {
-      current = dataSource.planner(context);
-      planner = current;
-      plannedFor = context;
+    Planner known = planner;
+    if (current != context || known == null) {
+      known = dataSource.planner(current);
+      planner = known;
+      context = current;
     }
-    return current;
+    return known;
   }
 
+  /**
+   * Has the server asked for the context again, because it may have changed without our seeing it.
+   */
+  public void distrustContext() {
+    onTransaction(transaction -> transaction.context.distrust());
+  }
+
+  /** The context as the server has it, where the server can be asked unnoticed. */
+  public SessionContext verifiedContext() {
+    distrustContext();
+    return planner().context();
+  }
+
+  // What the application does through JDBC follows.
+
   public void autoCommitSet(boolean on) {
-    PhysicalConnection state = backend;
-    if (state != null) {
-      if (state.transaction.setAutoCommit(on, dataSource.databaseUser())) {
-        endStreams();
-      }
+    PhysicalConnection state = physical;
+    if (state != null && state.transaction().setAutoCommit(on, dataSource.databaseUser())) {
+      endCursors();
     }
   }
 
   public void transactionEnded(boolean committed) {
-    PhysicalConnection state = backend;
-    if (state != null) {
-      state.transaction.end(committed, dataSource.databaseUser());
-      endStreams();
-    }
+    onTransaction(transaction -> transaction.end(committed, dataSource.databaseUser()));
+    endCursors();
   }
 
   public void savepointSet(Savepoint savepoint) {
@@ -192,7 +204,11 @@ public final class Session extends QueueClient {
     onTransaction(transaction -> transaction.rollBackTo(savepoint));
   }
 
-  /** Notes a setting made through JDBC; null for one that this database ignores. */
+  public void networkTimeoutSet(@Nullable Executor executor) {
+    pool.networkTimeoutSet(executor);
+  }
+
+  /** Notes a setting. It is null where this database ignores the call. */
   public void assigned(Control.@Nullable Setting setting, @Nullable String value) {
     if (setting == null) {
       return;
@@ -200,37 +216,62 @@ public final class Session extends QueueClient {
     Control.Assign assign =
         new Control.Assign(
             setting, value == null ? null : List.of(new Identifier(value, true)), false);
-    PhysicalConnection state = backend;
+    boolean undoable =
+        setting == Control.Setting.SEARCH_PATH && dataSource.vendor().isFullyTransactional();
+    onTransaction(transaction -> transaction.assign(assign, undoable));
+    contextMayChangeOnReturn |= setting != Control.Setting.APPLICATION_NAME;
+  }
+
+  /** Notes a statement that succeeded, and the rows that it changed. */
+  public void ran(Plan plan, long rows) {
+    PhysicalConnection state = physical;
     if (state == null) {
-      expected = expected.after(assign, expected);
-    } else {
-      boolean undoable =
-          setting == Control.Setting.SEARCH_PATH && dataSource.vendor().isFullyTransactional();
-      state.transaction.assign(assign, undoable);
-      poolMayResetSettings |= setting != Control.Setting.APPLICATION_NAME;
+      return;
     }
+    state.usedByCurrentThread();
+    if (plan.effects().onlyReads()) {
+      state.transaction().read(plan.effects().queries());
+    } else if (state.transaction().ran(plan, rows, dataSource.databaseUser())) {
+      endCursors();
+    }
+  }
+
+  public void failed(Plan plan, SQLException error) {
+    onTransaction(transaction -> transaction.failed(plan, error, dataSource.databaseUser()));
+  }
+
+  // What a queue needs follows.
+
+  @Override
+  public @Nullable PoolUsage pool() {
+    return pool.usage();
   }
 
   @Override
   public boolean inTransaction() {
-    PhysicalConnection state = backend;
-    return state != null && state.transaction.isOpen();
+    PhysicalConnection state = physical;
+    return state != null && state.transaction().isOpen();
   }
 
   @Override
   public boolean holdsConnection() {
-    return backend != null;
+    return physical != null;
+  }
+
+  @Override
+  public boolean canGiveBackConnection() {
+    return pool.canGiveBack();
+  }
+
+  @Override
+  public boolean giveBackConnection() {
+    return pool.giveBack();
   }
 
   @Override
   public boolean threadIsWaiting() {
-    PhysicalConnection state = backend;
-    return state != null && state.waitingIn != null;
-  }
-
-  @Override
-  protected void listHolders() {
-    ActiveExecutions.listHolders();
+    PhysicalConnection state = physical;
+    return state != null && state.waitingIn() != null;
   }
 
   @Override
@@ -238,14 +279,78 @@ public final class Session extends QueueClient {
     return new LocalWaiterLocks(this, queue);
   }
 
-  /** The context as the server has it, where the server can be asked unnoticed. */
-  public SessionContext verifiedContext() {
-    onTransaction(transaction -> transaction.context.distrust());
-    return planner().context();
+  // What an execution needs follows.
+
+  /** Replaces a connection that was given back, and says whether there was one to replace. */
+  public boolean borrowAgain() throws SQLException {
+    return pool.borrowAgain();
   }
 
-  public SessionStatistics statistics() {
-    return new SessionStatistics(this);
+  /** After a failure the connection must be usable too, but the failure is what the caller gets. */
+  public void borrowAgainAfter(Throwable failure) {
+    try {
+      pool.borrowAgain();
+    } catch (SQLException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  void pinConnection() throws SQLException {
+    pool.pin();
+  }
+
+  /** Makes the driver's call, and follows what a failure does to the transaction. */
+  <T extends @Nullable Object> T execute(Execution execution, SqlSupplier<T> call)
+      throws SQLException {
+    Plan plan = execution.plan();
+    TableUsage writing = plan.effects().changesRows() ? plan.usage() : null;
+    if (writing != null) {
+      statistics().writing(writing);
+    }
+    try {
+      return call.get();
+    } catch (SQLException e) {
+      execution.plans().forEach(each -> failed(each, e));
+      throw e;
+    } finally {
+      if (writing != null) {
+        statistics().writing(null);
+      }
+    }
+  }
+
+  void ran(Execution execution, @Nullable Object result) {
+    Plan plan = execution.plan();
+    List<SqlFacts> batch = execution.batch();
+    ExecutionTarget target = execution.target();
+    if (batch == null || batch.size() == 1) {
+      boolean counts = plan.effects().changesRows() && plan.usage() != null;
+      ran(plan, counts ? target.rowsChanged(result, -1) : 0);
+    } else {
+      ranBatch(batch, entry -> target.rowsChanged(result, entry));
+    }
+  }
+
+  void refused(Refusal.Reason reason) {
+    refusedForPool |= reason == Refusal.Reason.POOL_TIED_UP;
+  }
+
+  synchronized void track(Execution execution) {
+    Set<Execution> executions = pending == null ? ConcurrentHashMap.newKeySet(2) : pending;
+    executions.add(execution);
+    pending = executions;
+  }
+
+  void untrack(Execution execution) {
+    requireNonNull(pending).remove(execution);
+  }
+
+  boolean isAborted() {
+    return aborted;
+  }
+
+  boolean isPoolsOwnStatement() {
+    return pool.isCaller();
   }
 
   /** It must have one. */
@@ -253,41 +358,18 @@ public final class Session extends QueueClient {
     return requireNonNull(connection);
   }
 
-  @Nullable PhysicalConnection backend() {
-    return backend;
-  }
-
   /** The real connection, if a query of ours on it would go unnoticed just now. */
   @Nullable Connection connectionIfUnnoticed() {
-    PhysicalConnection state = backend;
-    return state != null && state.transaction.allowsQuery() ? connection : null;
-  }
-
-  boolean isPoolsOwnStatement() {
-    return pool.isCaller();
-  }
-
-  /** Notes a statement that succeeded, and the rows that it changed. */
-  public void ran(Plan plan, long rows) {
-    PhysicalConnection state = backend;
-    if (state == null) {
-      return;
-    }
-    if (state.thread != Thread.currentThread()) {
-      state.thread = Thread.currentThread();
-    }
-    if (plan.effects().onlyReads()) {
-      state.transaction.read(plan.effects().queries());
-    } else if (state.transaction.ran(plan, rows, dataSource.databaseUser())) {
-      endStreams();
-    }
+    PhysicalConnection state = physical;
+    return state != null && state.transaction().allowsQuery() ? connection : null;
   }
 
   /** Plain entries of one shape are summed, so that a batch counts as one change. */
-  void ranBatch(List<SqlFacts> batch, IntToLongFunction rowsOfEntry) {
+  private void ranBatch(List<SqlFacts> batch, IntToLongFunction rowsOfEntry) {
     Map<Plan, Long> sums = new LinkedHashMap<>();
+    long now = System.nanoTime();
     for (int i = 0; i < batch.size(); i++) {
-      Plan plan = planner().plan(batch.get(i));
+      Plan plan = planner().plan(batch.get(i), now);
       TableUsage usage = plan.usage();
       if (usage != null) {
         usage.executing();
@@ -303,58 +385,39 @@ public final class Session extends QueueClient {
     }
   }
 
-  public void failed(Plan plan, SQLException error) {
-    onTransaction(transaction -> transaction.failed(plan, error, dataSource.databaseUser()));
+  private void endCursors() {
+    forEachPending(
+        execution -> {
+          OpenCursor cursor = execution.cursor();
+          if (cursor != null) {
+            cursor.transactionEnded();
+          }
+        });
   }
 
-  synchronized void track(SlotKeeper execution) {
-    Set<SlotKeeper> executions = pending;
-    if (executions == null) {
-      executions = new HashSet<>();
-      pending = executions;
-    }
-    executions.add(execution);
-  }
-
-  synchronized void untrack(SlotKeeper execution) {
-    Set<SlotKeeper> executions = pending;
+  private void forEachPending(Consumer<Execution> action) {
+    Set<Execution> executions = pending;
     if (executions != null) {
-      executions.remove(execution);
+      executions.forEach(action);
     }
-  }
-
-  private List<SlotKeeper> pendingNow() {
-    Set<SlotKeeper> executions = pending;
-    if (executions == null) {
-      return List.of();
-    }
-    synchronized (this) {
-      return List.copyOf(executions);
-    }
-  }
-
-  private void endStreams() {
-    pendingNow().forEach(SlotKeeper::transactionEnded);
   }
 
   private void onTransaction(Consumer<Transaction> action) {
-    PhysicalConnection state = backend;
+    PhysicalConnection state = physical;
     if (state != null) {
-      action.accept(state.transaction);
+      action.accept(state.transaction());
     }
   }
 
-  private SessionContext contextOf(PhysicalConnection state) {
-    Transaction transaction = state.transaction;
+  private static SessionContext contextOf(PhysicalConnection state) {
+    Transaction transaction = state.transaction();
     if (transaction.context.isDistrusted()
         && (!transaction.isOpen()
             || transaction.allowsQuery()
-            || !dataSource.vendor().isFullyTransactional())
-        && state.restingSlots.get() == 0) {
-      Vendor vendor = dataSource.vendor();
+            || !state.vendor().isFullyTransactional())
+        && !state.hasOpenCursor()) {
       try {
-        transaction.correct(
-            vendor.quietly(requireNonNull(connection), vendor::readSession).context());
+        transaction.correct(state.readContext());
       } catch (SQLException e) {
         transaction.correct(transaction.context.current());
         Log.write(Level.DEBUG, "Could not read a session's settings again: " + Log.codeOf(e));

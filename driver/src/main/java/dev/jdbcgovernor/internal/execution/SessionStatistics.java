@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.execution;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.DatabaseUser;
@@ -21,29 +21,29 @@ import org.jspecify.annotations.Nullable;
  */
 public record SessionStatistics(Session session) {
   public Transaction.RowCounter rowCounter(Plan plan) {
-    PhysicalConnection state = session.backend();
+    PhysicalConnection state = session.physical();
     TableUsage usage = plan.usage();
     return state == null || usage == null
         ? (part, rows) -> {}
-        : state.transaction.rowCounter(usage);
+        : state.transaction().rowCounter(usage);
   }
 
   /** Notes that a statement is writing, or with null that it has stopped. */
   public void writing(@Nullable TableUsage usage) {
-    PhysicalConnection state = session.backend();
+    PhysicalConnection state = session.physical();
     if (state != null && usage != null) {
-      state.transaction.writes.begin(usage);
+      state.transaction().writes.begin(usage);
     } else if (state != null) {
-      state.transaction.writes.finish();
+      state.transaction().writes.finish();
     }
   }
 
   /** Analyzes a table's recorded columns. The session must have its connection. */
   public AnalyzeRun analyzeNow(SqlFacts facts, TableName table, Duration limit)
       throws SQLException {
-    Transaction transaction = requireNonNull(session.backend()).transaction;
-    Analyzer.Site site = transaction.siteOn(session.connection());
-    if (site == null) {
+    Transaction transaction = requireNonNull(session.physical()).transaction();
+    Analyzer.Target target = transaction.analyzeTargetOn(session.connection());
+    if (target == null) {
       throw new SQLException("The transaction has failed, and must be rolled back", "25P02");
     }
     SessionContext context = session.planner().context();
@@ -56,17 +56,17 @@ public record SessionStatistics(Session session) {
             context,
             session.dataSource().warehouse().ruleset().rules().statistics(),
             transaction.writes,
-            site.within(limit.toMillis()));
+            target.within(limit.toMillis()));
   }
 
   List<AnalyzeRun> analyzeFor(TableUsage usage, long waitMs) {
-    PhysicalConnection state = session.backend();
+    PhysicalConnection state = session.physical();
     return state == null
         ? List.of()
-        : Statistics.prepareFor(
+        : StatisticsService.prepareFor(
             usage,
-            state.transaction.writes,
-            state.transaction.siteOn(session.connection()),
+            state.transaction().writes,
+            state.transaction().analyzeTargetOn(session.connection()),
             waitMs);
   }
 }

@@ -57,11 +57,23 @@ public final class Transaction {
   private final List<Mark> savepoints = new ArrayList<>();
 
   /** A slot holder that this transaction was seen to block. */
-  public @Nullable Permit victim;
+  private @Nullable Permit blockedHolder;
 
   public Transaction(Vendor vendor, SessionContext initial) {
     this.vendor = vendor;
     this.context = new ContextTracker(initial);
+  }
+
+  @Nullable Permit blockedHolder() {
+    return blockedHolder;
+  }
+
+  void setBlockedHolder(Permit holder) {
+    blockedHolder = holder;
+  }
+
+  boolean isInAutoCommit() {
+    return autoCommit;
   }
 
   public boolean isOpen() {
@@ -98,8 +110,8 @@ public final class Transaction {
   /**
    * The application's connection as a place for SQL of ours; null in a transaction that has failed.
    */
-  public Analyzer.@Nullable Site siteOn(Connection connection) {
-    return failed ? null : new Analyzer.Site(connection, true, open || !autoCommit, 0);
+  public Analyzer.@Nullable Target analyzeTargetOn(Connection connection) {
+    return failed ? null : new Analyzer.Target(connection, true, open || !autoCommit, 0);
   }
 
   /** Rows that are reported late count unless something has been rolled back since. */
@@ -221,7 +233,7 @@ public final class Transaction {
 
   public synchronized void rollBackTo(Object savepoint) {
     failed = false;
-    victim = null;
+    blockedHolder = null;
     rollbacks++;
     int index = indexOf(savepoint);
     if (index >= 0) {
@@ -249,7 +261,7 @@ public final class Transaction {
     queried = false;
     failed = false;
     changedCatalog = false;
-    victim = null;
+    blockedHolder = null;
   }
 
   private boolean follow(StatementFacts statement, Plan plan, DatabaseUser databaseUser) {
@@ -271,7 +283,7 @@ public final class Transaction {
     if (statement.takesSessionLock()) {
       locks.takenForSession(plan.effects());
     } else if (statement.releasesLock()) {
-      victim = null;
+      blockedHolder = null;
       if (control == null) {
         locks.releasedOne();
       }

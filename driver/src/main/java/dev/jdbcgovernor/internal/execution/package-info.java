@@ -1,14 +1,15 @@
 /**
- * The way a statement goes. Start at {@link dev.jdbcgovernor.internal.execution.StatementExecutor}.
+ * The way that a statement goes. Start at {@link dev.jdbcgovernor.internal.execution.Execution}.
  *
  * <ul>
  *   <li>A {@code Session} is a connection as the application holds it. A {@code PhysicalConnection}
- *       is the real one, which in a pool serves many sessions.
- *   <li>An {@code StatementExecutor} belongs to a JDBC statement, and makes a {@code Execution}
- *       each time that it executes. {@code ActiveExecutions} finds those that are under way, and a
- *       {@code QueueScope} holds a slot for many.
- *   <li>A waiter's {@code LocalWaiterLocks}, or in another JVM its {@code RemoteWaiterLocks}, find
- *       out by an {@code BlockerLookup} whether it blocks a slot's holder.
+ *       is what we know of the driver's connection, which in a pool serves many sessions. Its
+ *       {@code Transaction} follows what passes through it.
+ *   <li>{@code ActiveExecutions} has the executions that are under way, so that they can be shown,
+ *       cancelled and timed out.
+ *   <li>A {@code QueueScope} holds one slot for many executions.
+ *   <li>{@code LocalWaiterLocks} and {@code RemoteWaiterLocks} find out, by a {@code
+ *       BlockerLookup}, whether a waiter blocks the holder of a slot.
  * </ul>
  */
 @NullMarked

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
@@ -26,9 +25,8 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   CallableStatement callable;
 
   ForwardingCallableStatement(
-      GovernedConnection connection, CallableStatement callable, SqlFacts facts)
-      throws SQLException {
-    super(connection, callable, facts);
+      GovernedConnection connection, CallableStatement callable, String sql, SqlFacts facts) {
+    super(connection, callable, sql, facts);
     this.callable = callable;
   }
 
@@ -131,11 +129,6 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   @Override
   public Clob getClob(int parameterIndex) throws SQLException {
     return callable.getClob(parameterIndex);
-  }
-
-  @Override
-  public Array getArray(int parameterIndex) throws SQLException {
-    return callable.getArray(parameterIndex);
   }
 
   @Override
@@ -386,11 +379,6 @@ abstract class ForwardingCallableStatement extends GovernedPreparedStatement
   @Override
   public Clob getClob(String parameterName) throws SQLException {
     return callable.getClob(parameterName);
-  }
-
-  @Override
-  public Array getArray(String parameterName) throws SQLException {
-    return callable.getArray(parameterName);
   }
 
   @Override

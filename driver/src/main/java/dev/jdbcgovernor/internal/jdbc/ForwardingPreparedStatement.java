@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
+import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
@@ -14,6 +15,7 @@ import java.sql.Ref;
 import java.sql.ResultSetMetaData;
 import java.sql.RowId;
 import java.sql.SQLException;
+import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -23,8 +25,7 @@ import java.util.Calendar;
 abstract class ForwardingPreparedStatement extends GovernedStatement implements PreparedStatement {
   PreparedStatement prepared;
 
-  ForwardingPreparedStatement(GovernedConnection connection, PreparedStatement prepared)
-      throws SQLException {
+  ForwardingPreparedStatement(GovernedConnection connection, PreparedStatement prepared) {
     super(connection, prepared);
     this.prepared = prepared;
   }
@@ -267,5 +268,37 @@ abstract class ForwardingPreparedStatement extends GovernedStatement implements 
   @Override
   public void setNClob(int parameterIndex, Reader reader) throws SQLException {
     prepared.setNClob(parameterIndex, reader);
+  }
+
+  @Override
+  public void setArray(int parameterIndex, Array x) throws SQLException {
+    prepared.setArray(parameterIndex, x);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x) throws SQLException {
+    prepared.setObject(parameterIndex, x);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, int targetSqlType) throws SQLException {
+    prepared.setObject(parameterIndex, x, targetSqlType);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, int targetSqlType, int scaleOrLength)
+      throws SQLException {
+    prepared.setObject(parameterIndex, x, targetSqlType, scaleOrLength);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, SQLType targetSqlType) throws SQLException {
+    prepared.setObject(parameterIndex, x, targetSqlType);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, SQLType targetSqlType, int scaleOrLength)
+      throws SQLException {
+    prepared.setObject(parameterIndex, x, targetSqlType, scaleOrLength);
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Forwards every method that its governed subclass does not change, default ones included. */
 abstract class ForwardingResultSet implements ResultSet {
-  ResultSet rows;
+  final ResultSet rows;
 
   ForwardingResultSet(ResultSet rows) {
     this.rows = rows;
@@ -572,11 +572,6 @@ abstract class ForwardingResultSet implements ResultSet {
   }
 
   @Override
-  public Array getArray(int columnIndex) throws SQLException {
-    return rows.getArray(columnIndex);
-  }
-
-  @Override
   public Ref getRef(String columnLabel) throws SQLException {
     return rows.getRef(columnLabel);
   }
@@ -589,11 +584,6 @@ abstract class ForwardingResultSet implements ResultSet {
   @Override
   public Clob getClob(String columnLabel) throws SQLException {
     return rows.getClob(columnLabel);
-  }
-
-  @Override
-  public Array getArray(String columnLabel) throws SQLException {
-    return rows.getArray(columnLabel);
   }
 
   @Override
@@ -933,5 +923,15 @@ abstract class ForwardingResultSet implements ResultSet {
   public void updateObject(String columnLabel, Object x, SQLType targetSqlType)
       throws SQLException {
     rows.updateObject(columnLabel, x, targetSqlType);
+  }
+
+  @Override
+  public void updateArray(int columnIndex, Array x) throws SQLException {
+    rows.updateArray(columnIndex, x);
+  }
+
+  @Override
+  public void updateArray(String columnLabel, Array x) throws SQLException {
+    rows.updateArray(columnLabel, x);
   }
 }

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.sql.SqlFacts;
+import java.sql.Array;
 import java.sql.CallableStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -11,41 +12,50 @@ import org.jspecify.annotations.Nullable;
 public class GovernedCallableStatement extends ForwardingCallableStatement {
 
   GovernedCallableStatement(
-      GovernedConnection connection, CallableStatement callable, SqlFacts facts)
-      throws SQLException {
-    super(connection, callable, facts);
+      GovernedConnection connection, CallableStatement callable, String sql, SqlFacts facts) {
+    super(connection, callable, sql, facts);
+  }
+
+  @Override
+  public @Nullable Array getArray(int parameterIndex) throws SQLException {
+    return connection.govern(callable.getArray(parameterIndex), Array.class);
+  }
+
+  @Override
+  public @Nullable Array getArray(String parameterName) throws SQLException {
+    return connection.govern(callable.getArray(parameterName), Array.class);
   }
 
   @Override
   public @Nullable Object getObject(int parameterIndex) throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterIndex));
+    return connection.govern(callable.getObject(parameterIndex));
   }
 
   @Override
   public @Nullable Object getObject(int parameterIndex, Map<String, Class<?>> map)
       throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterIndex, map));
+    return connection.govern(callable.getObject(parameterIndex, map));
   }
 
   @Override
   public @Nullable Object getObject(String parameterName) throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterName));
+    return connection.govern(callable.getObject(parameterName));
   }
 
   @Override
   public @Nullable Object getObject(String parameterName, Map<String, Class<?>> map)
       throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterName, map));
+    return connection.govern(callable.getObject(parameterName, map));
   }
 
   @Override
   public <T> @Nullable T getObject(int parameterIndex, Class<T> type) throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterIndex, type), type);
+    return connection.govern(callable.getObject(parameterIndex, type), type);
   }
 
   @Override
   public <T> @Nullable T getObject(String parameterName, Class<T> type) throws SQLException {
-    return connection.governIfCursor(callable.getObject(parameterName, type), type);
+    return connection.govern(callable.getObject(parameterName, type), type);
   }
 
   @Override

@@ -2,22 +2,34 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.execution.Migrations;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Wrapper;
 import org.jspecify.annotations.Nullable;
 
-/** Database metadata that leads back to the governed connection. It is not hot, so a proxy does. */
+/**
+ * Database metadata that leads back to the governed connection. It is not hot, so a proxy will do.
+ */
 final class GovernedMetaData {
   private final GovernedConnection connection;
-  private final DatabaseMetaData inner;
-  private final DatabaseMetaData proxy;
+  private final DatabaseMetaData first;
+  private final SqlSupplier<DatabaseMetaData> current;
+  private final DatabaseMetaData proxy =
+      Reflection.forwardingProxy(DatabaseMetaData.class, this::handle);
 
-  GovernedMetaData(GovernedConnection connection, DatabaseMetaData inner) {
+  /**
+   * @param current the metadata of the real connection, which a wait may exchange
+   */
+  GovernedMetaData(
+      GovernedConnection connection,
+      DatabaseMetaData first,
+      SqlSupplier<DatabaseMetaData> current) {
     this.connection = connection;
-    this.inner = inner;
-    this.proxy = Reflection.proxy(DatabaseMetaData.class, this::handle);
+    this.first = first;
+    this.current = current;
   }
 
   DatabaseMetaData proxy() {
@@ -25,20 +37,27 @@ final class GovernedMetaData {
   }
 
   boolean wraps(DatabaseMetaData metaData) {
-    return inner == metaData;
+    return first == metaData;
   }
 
   private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
-    if (method.getName().equals("getConnection")) {
+    String name = method.getName();
+    if (name.equals("getConnection")) {
       return connection;
     }
-    if (method.getName().equals("getDatabaseProductName")) {
+    if (name.equals("toString")) {
+      return first.toString();
+    }
+    if (name.equals("getDatabaseProductName")) {
       Migrations.databaseProductAsked();
     }
     if (method.getDeclaringClass() == Wrapper.class
         && Wrappers.isInstance((Class<?>) arguments[0], proxy)) {
-      return method.getName().equals("unwrap") ? proxy : true;
+      return name.equals("unwrap") ? proxy : true;
     }
-    return connection.governIfCursor(Reflection.invoke(inner, method, arguments));
+    if (method.getReturnType() == ResultSet.class || name.equals("unwrap")) {
+      connection.pinned();
+    }
+    return connection.govern(Reflection.invoke(current.get(), method, arguments));
   }
 }

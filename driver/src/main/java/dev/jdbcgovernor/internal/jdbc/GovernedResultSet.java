@@ -1,10 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.jdbcgovernor.internal.admission.Permit;
-import dev.jdbcgovernor.internal.execution.Execution;
-import dev.jdbcgovernor.internal.replay.StandIn;
+import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -15,36 +11,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads back to the governed statement, and frees a streaming cursor's slot when it ends. */
 public class GovernedResultSet extends ForwardingResultSet {
-  private GovernedConnection connection;
+  private final GovernedConnection connection;
   private @Nullable GovernedStatement statement;
 
   /** Null unless the database works as the rows are read. */
-  @Nullable Permit ticket;
+  @Nullable OpenCursor cursor;
 
   GovernedResultSet(
       GovernedConnection connection,
       @Nullable GovernedStatement statement,
       ResultSet rows,
-      @Nullable Permit ticket) {
+      @Nullable OpenCursor cursor) {
     super(rows);
     this.connection = connection;
     this.statement = statement;
-    this.ticket = ticket;
+    this.cursor = cursor;
   }
 
   @Override
   public boolean next() throws SQLException {
-    return ticket == null ? rows.next() : move(ticket, ResultSet::next, true);
+    return cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
   }
 
   @Override
   public boolean absolute(int row) throws SQLException {
-    return ticket == null ? rows.absolute(row) : move(ticket, r -> r.absolute(row), row > 0);
+    return cursor == null ? rows.absolute(row) : move(cursor, r -> r.absolute(row), row > 0);
   }
 
   @Override
   public boolean relative(int count) throws SQLException {
-    return ticket == null ? rows.relative(count) : move(ticket, r -> r.relative(count), count > 0);
+    return cursor == null ? rows.relative(count) : move(cursor, r -> r.relative(count), count > 0);
   }
 
   @Override
@@ -66,8 +62,8 @@ public class GovernedResultSet extends ForwardingResultSet {
       rows.close();
     } finally {
       endCursor();
-      if (statement != null && statement.detour != null && statement.rows == this) {
-        statement.detour.rowsClosed();
+      if (statement != null && statement.offloadable != null && statement.rows == this) {
+        statement.offloadable.rowsClosed();
       }
     }
   }
@@ -82,45 +78,45 @@ public class GovernedResultSet extends ForwardingResultSet {
   }
 
   @Override
+  public @Nullable Array getArray(int columnIndex) throws SQLException {
+    return connection.govern(rows.getArray(columnIndex), Array.class);
+  }
+
+  @Override
+  public @Nullable Array getArray(String columnLabel) throws SQLException {
+    return connection.govern(rows.getArray(columnLabel), Array.class);
+  }
+
+  @Override
   public @Nullable Object getObject(int columnIndex) throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnIndex));
+    return connection.govern(rows.getObject(columnIndex));
   }
 
   @Override
   public @Nullable Object getObject(int columnIndex, Map<String, Class<?>> map)
       throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnIndex, map));
+    return connection.govern(rows.getObject(columnIndex, map));
   }
 
   @Override
   public @Nullable Object getObject(String columnLabel) throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnLabel));
+    return connection.govern(rows.getObject(columnLabel));
   }
 
   @Override
   public @Nullable Object getObject(String columnLabel, Map<String, Class<?>> map)
       throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnLabel, map));
+    return connection.govern(rows.getObject(columnLabel, map));
   }
 
   @Override
   public <T> @Nullable T getObject(int columnIndex, Class<T> type) throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnIndex, type), type);
+    return connection.govern(rows.getObject(columnIndex, type), type);
   }
 
   @Override
   public <T> @Nullable T getObject(String columnLabel, Class<T> type) throws SQLException {
-    return connection.governIfCursor(rows.getObject(columnLabel, type), type);
-  }
-
-  @Override
-  public void updateArray(int columnIndex, Array x) throws SQLException {
-    rows.updateArray(columnIndex, StandIn.real(x));
-  }
-
-  @Override
-  public void updateArray(String columnLabel, Array x) throws SQLException {
-    rows.updateArray(columnLabel, StandIn.real(x));
+    return connection.govern(rows.getObject(columnLabel, type), type);
   }
 
   @Override
@@ -138,36 +134,21 @@ public class GovernedResultSet extends ForwardingResultSet {
     return rows.toString();
   }
 
-  private boolean move(Permit slot, SqlFunction<ResultSet, Boolean> step, boolean forward)
+  /** After a failure the cursor is kept, so that one which was cancelled keeps failing. */
+  private boolean move(OpenCursor open, SqlFunction<ResultSet, Boolean> step, boolean forward)
       throws SQLException {
-    boolean onRow = false;
-    boolean failed = false;
-    slot.work();
-    try {
-      ((Execution) slot.request()).requireNotStopped();
-      onRow = step.apply(rows);
-      // A cancel that came too late for the fetch has left the slot to this call.
-      ((Execution) slot.request()).requireNotStopped();
-      return onRow;
-    } catch (SQLException e) {
-      // The ticket stays, so that a cursor which was cancelled keeps failing.
-      requireNonNull(statement).execution.cursorEnded(slot, e);
-      failed = true;
-      throw ((Execution) slot.request()).explain(e);
-    } finally {
-      slot.rest();
-      ((Execution) slot.request()).awaitCancel();
-      if (!onRow && forward && !failed) {
-        endCursor();
-      }
+    boolean onRow = open.fetch(() -> step.apply(rows));
+    if (!onRow && forward) {
+      endCursor();
     }
+    return onRow;
   }
 
   private void endCursor() {
-    Permit slot = ticket;
-    if (slot != null && statement != null) {
-      ticket = null;
-      statement.execution.cursorEnded(slot, null);
+    OpenCursor open = cursor;
+    if (open != null) {
+      cursor = null;
+      open.rowsEnded();
     }
   }
 }

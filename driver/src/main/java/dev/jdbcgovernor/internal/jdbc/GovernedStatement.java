@@ -2,11 +2,11 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.admin.OwnCall;
 import dev.jdbcgovernor.internal.admin.OwnStatements;
-import dev.jdbcgovernor.internal.admission.Permit;
-import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.execution.Session;
-import dev.jdbcgovernor.internal.execution.StatementExecutor;
-import dev.jdbcgovernor.internal.replay.Deferred;
+import dev.jdbcgovernor.internal.offload.OffloadableStatement;
+import dev.jdbcgovernor.internal.replay.RecordedStatement;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -19,14 +19,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sends every way of executing through its {@link StatementExecutor}. */
+/** Sends every way of executing through an {@link Execution}. */
 public class GovernedStatement extends ForwardingStatement {
-  GovernedConnection connection;
-  StatementExecutor execution;
+  final GovernedConnection connection;
+  final StatementExecutor executor = new StatementExecutor(this);
   int queryTimeoutSeconds;
-  @Nullable OffloadRoute detour;
 
-  private @Nullable Deferred<? extends Statement> deferred;
+  /** Null unless {@code statement} is a proxy that records its calls. */
+  private @Nullable RecordedStatement<?> recorded;
+
+  @Nullable OffloadableStatement<?> offloadable;
   @Nullable Batch batch;
 
   /** The same result gets the same wrapper, as often as it is asked for. */
@@ -35,10 +37,9 @@ public class GovernedStatement extends ForwardingStatement {
   /** Null while there has been nothing but the driver's own rows and counts. */
   private @Nullable Results results;
 
-  GovernedStatement(GovernedConnection connection, Statement statement) throws SQLException {
+  GovernedStatement(GovernedConnection connection, Statement statement) {
     super(statement);
     this.connection = connection;
-    this.execution = new StatementExecution(this, connection.link.session());
   }
 
   @Override
@@ -110,7 +111,7 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void addBatch(String sql) throws SQLException {
     SqlFacts facts = factsOf(sql);
-    if (sql != null && OwnStatements.claims(session(), facts, sql)) {
+    if (sql != null && OwnStatements.handles(session(), facts, sql)) {
       throw new SQLException(
           "A statement of the governor's own cannot be part of a batch", "HY000");
     }
@@ -131,7 +132,7 @@ public class GovernedStatement extends ForwardingStatement {
   @Override
   public void clearBatch() throws SQLException {
     statement.clearBatch();
-    forgetBatch();
+    batch = null;
   }
 
   @Override
@@ -193,10 +194,8 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public Connection getConnection() throws SQLException {
-    if (deferred == null) {
-      // Some drivers throw once the statement is closed.
-      statement.getConnection();
-    }
+    // Some drivers throw once the statement is closed.
+    statement.getConnection();
     return connection;
   }
 
@@ -231,20 +230,20 @@ public class GovernedStatement extends ForwardingStatement {
     SqlRunnable own = present == null ? null : present.cancelOwn;
     if (own != null) {
       own.run();
-    } else if (!execution.cancel()) {
+    } else if (!executor.cancel()) {
       statement.cancel();
     }
   }
 
   @Override
   public void close() throws SQLException {
-    execution.stopWaiting();
+    executor.cancelWait();
     try {
       discardResults();
       statement.close();
     } finally {
       // Only now, since a driver may read a cursor to its end in order to close it.
-      execution.abandon();
+      executor.abandon();
     }
   }
 
@@ -260,21 +259,16 @@ public class GovernedStatement extends ForwardingStatement {
 
   @Override
   public String toString() {
-    return (detour != null ? detour : statement).toString();
+    return statement.toString();
   }
 
-  /** Notes that {@code statement} only stands in for one that is yet to be made. */
-  final void await(Deferred<? extends Statement> pending) {
-    deferred = pending;
-    pending.whenForced(() -> execution.admitEarly(preparedFacts()));
-  }
-
-  final boolean isDeferred() {
-    return deferred != null;
+  final void recordedBy(RecordedStatement<?> recorder, @Nullable OffloadableStatement<?> route) {
+    recorded = recorder;
+    offloadable = route;
   }
 
   final Session session() {
-    return execution.session();
+    return connection.session();
   }
 
   final Results results() {
@@ -290,15 +284,15 @@ public class GovernedStatement extends ForwardingStatement {
     if (inner == null) {
       return null;
     }
-    Permit ticket = execution.cursorTicket();
+    OpenCursor cursor = executor.cursor();
     if (rows != null && rows.rows == inner) {
       // Some drivers use one result set object for every execution.
-      rows.ticket = ticket;
+      rows.cursor = cursor;
     } else {
       rows =
           results == null
-              ? new GovernedResultSet(connection, this, inner, ticket)
-              : results().govern(inner, ticket);
+              ? new GovernedResultSet(connection, this, inner, cursor)
+              : results().govern(inner, cursor);
     }
     return rows;
   }
@@ -308,32 +302,18 @@ public class GovernedStatement extends ForwardingStatement {
     return factsOf(null);
   }
 
+  /** The text that it was prepared with, whose comments may have tags. */
+  @Nullable String preparedSql() {
+    return null;
+  }
+
   void redirect(Statement real) {
     statement = real;
-  }
-
-  void forgetBatch() {
-    batch = null;
-  }
-
-  <T> T runAsBatch(SqlSupplier<T> call) throws SQLException {
-    if (batch != null) {
-      execution.setText(batch.tagged);
-    }
-    return execution.runBatch(batch == null ? List.of() : batch.entries, call);
   }
 
   /** The values that are bound to a statement of ours. */
   Map<Integer, OwnCall.Parameter> ownParameters() {
     return Map.of();
-  }
-
-  final void makeReal() throws SQLException {
-    Deferred<? extends Statement> pending = deferred;
-    if (pending != null) {
-      redirect(pending.makeOn(connection.link.connect()));
-      deferred = null;
-    }
   }
 
   /**
@@ -342,7 +322,7 @@ public class GovernedStatement extends ForwardingStatement {
   final @Nullable ResultSet query(@Nullable String sql, SqlFacts facts, SqlSupplier<ResultSet> call)
       throws SQLException {
     if (!answers(sql, facts)) {
-      return run(facts, call) == null ? null : results == null ? rows : results().queried();
+      return run(sql, facts, call) == null ? null : results == null ? rows : results().queried();
     }
     if (results().queried() == null) {
       throw new SQLException("The command was carried out, and returns no rows", "02000");
@@ -352,13 +332,13 @@ public class GovernedStatement extends ForwardingStatement {
 
   final boolean hasResults(@Nullable String sql, SqlFacts facts, SqlSupplier<Boolean> call)
       throws SQLException {
-    return answers(sql, facts) ? results().queried() != null : run(facts, call);
+    return answers(sql, facts) ? results().queried() != null : run(sql, facts, call);
   }
 
   final <T> T update(@Nullable String sql, SqlFacts facts, T zero, SqlSupplier<T> call)
       throws SQLException {
     if (!answers(sql, facts)) {
-      return run(facts, call);
+      return run(sql, facts, call);
     }
     if (results().queried() != null) {
       throw new SQLException("The statement returns rows; use executeQuery or execute", "07003");
@@ -366,9 +346,28 @@ public class GovernedStatement extends ForwardingStatement {
     return zero;
   }
 
-  private <T> T run(SqlFacts facts, SqlSupplier<T> call) throws SQLException {
-    T result = execution.run(facts, call);
-    StatementExecutor.FollowUp followUp = execution.takeFollowUp();
+  private Execution nextExecution(
+      @Nullable String sql, SqlFacts facts, @Nullable List<SqlFacts> entries) throws SQLException {
+    RecordedStatement<?> recorder = recorded;
+    if (recorder != null) {
+      recorder.beforeCall();
+    }
+    return executor.next(sql != null ? sql : preparedSql(), facts, entries);
+  }
+
+  /** Once its connection is pinned, its calls need no longer be recorded. */
+  private void stopRecordingIfPinned() {
+    if (recorded != null && offloadable == null && !connection.handle().isReturnable()) {
+      redirect(recorded.real());
+      recorded = null;
+    }
+  }
+
+  private <T> T run(@Nullable String sql, SqlFacts facts, SqlSupplier<T> call) throws SQLException {
+    Execution execution = nextExecution(sql, facts, null);
+    T result = execution.run(call);
+    stopRecordingIfPinned();
+    FollowUp followUp = FollowUp.of(execution, result);
     if (followUp != null) {
       results().followUp(followUp, result);
     } else if (result instanceof ResultSet returned) {
@@ -385,15 +384,13 @@ public class GovernedStatement extends ForwardingStatement {
   }
 
   private SqlFacts factsOf(@Nullable String sql) {
-    return session().planner().factsOfUnprepared(sql);
+    return session().factsOf(sql);
   }
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
     discardResults();
-    if (sql != null) {
-      execution.setText(sql);
-    }
-    if (sql == null || !OwnStatements.claims(session(), facts, sql) || statement.isClosed()) {
+
+    if (sql == null || !OwnStatements.handles(session(), facts, sql) || statement.isClosed()) {
       return false;
     }
     results().answerOwn(sql, facts);
@@ -404,16 +401,22 @@ public class GovernedStatement extends ForwardingStatement {
   private <T> T runBatch(SqlSupplier<T> call) throws SQLException {
     discardResults();
     boolean[] reachedDriver = {false};
-    execution.setBatching(true);
+    Batch added = batch;
+    List<SqlFacts> entries =
+        added == null
+            ? List.of()
+            : added == Batch.OF_PARAMETERS ? List.of(preparedFacts()) : added.entries;
     try {
-      return runAsBatch(
-          () -> {
-            reachedDriver[0] = true;
-            return call.get();
-          });
+      SqlFacts first = entries.isEmpty() ? factsOf(null) : entries.get(0);
+      return nextExecution(added == null ? null : added.tagged, first, entries)
+          .run(
+              () -> {
+                reachedDriver[0] = true;
+                return call.get();
+              });
     } finally {
-      execution.setBatching(false);
-      forgetBatch();
+      batch = null;
+      stopRecordingIfPinned();
       if (!reachedDriver[0] && !statement.isClosed()) {
         statement.clearBatch();
       }

@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.execution.Transaction;
 import dev.jdbcgovernor.internal.plan.Plan;
@@ -41,8 +41,9 @@ final class LateCounts {
         : null;
   }
 
-  GovernedResultSet counting(GovernedStatement owner, ResultSet inner, @Nullable Permit ticket) {
-    return new CountedRows(owner, inner, ticket, part);
+  GovernedResultSet counting(
+      GovernedStatement owner, ResultSet inner, @Nullable OpenCursor cursor) {
+    return new CountedRows(owner, inner, cursor, part);
   }
 
   void movedOn(Statement statement, boolean toRows) throws SQLException {
@@ -95,8 +96,8 @@ final class LateCounts {
     private long read;
     private boolean counted;
 
-    CountedRows(GovernedStatement owner, ResultSet rows, @Nullable Permit ticket, int index) {
-      super(owner.connection, owner, rows, ticket);
+    CountedRows(GovernedStatement owner, ResultSet rows, @Nullable OpenCursor cursor, int index) {
+      super(owner.connection, owner, rows, cursor);
       this.owner = owner;
       this.index = index;
     }

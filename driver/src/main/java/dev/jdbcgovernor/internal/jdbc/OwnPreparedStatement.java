@@ -32,7 +32,7 @@ final class OwnPreparedStatement extends GovernedCallableStatement {
       SqlFacts facts,
       Map<Integer, OwnCall.Parameter> parameters)
       throws SQLException {
-    super(connection, keepingParameters(connection.createStatement(), parameters), facts);
+    super(connection, keepingParameters(connection.createStatement(), parameters), sql, facts);
     this.sql = sql;
     this.parameters = parameters;
   }

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.admin.Table;
+import dev.jdbcgovernor.internal.admin.ResultTable;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.ResultSet;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** A result set over rows of the governor's own: in memory, scrollable and read-only. */
 final class OwnRows {
   private final GovernedStatement statement;
-  private final List<Table.Column> columns;
-  private final List<List<Table.Cell>> rows;
+  private final List<ResultTable.Column> columns;
+  private final List<List<ResultTable.Cell>> rows;
   private final ResultSet resultSet = Reflection.proxy(ResultSet.class, this::handle);
 
   /** From 0, before the first row, to one past the last. */
@@ -28,7 +28,7 @@ final class OwnRows {
   /**
    * @param maxRows 0 for all
    */
-  OwnRows(GovernedStatement statement, Table table, long maxRows) {
+  OwnRows(GovernedStatement statement, ResultTable table, long maxRows) {
     this.statement = statement;
     this.columns = table.columns();
     this.rows = maxRows > 0 ? table.rows().stream().limit(maxRows).toList() : table.rows();
@@ -111,7 +111,7 @@ final class OwnRows {
     if (!isOnRow()) {
       throw new SQLException("The result set is not on a row", "24000");
     }
-    Table.Cell cell = rows.get(position - 1).get(column);
+    ResultTable.Cell cell = rows.get(position - 1).get(column);
     wasNull = cell.value() == null;
     return OwnValues.as(
         arguments[arguments.length - 1] instanceof Class<?> type ? type : getter.getReturnType(),

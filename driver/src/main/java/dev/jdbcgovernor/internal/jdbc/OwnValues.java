@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jdbcgovernor.internal.admin.Table;
+import dev.jdbcgovernor.internal.admin.ResultTable;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
 import java.math.BigDecimal;
@@ -45,7 +45,7 @@ final class OwnValues {
 
   private OwnValues() {}
 
-  static @Nullable Object as(Class<?> type, Table.Cell cell) throws SQLException {
+  static @Nullable Object as(Class<?> type, ResultTable.Cell cell) throws SQLException {
     Object value = cell.value();
     if (value == null) {
       return ZEROS.get(type);

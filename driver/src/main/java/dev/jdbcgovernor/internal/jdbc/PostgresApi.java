@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
@@ -8,7 +7,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.core.BaseConnection;
-import org.postgresql.core.Encoding;
 import org.postgresql.core.QueryExecutor;
 
 /**
@@ -25,8 +23,8 @@ final class PostgresApi {
 
   private PostgresApi(GovernedConnection connection) {
     this.connection = connection;
-    this.proxy = Reflection.proxy(BaseConnection.class, this::onConnection);
-    this.executor = Reflection.proxy(QueryExecutor.class, this::onExecutor);
+    this.proxy = Reflection.forwardingProxy(BaseConnection.class, this::onConnection);
+    this.executor = Reflection.forwardingProxy(QueryExecutor.class, this::onExecutor);
   }
 
   static Object of(GovernedConnection connection) {
@@ -38,7 +36,7 @@ final class PostgresApi {
     if (method.getDeclaringClass().isInstance(connection)) {
       return Reflection.invoke(connection, method, arguments);
     }
-    Session session = connection.link.session();
+
     String name = method.getName();
     if (name.equals("getCopyAPI")) {
       if (copyManager == null) {
@@ -49,14 +47,14 @@ final class PostgresApi {
     if (name.equals("getQueryExecutor")) {
       return executor;
     }
-    if (name.equals("getEncoding") && !session.holdsConnection()) {
-      // The manager asks as it is made. pgjdbc sets every connection to UTF-8.
-      return Encoding.getJVMEncoding("UTF-8");
+    // The manager asks as it is made, and a COPY should be able to wait without a connection.
+    if (name.equals("getEncoding")) {
+      return connection.handle().make(real -> real.unwrap(BaseConnection.class).getEncoding());
     }
-    if (name.equals("cancelQuery") && session.cancelWaits()) {
+    if (name.equals("cancelQuery") && connection.session().cancelWaits()) {
       return null;
     }
-    return Reflection.invoke(real(), method, arguments);
+    return connection.govern(Reflection.invoke(real(), method, arguments));
   }
 
   private @Nullable Object onExecutor(Method method, @Nullable Object[] arguments)
@@ -64,7 +62,8 @@ final class PostgresApi {
     if (!method.getName().equals("startCopy")) {
       return Reflection.invoke(real().getQueryExecutor(), method, arguments);
     }
-    return new CopyExecution(connection.link, (String) arguments[0])
+    connection.handle().beforeCall();
+    return new CopyExecutor(connection, (String) arguments[0])
         .start(
             () ->
                 Optional.ofNullable(
@@ -72,6 +71,6 @@ final class PostgresApi {
   }
 
   private BaseConnection real() throws SQLException {
-    return connection.link.connect().unwrap(BaseConnection.class);
+    return connection.pinned().unwrap(BaseConnection.class);
   }
 }

@@ -1,12 +1,11 @@
 package dev.jdbcgovernor.internal.jdbc;
 
-import dev.jdbcgovernor.internal.admin.Answer;
+import dev.jdbcgovernor.internal.admin.CommandResult;
 import dev.jdbcgovernor.internal.admin.OwnCall;
 import dev.jdbcgovernor.internal.admin.OwnStatements;
 import dev.jdbcgovernor.internal.admin.PlanNotes;
-import dev.jdbcgovernor.internal.admin.Table;
-import dev.jdbcgovernor.internal.admission.Permit;
-import dev.jdbcgovernor.internal.execution.StatementExecutor;
+import dev.jdbcgovernor.internal.admin.ResultTable;
+import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
@@ -36,7 +35,7 @@ final class Results {
   private @Nullable OwnRows ownRows;
   private final List<OwnRows> keptOpen = new ArrayList<>(0);
   private long ownCount = -1;
-  private Iterator<Answer.Result> ownResults = Collections.emptyIterator();
+  private Iterator<CommandResult.Result> ownResults = Collections.emptyIterator();
   private @Nullable SQLWarning ownWarnings;
   private @Nullable LateCounts lateCounts;
 
@@ -65,7 +64,7 @@ final class Results {
   /** Carries out a statement of ours. */
   void answerOwn(String sql, SqlFacts facts) throws SQLException {
     owner.statement.clearWarnings();
-    answer(Answer.NOTHING);
+    answer(CommandResult.NOTHING);
     AtomicReference<@Nullable SqlRunnable> cancel = new AtomicReference<>();
     cancelOwn = () -> Objects.requireNonNullElse(cancel.get(), () -> {}).run();
     try {
@@ -79,14 +78,14 @@ final class Results {
                   owner.ownParameters(),
                   owner.queryTimeoutSeconds,
                   owner.connection,
-                  owner.connection.link::connect,
+                  owner.connection::pinned,
                   cancel::set)));
     } finally {
       cancelOwn = null;
     }
   }
 
-  private void answer(Answer answer) throws SQLException {
+  private void answer(CommandResult answer) throws SQLException {
     if (owner.rows != null) {
       owner.rows.close();
     }
@@ -97,7 +96,7 @@ final class Results {
   }
 
   /** Takes in what the driver's execution returned: rows, whether it has any, or a count. */
-  void followUp(StatementExecutor.FollowUp followUp, @Nullable Object result) throws SQLException {
+  void followUp(FollowUp followUp, @Nullable Object result) throws SQLException {
     if (followUp.countsFollow()) {
       lateCounts = LateCounts.of(followUp.plan(), owner.session(), result);
     }
@@ -113,7 +112,8 @@ final class Results {
           && owner.rows != null
           && PlanNotes.fitIntoPlan(followUp.plan().facts(), owner.session().planner().context())) {
         ownRows =
-            new OwnRows(owner, PlanNotes.appendedTo(Table.copyOf(owner.rows), notes), maxRows);
+            new OwnRows(
+                owner, PlanNotes.appendedTo(ResultTable.copyOf(owner.rows), notes), maxRows);
         answered = true;
       } else {
         warn(notes);
@@ -142,7 +142,8 @@ final class Results {
     if (lateCounts != null && current != Statement.KEEP_CURRENT_RESULT) {
       lateCounts.readRestOf(owner.rows);
     }
-    boolean more = owner.execution.nextResult(ofDriver);
+    OpenCursor cursor = owner.executor.cursor();
+    boolean more = cursor == null ? ofDriver.get() : cursor.nextResult(ofDriver);
     if (lateCounts != null) {
       lateCounts.movedOn(owner.statement, more);
     }
@@ -206,15 +207,16 @@ final class Results {
       keptOpen.forEach(OwnRows::discard);
       keptOpen.clear();
     }
-    Answer.Result next = ownResults.hasNext() ? ownResults.next() : new Answer.Result(null, -1);
+    CommandResult.Result next =
+        ownResults.hasNext() ? ownResults.next() : new CommandResult.Result(null, -1);
     ownRows = next.rows() == null ? null : new OwnRows(owner, next.rows(), maxRows);
     ownCount = next.count();
     return ownRows != null;
   }
 
-  GovernedResultSet govern(ResultSet inner, @Nullable Permit ticket) {
+  GovernedResultSet govern(ResultSet inner, @Nullable OpenCursor cursor) {
     return lateCounts == null
-        ? new GovernedResultSet(owner.connection, owner, inner, ticket)
-        : lateCounts.counting(owner, inner, ticket);
+        ? new GovernedResultSet(owner.connection, owner, inner, cursor)
+        : lateCounts.counting(owner, inner, cursor);
   }
 }

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.offload;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.execution.Execution;
-import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.OffloadRoute.Offloaded;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -24,116 +24,119 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides where one connection's statements run.
  *
- * <p>A statement in auto-commit moves by itself. A read-only transaction moves whole, if its first
- * statement does. Whatever only reads runs there in a read-only transaction, so when the endpoint
- * fails it, nothing was written, and it can run here instead. A write is never tried again.
+ * <p>A statement in auto-commit is offloaded by itself. A read-only transaction is offloaded whole,
+ * if its first statement is. Whatever only reads runs on the endpoint in a read-only transaction.
+ * So when the endpoint fails it, nothing was written, and it can run locally instead. A write is
+ * never tried again.
  */
 public final class Offload {
   private final Session session;
   private final Connection local;
   private final OffloadPool pool;
-  private final OffloadEligibility obstacles;
-  private final OffloadSessionState leftBehind = new OffloadSessionState();
-  private final OffloadSettings luggage = new OffloadSettings();
-  private final Set<OffloadableStatement<?>> seated = ConcurrentHashMap.newKeySet();
+  private final OffloadEligibility eligibility;
+  private final OffloadSessionState remoteState = new OffloadSessionState();
+  private final OffloadSettings settings = new OffloadSettings();
+  private final Set<OffloadableStatement<?>> openRemotely = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable OffloadedTransaction> transaction =
       new AtomicReference<>();
   private volatile boolean closed;
 
-  /** The session does not know of a savepoint until it has its connection. */
-  private boolean hasLocalSavepoint;
+  /** How the application has set its connection up for the statement. */
+  private record Mode(boolean autoCommit, int isolation) {}
 
   /**
-   * @param local the application's connection, whose getters need not borrow
+   * @param local the application's connection
    */
   public Offload(Session session, Connection local, OffloadPool pool) {
     this.session = session;
     this.local = local;
     this.pool = pool;
-    this.obstacles = new OffloadEligibility(session, local, pool);
+    this.eligibility = new OffloadEligibility(session, local, pool);
   }
 
-  public OffloadSettings luggage() {
-    return luggage;
-  }
-
-  public boolean hasMovedTransaction() {
-    return transaction.get() != null;
+  public OffloadSettings settings() {
+    return settings;
   }
 
   public void endTransaction(boolean commit) {
-    hasLocalSavepoint = false;
-    OffloadedTransaction moved = transaction.getAndSet(null);
-    if (moved != null) {
-      moved.end(commit);
+    OffloadedTransaction offloaded = transaction.getAndSet(null);
+    if (offloaded != null) {
+      offloaded.end(commit);
     }
   }
 
-  public void savepointSet(Savepoint here, @Nullable String name) throws SQLException {
-    hasLocalSavepoint = !hasMovedTransaction();
-    onTransaction(moved -> moved.savepointSet(here, name));
+  public void savepointSet(Savepoint savepoint, @Nullable String name) throws SQLException {
+    onTransaction(offloaded -> offloaded.savepointSet(savepoint, name));
   }
 
-  public void savepointEnded(Savepoint here, boolean rolledBack) throws SQLException {
-    onTransaction(moved -> moved.savepointEnded(here, rolledBack));
+  public void savepointEnded(Savepoint savepoint, boolean rolledBack) throws SQLException {
+    onTransaction(offloaded -> offloaded.savepointEnded(savepoint, rolledBack));
   }
 
-  /** Has the rest of a transaction that has moved run here. */
-  public void returnHome() throws SQLException {
-    onTransaction(OffloadedTransaction::returnHome);
+  /** Has the rest of an offloaded transaction run locally. */
+  public void continueLocally() throws SQLException {
+    onTransaction(OffloadedTransaction::continueLocally);
   }
 
-  /** Makes a setting in a transaction that has moved as well. */
+  /** Makes a setting in an offloaded transaction as well. */
   public void mirror(SqlConsumer<Connection> setting) throws SQLException {
-    onTransaction(moved -> moved.mirror(setting));
+    onTransaction(offloaded -> offloaded.mirror(setting));
   }
 
   public void close() {
     closed = true;
-    seated.forEach(OffloadableStatement::evict);
+    openRemotely.forEach(OffloadableStatement::cancelAndCloseRemote);
     endTransaction(false);
   }
 
-  /** Does not wait for a statement that is running there. */
+  /** Does not wait for a statement that is running on the endpoint. */
   public void abort(Executor executor) throws SQLException {
     closed = true;
-    onTransaction(moved -> moved.seat.abort(executor));
-    for (OffloadableStatement<?> statement : seated) {
+    onTransaction(offloaded -> offloaded.abort(executor));
+    for (OffloadableStatement<?> statement : openRemotely) {
       statement.abort(executor);
     }
     executor.execute(this::close);
   }
 
-  void seated(OffloadableStatement<?> statement) throws SQLException {
-    seated.add(statement);
+  void opened(OffloadableStatement<?> statement) throws SQLException {
+    openRemotely.add(statement);
     if (closed) {
       throw connectionClosed();
     }
   }
 
-  void unseated(OffloadableStatement<?> statement) {
-    seated.remove(statement);
+  void closed(OffloadableStatement<?> statement) {
+    openRemotely.remove(statement);
   }
 
-  <T extends @Nullable Object> OffloadRoute.Result<T> offer(
-      OffloadableStatement<?> statement, Execution run, SqlSupplier<T> call) throws SQLException {
-    if (!run.plan().isServerless() && !hasMovedTransaction() && !leftBehind.isAnything()) {
-      return new OffloadRoute.Stayed<>();
+  /**
+   * Returns null, with the session's own connection in place, if the statement is to run locally.
+   */
+  <T extends @Nullable Object> @Nullable Offloaded<T> offer(
+      OffloadableStatement<?> statement, Execution execution, SqlSupplier<T> call)
+      throws SQLException {
+    boolean inTransaction = transaction.get() != null;
+    if ((!execution.plan().isServerless() && !inTransaction && remoteState.isEmpty())
+        || statement.isClosed()) {
+      return null;
     }
-    StatementTraits work = new StatementTraits(run.plans());
-    leftBehind.check(work, hasMovedTransaction());
+    StatementTraits traits = new StatementTraits(execution.plans());
+    remoteState.check(traits, inTransaction);
     try {
       // Some databases let SQL turn auto-commit on.
-      if (hasMovedTransaction() && (work.endsTransaction() || local.getAutoCommit())) {
-        endTransaction(work.commits() || local.getAutoCommit());
+      if (inTransaction && (traits.endsTransaction() || local.getAutoCommit())) {
+        endTransaction(traits.commits() || local.getAutoCommit());
       }
-      OffloadedTransaction moved = transaction.get();
-      if (moved != null) {
-        return moved.run(statement, run, work, call);
+      OffloadedTransaction current = transaction.get();
+      Offloaded<T> result =
+          current != null
+              ? current.run(statement, execution, traits, call)
+              : offloadIfEligible(statement, execution, traits, call);
+      if (result == null) {
+        session.borrowAgain();
       }
-      return run.plan().isServerless()
-          ? move(statement, run, work, call)
-          : new OffloadRoute.Stayed<>();
+      return result;
     } finally {
       // Another thread may have closed the connection before this one had taken all that it holds.
       if (closed) {
@@ -142,99 +145,122 @@ public final class Offload {
     }
   }
 
-  static <T extends @Nullable Object> OffloadRoute.Result<T> stay(Execution run, String reason) {
-    run.placed(reason);
-    return new OffloadRoute.Stayed<>();
+  static <T extends @Nullable Object> @Nullable Offloaded<T> stayLocal(
+      Execution execution, String reason) {
+    execution.noteLocal(reason);
+    return null;
   }
 
   static SQLException connectionClosed() {
     return new SQLNonTransientConnectionException("The connection is closed", "08003");
   }
 
-  private <T extends @Nullable Object> OffloadRoute.Result<T> move(
-      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
+  private <T extends @Nullable Object> @Nullable Offloaded<T> offloadIfEligible(
+      OffloadableStatement<?> statement,
+      Execution execution,
+      StatementTraits traits,
+      SqlSupplier<T> call)
       throws SQLException {
-    String obstacle =
-        hasLocalSavepoint ? OffloadEligibility.BEGAN_LOCALLY : obstacles.find(statement, work);
-    if (obstacle != null) {
-      return stay(run, obstacle);
+    if (!execution.plan().isServerless()) {
+      return null;
     }
-    run.placed(null);
-    QueueRules queue = run.plan().queueRules();
-    OffloadClient client = new OffloadClient(session.holdsConnection() ? session.pool() : null);
-    Permit ticket = new Permit(pool.queue(), client, run, queue.serverlessPriority());
-    if (!pool.queue().tryEnter(ticket)) {
+    String obstacle = eligibility.findObstacle(statement, traits);
+    if (obstacle != null) {
+      return stayLocal(execution, obstacle);
+    }
+    execution.noteOffloaded();
+    boolean autoCommit = local.getAutoCommit();
+    Mode mode =
+        new Mode(
+            autoCommit, autoCommit ? Connection.TRANSACTION_NONE : local.getTransactionIsolation());
+    QueueRules queue = execution.plan().queueRules();
+    Permit permit =
+        new Permit(pool.queue(), new OffloadClient(session), execution, queue.serverlessPriority());
+    if (!pool.queue().tryAcquire(permit)) {
       // Whoever has the connections may be blocked by that lock, and nobody can be asked.
-      try (WaiterLocks holdings = session.beginWait(pool.queue())) {
-        if (holdings.mayHoldLock()) {
-          return stay(run, "the endpoint is busy, and its thread may hold a lock");
+      try (WaiterLocks locks = session.beginWait(pool.queue())) {
+        if (locks.mayHoldLock()) {
+          return stayLocal(execution, "the endpoint is busy, and its thread may hold a lock");
         }
       }
-      if (!run.await(ticket, OptionalLong.of(queue.queueTimeoutMs()))) {
-        run.placed("the rules changed while it waited");
-        return new OffloadRoute.Reclassified<>();
+      session.giveBackConnection();
+      if (!execution.acquire(permit, OptionalLong.of(queue.queueTimeoutMs()))) {
+        execution.noteLocal("the rules changed while it waited");
+        session.borrowAgain();
+        execution.reclassify();
+        return offloadIfEligible(statement, execution, traits, call);
       }
     }
-    // A lent slot comes without a connection: its holder keeps that for rows that are still open.
-    if (ticket.isOnLoan()) {
-      ticket.release();
-      return stay(run, "the endpoint's connections are held by open results");
+    // A lent slot comes without a connection, because its holder keeps that for its open rows.
+    if (permit.isOnLoan()) {
+      permit.release();
+      return stayLocal(execution, "the endpoint's connections are held by open results");
     }
-    OffloadConnection seat = OffloadConnection.take(pool, ticket, session.dataSource().vendor());
-    if (seat == null) {
-      return stay(run, OffloadEligibility.DOWN);
+    OffloadConnection remote =
+        OffloadConnection.borrow(pool, permit, session.dataSource().vendor());
+    if (remote == null) {
+      return stayLocal(execution, OffloadEligibility.DOWN);
     }
     try {
-      String difference = obstacles.differenceFrom(pool.report());
-      return difference != null ? stay(run, difference) : runOn(seat, statement, run, work, call);
+      String difference = eligibility.differenceFrom(pool.report());
+      if (difference != null) {
+        return stayLocal(execution, difference);
+      }
+      // Once a write is done, its execution must not fail for want of a pooled connection.
+      if (traits.writes()) {
+        session.borrowAgain();
+      } else {
+        session.giveBackConnection();
+      }
+      return runOn(remote, mode, statement, execution, traits, call);
     } finally {
-      ticket.rest();
-      seat.leave();
+      permit.markIdle();
+      remote.release();
     }
   }
 
-  private <T extends @Nullable Object> OffloadRoute.Result<T> runOn(
-      OffloadConnection seat,
+  private <T extends @Nullable Object> @Nullable Offloaded<T> runOn(
+      OffloadConnection remote,
+      Mode mode,
       OffloadableStatement<?> statement,
-      Execution run,
-      StatementTraits work,
+      Execution execution,
+      StatementTraits traits,
       SqlSupplier<T> call)
       throws SQLException {
-    boolean autoCommit = local.getAutoCommit();
-    boolean writes = work.writes();
+    boolean writes = traits.writes();
     Vendor vendor = session.dataSource().vendor();
     boolean sent = false;
     boolean mayHaveCommitted = false;
     try {
-      luggage.unpackOn(seat);
-      if (!autoCommit) {
-        seat.connection.setTransactionIsolation(local.getTransactionIsolation());
+      settings.applyTo(remote);
+      if (!mode.autoCommit()) {
+        remote.connection.setTransactionIsolation(mode.isolation());
       }
-      seat.connection.setReadOnly(!writes);
-      seat.connection.setAutoCommit(writes);
+      remote.connection.setReadOnly(!writes);
+      remote.connection.setAutoCommit(writes);
       if (!writes) {
-        vendor.enforceReadOnly(seat.connection);
+        vendor.enforceReadOnly(remote.connection);
       }
       // The transaction is ours, and must not make a driver stream that otherwise would not.
-      statement.seat(seat, run, autoCommit && !vendor.streamsInAutoCommit());
-      run.handOver();
+      statement.openOn(remote, execution, mode.autoCommit() && !vendor.streamsInAutoCommit());
+      execution.enterDriver();
       sent = true;
       mayHaveCommitted = writes;
-      leftBehind.sent(work);
+      remoteState.sent(traits);
       T result = call.get();
-      if (!autoCommit) {
-        transaction.set(new OffloadedTransaction(seat.share(), pool));
+      if (!mode.autoCommit()) {
+        transaction.set(new OffloadedTransaction(session, remote.retain(), pool));
       } else if (!writes && statement.streams(vendor, result)) {
-        seat.commitOnLeaving();
+        remote.commitOnRelease();
       } else if (!writes) {
         // A driver that takes read-only as a hint may have let a function write.
         mayHaveCommitted = pool.isWritable();
         statement.keepWarnings();
-        seat.connection.commit();
+        remote.connection.commit();
       }
-      return new OffloadRoute.Moved<>(result);
+      return new Offloaded<>(result);
     } catch (SQLException e) {
-      statement.unseat();
+      statement.closeRemote();
       if (closed) {
         throw e;
       }
@@ -242,23 +268,24 @@ public final class Offload {
         pool.failed(e);
       }
       if (sent && (mayHaveCommitted || !OffloadFailures.maySucceedLocally(e))) {
-        // The transaction goes on there, failed or not, as it would have here.
-        transaction.set(autoCommit ? null : new OffloadedTransaction(seat.share(), pool));
+        // The transaction goes on there, failed or not, as it would have locally.
+        transaction.set(
+            mode.autoCommit() ? null : new OffloadedTransaction(session, remote.retain(), pool));
         throw e;
       }
       if (!sent && OffloadFailures.isCancellation(e)) {
         throw e;
       }
-      run.takeBack();
-      leftBehind.runsHereAfterAll();
-      return stay(run, "the endpoint failed it (" + Log.codeOf(e) + ")");
+      execution.leaveDriver();
+      remoteState.runsLocallyAfterAll();
+      return stayLocal(execution, "the endpoint failed it (" + Log.codeOf(e) + ")");
     }
   }
 
   private void onTransaction(SqlConsumer<OffloadedTransaction> action) throws SQLException {
-    OffloadedTransaction moved = transaction.get();
-    if (moved != null) {
-      action.accept(moved);
+    OffloadedTransaction offloaded = transaction.get();
+    if (offloaded != null) {
+      action.accept(offloaded);
     }
   }
 }

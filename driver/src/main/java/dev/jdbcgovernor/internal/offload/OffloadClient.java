@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.admission.QueueClient;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
+import dev.jdbcgovernor.internal.execution.Session;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +14,16 @@ import org.jspecify.annotations.Nullable;
  * A session as the second endpoint's queue sees it. It holds nothing there, and ties up the
  * application's pool only if it waits with one of its connections.
  */
-final class OffloadClient extends QueueClient implements WaiterLocks {
+final class OffloadClient implements QueueClient, WaiterLocks {
+  private final Session session;
 
-  OffloadClient(@Nullable PoolUsage tiedUp) {
-    super(tiedUp);
+  OffloadClient(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public @Nullable PoolUsage pool() {
+    return session.holdsConnection() ? session.pool() : null;
   }
 
   @Override

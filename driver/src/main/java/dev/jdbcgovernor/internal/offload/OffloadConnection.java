@@ -17,41 +17,41 @@ import org.jspecify.annotations.Nullable;
  */
 final class OffloadConnection {
   final Connection connection;
-  final Permit ticket;
+  final Permit permit;
   private final OffloadPool pool;
   private final AtomicInteger users = new AtomicInteger(1);
   private volatile boolean sessionChanged;
   private volatile boolean aborted;
-  private volatile boolean commitsOnLeaving;
+  private volatile boolean commitsOnRelease;
   private volatile @Nullable Integer usualHoldability;
 
-  private OffloadConnection(OffloadPool pool, Permit ticket, Connection connection) {
+  private OffloadConnection(OffloadPool pool, Permit permit, Connection connection) {
     this.pool = pool;
-    this.ticket = ticket;
+    this.permit = permit;
     this.connection = connection;
   }
 
   /** Null, with the slot given up, if the endpoint is down. */
-  static @Nullable OffloadConnection take(OffloadPool pool, Permit ticket, Vendor vendor) {
+  static @Nullable OffloadConnection borrow(OffloadPool pool, Permit permit, Vendor vendor) {
     Connection connection = null;
     try {
       connection = pool.borrow(vendor);
-      return connection == null ? null : new OffloadConnection(pool, ticket, connection);
+      return connection == null ? null : new OffloadConnection(pool, permit, connection);
     } finally {
       if (connection == null) {
-        ticket.release();
+        permit.release();
       }
     }
   }
 
   /** The caller must be using it already. */
-  OffloadConnection share() {
+  OffloadConnection retain() {
     users.incrementAndGet();
     return this;
   }
 
   /** False if its last user has left, as when another thread has closed the connection. */
-  boolean tryShare() {
+  boolean tryRetain() {
     return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
   }
 
@@ -67,8 +67,8 @@ final class OffloadConnection {
     connection.setHoldability(holdability);
   }
 
-  void commitOnLeaving() {
-    commitsOnLeaving = true;
+  void commitOnRelease() {
+    commitsOnRelease = true;
   }
 
   void abort(Executor executor) throws SQLException {
@@ -81,22 +81,22 @@ final class OffloadConnection {
     return aborted;
   }
 
-  void leave() {
+  void release() {
     if (users.decrementAndGet() == 0) {
       try {
-        if (!sessionChanged && succeeds(this::tidy)) {
+        if (!sessionChanged && succeeds(this::reset)) {
           succeeds(connection::close);
         } else {
           succeeds(() -> pool.discard(connection));
         }
       } finally {
-        ticket.release();
+        permit.release();
       }
     }
   }
 
-  private void tidy() throws SQLException {
-    if (commitsOnLeaving) {
+  private void reset() throws SQLException {
+    if (commitsOnRelease) {
       connection.commit();
     } else if (!connection.getAutoCommit()) {
       // HikariCP does not see what a result set has begun, by reading a large object for one.

@@ -15,12 +15,10 @@ import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +31,11 @@ public final class OffloadPool {
   private static final Duration PAUSE_WHEN_DOWN = Duration.ofSeconds(5);
   private static final Duration REPORT_LIFETIME = Duration.ofSeconds(30);
 
-  private static final Map<Object, OffloadPool> OPEN = new ConcurrentHashMap<>();
+  static final Map<Object, OffloadPool> OPEN = new ConcurrentHashMap<>();
 
   private final OffloadTarget target;
   private final AdmissionQueue queue;
-  private final AdmissionQueue laterStatements = queueOf(Integer.MAX_VALUE - 1);
+
   private final CircuitBreaker health =
       CircuitBreaker.of(
           "serverless",
@@ -59,12 +57,11 @@ public final class OffloadPool {
 
   private OffloadPool(OffloadTarget target) {
     this.target = target;
-    this.queue = queueOf(target.poolSize());
-  }
-
-  private static AdmissionQueue queueOf(int slots) {
-    return new AdmissionQueue(
-        "serverless", new Limits(slots, Limits.NONE, Limits.NONE, false), System::nanoTime);
+    this.queue =
+        new AdmissionQueue(
+            "serverless",
+            new Limits(target.poolSize(), Limits.NONE, Limits.NONE, false),
+            System::nanoTime);
   }
 
   public static OffloadPool join(OffloadTarget target) {
@@ -75,12 +72,6 @@ public final class OffloadPool {
           pool.users++;
           return pool;
         });
-  }
-
-  public static List<AdmissionQueue> queues() {
-    return OPEN.values().stream()
-        .flatMap(pool -> Stream.of(pool.queue, pool.laterStatements))
-        .toList();
   }
 
   public void leave() {
@@ -99,11 +90,6 @@ public final class OffloadPool {
 
   public AdmissionQueue queue() {
     return queue;
-  }
-
-  /** Has no limit. It lets an operator find the statements that run on their transaction's slot. */
-  public AdmissionQueue laterStatements() {
-    return laterStatements;
   }
 
   public boolean isWritable() {

@@ -12,30 +12,30 @@ final class OffloadSessionState {
   private boolean generatedValue;
   private boolean rowCount;
 
-  boolean isAnything() {
-    return generatedValue || rowCount;
+  boolean isEmpty() {
+    return !generatedValue && !rowCount;
   }
 
-  void sent(StatementTraits work) {
-    generatedValue |= work.inserts();
+  void sent(StatementTraits traits) {
+    generatedValue |= traits.inserts();
     rowCount = true;
   }
 
-  void runsHereAfterAll() {
+  void runsLocallyAfterAll() {
     rowCount = false;
   }
 
   /** Call it before each execution. */
-  void check(StatementTraits work, boolean inMovedTransaction) throws SQLException {
-    boolean draws = work.uses(SessionUse.DRAWS_VALUE);
-    if (generatedValue && !draws && work.uses(SessionUse.READS_LAST_VALUE)) {
+  void check(StatementTraits traits, boolean inOffloadedTransaction) throws SQLException {
+    boolean draws = traits.uses(SessionUse.DRAWS_VALUE);
+    if (generatedValue && !draws && traits.uses(SessionUse.READS_LAST_VALUE)) {
       throw refusal("insert", "the value that it generated. Use getGeneratedKeys or RETURNING");
     }
-    if (rowCount && !inMovedTransaction && work.uses(SessionUse.READS_LAST_COUNT)) {
+    if (rowCount && !inOffloadedTransaction && traits.uses(SessionUse.READS_LAST_COUNT)) {
       throw refusal("statement", "its row count. Take that from its result");
     }
-    generatedValue &= !draws && !work.inserts();
-    rowCount = inMovedTransaction;
+    generatedValue &= !draws && !traits.inserts();
+    rowCount = inOffloadedTransaction;
   }
 
   private static SQLException refusal(String last, String missingAndRemedy) {

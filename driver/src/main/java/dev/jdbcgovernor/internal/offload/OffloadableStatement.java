@@ -2,15 +2,12 @@ package dev.jdbcgovernor.internal.offload;
 
 import dev.jdbcgovernor.internal.execution.Execution;
 import dev.jdbcgovernor.internal.execution.OffloadRoute;
-import dev.jdbcgovernor.internal.replay.Deferred;
-import dev.jdbcgovernor.internal.replay.StatementRecord;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.replay.RecordedStatement;
 import dev.jdbcgovernor.internal.util.Reflection;
-import dev.jdbcgovernor.internal.util.SqlFunction;
-import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.reflect.Method;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -21,10 +18,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement that may run on either endpoint. Every call goes to the local one and is recorded; an
- * execution that moves replays the record there, and results then come from there.
+ * A statement that may run on either endpoint. Every call goes to the local statement, and is
+ * recorded. An offloaded execution repeats those calls on the second endpoint, and its results then
+ * come from there.
  */
-public final class OffloadableStatement<S extends Statement> implements Deferred<S>, OffloadRoute {
+public final class OffloadableStatement<S extends Statement>
+    implements OffloadRoute, Reflection.Handler {
   private static final Set<String> ABOUT_RESULTS =
       Set.of(
           "getResultSet",
@@ -36,109 +35,90 @@ public final class OffloadableStatement<S extends Statement> implements Deferred
           "clearWarnings",
           "cancel");
 
-  /** Either statement can answer these, and the local one might borrow a connection to do it. */
-  private static final Set<String> ABOUT_ITSELF =
-      Set.of("getMetaData", "getResultSetType", "getResultSetConcurrency");
+  private static final Method IS_CLOSED = Reflection.method(Statement.class, "isClosed");
+  private static final Method CLOSE = Reflection.method(Statement.class, "close");
+  private static final Method CLEAR_BATCH = Reflection.method(Statement.class, "clearBatch");
 
-  private record Remote(Statement statement, OffloadConnection seat, boolean hasOneResult) {}
+  private record Remote(Statement statement, OffloadConnection connection, boolean hasOneResult) {}
 
   private final Offload offload;
-  private final SqlFunction<Connection, S> make;
-  private final @Nullable Deferred<S> deferred;
-  private final S local;
-  private final S standIn;
-  private final StatementRecord record = new StatementRecord();
+  private final RecordedStatement<S> local;
   private final AtomicReference<@Nullable Remote> remote = new AtomicReference<>();
-  private volatile boolean runningThere;
+  private volatile boolean runningRemotely;
   private boolean closesOnCompletion;
-  private boolean batchRanThere;
+  private boolean batchRanRemotely;
 
-  /** The last that were handed out, by either statement. */
+  /** The last rows that were handed out, by either statement. */
   private @Nullable ResultSet rows;
 
-  /** The last execution moved, so once its statement there is closed it has no results. */
-  private boolean moved;
+  /** The last execution was offloaded, so it has no results once its remote statement is closed. */
+  private boolean offloaded;
 
   private @Nullable SQLWarning lastWarnings;
 
-  /**
-   * @param local the real statement, or the stand-in of {@code deferred}
-   */
-  public OffloadableStatement(
-      Offload offload,
-      Class<S> type,
-      SqlFunction<Connection, S> make,
-      S local,
-      @Nullable Deferred<S> deferred) {
+  public OffloadableStatement(Offload offload, RecordedStatement<S> local) {
     this.offload = offload;
-    this.make = make;
     this.local = local;
-    this.deferred = deferred;
-    this.standIn = Reflection.proxy(type, this::handle);
   }
 
   @Override
-  public S standIn() {
-    return standIn;
-  }
-
-  @Override
-  public void whenForced(SqlRunnable force) {
-    if (deferred != null) {
-      deferred.whenForced(force);
-    }
-  }
-
-  @Override
-  public S makeOn(Connection connection) throws SQLException {
-    if (deferred != null) {
-      deferred.makeOn(connection);
-    }
-    return standIn;
-  }
-
-  @Override
-  public <T extends @Nullable Object> Result<T> offer(Execution run, SqlSupplier<T> call)
-      throws SQLException {
-    unseat();
-    moved = false;
+  public <T extends @Nullable Object> @Nullable Offloaded<T> offer(
+      Execution execution, SqlSupplier<T> call) throws SQLException {
+    closeRemote();
+    offloaded = false;
     lastWarnings = null;
-    batchRanThere = false;
+    batchRanRemotely = false;
     try {
-      Result<T> result = offload.offer(this, run, call);
-      moved = result instanceof Moved;
+      Offloaded<T> result = offload.offer(this, execution, call);
+      offloaded = result != null;
       return result;
     } finally {
-      // One that goes on to run here still needs its batch.
-      if (moved && batchRanThere && !local.isClosed()) {
-        record.clearBatch();
-        local.clearBatch();
+      // A statement that goes on to run locally still needs its batch.
+      if (offloaded && batchRanRemotely && !isClosed()) {
+        local.handle(CLEAR_BATCH, new Object[0]);
       }
     }
   }
 
   @Override
+  public @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
+    String name = method.getName();
+    Remote current = remote.get();
+    if (name.startsWith("execute")) {
+      return noteRows(execute(current, method, arguments));
+    }
+    if (ABOUT_RESULTS.contains(name) || (current != null && name.equals("getMetaData"))) {
+      return askAboutResults(current, method, arguments);
+    }
+    if (name.equals("close")) {
+      closeRemote();
+    }
+    Object result = local.handle(method, arguments);
+    closesOnCompletion |= name.equals("closeOnCompletion");
+    return result;
+  }
+
+  /**
+   * The application has closed rows of this statement, which may be those of an earlier execution.
+   */
   public void rowsClosed() throws SQLException {
     Remote current = remote.get();
-    // They may be those of an earlier execution.
     if (current != null && current.hasOneResult() && rows != null && rows.isClosed()) {
       keepWarnings();
-      unseat();
+      closeRemote();
       if (closesOnCompletion) {
-        local.close();
+        local.handle(CLOSE, new Object[0]);
       }
     }
   }
 
-  /** As the driver describes it. */
-  @Override
-  public String toString() {
-    return local.toString();
+  boolean isClosed() throws SQLException {
+    return Boolean.TRUE.equals(local.handle(IS_CLOSED, new Object[0]));
   }
 
   /** Closing on completion is left to the driver, which knows when several results are complete. */
-  boolean isReplayable() {
-    return record.isComplete() && !closesOnCompletion;
+  boolean isRepeatable() {
+    return local.isRepeatable() && !closesOnCompletion;
   }
 
   /**
@@ -146,19 +126,19 @@ public final class OffloadableStatement<S extends Statement> implements Deferred
    *
    * @param wholeResult whether to fetch all rows at once, whatever the fetch size
    */
-  void seat(OffloadConnection seat, Execution run, boolean wholeResult) throws SQLException {
-    // Executing closes the last rows, and the statement that has them will not hear of it.
+  void openOn(OffloadConnection connection, Execution execution, boolean wholeResult)
+      throws SQLException {
+    // An execution closes the last rows, but the statement that has them will not hear of this one.
     if (rows != null) {
       rows.close();
       rows = null;
     }
-    S statement = make.apply(seat.connection);
-    boolean oneResult =
-        run.plan().facts().statements().size() == 1 && !run.plan().effects().changesRows();
-    remote.set(new Remote(statement, seat.share(), oneResult));
-    moved = true;
-    offload.seated(this);
-    record.replayOn(statement, seat.connection);
+    S statement = local.repeatOn(connection.connection);
+    Plan plan = execution.plan();
+    boolean oneResult = plan.facts().statements().size() == 1 && !plan.effects().changesRows();
+    remote.set(new Remote(statement, connection.retain(), oneResult));
+    offloaded = true;
+    offload.opened(this);
     if (wholeResult) {
       statement.setFetchSize(0);
     }
@@ -170,11 +150,11 @@ public final class OffloadableStatement<S extends Statement> implements Deferred
     if (current == null || !(result instanceof ResultSet || Boolean.TRUE.equals(result))) {
       return false;
     }
-    Statement there = current.statement();
-    return vendor.streams(there, result instanceof ResultSet rows ? rows : null);
+    return vendor.streams(
+        current.statement(), result instanceof ResultSet returned ? returned : null);
   }
 
-  /** Before what would clear them there: a commit, or closing the statement. */
+  /** Call it before what would clear the warnings: a commit, or closing the remote statement. */
   void keepWarnings() {
     Remote current = remote.get();
     if (current != null && lastWarnings == null) {
@@ -182,90 +162,68 @@ public final class OffloadableStatement<S extends Statement> implements Deferred
     }
   }
 
-  void unseat() {
+  void closeRemote() {
     Remote current = remote.getAndSet(null);
     if (current != null) {
-      offload.unseated(this);
+      offload.closed(this);
       try {
         OffloadConnection.succeeds(current.statement()::close);
       } finally {
-        current.seat().leave();
+        current.connection().release();
       }
     }
   }
 
   /** For a connection that is closing, which must not wait for a running statement. */
-  void evict() {
+  void cancelAndCloseRemote() {
     Remote current = remote.get();
-    if (current != null && runningThere) {
+    if (current != null && runningRemotely) {
       OffloadConnection.succeeds(current.statement()::cancel);
     }
-    unseat();
+    closeRemote();
   }
 
   void abort(Executor executor) throws SQLException {
     Remote current = remote.get();
     if (current != null) {
-      current.seat().abort(executor);
+      current.connection().abort(executor);
     }
   }
 
-  private @Nullable Object handle(Method method, @Nullable Object[] arguments) throws SQLException {
-    String name = method.getName();
-    Remote current = remote.get();
-    if (name.startsWith("execute")) {
-      return noteRows(execute(current, method, arguments));
-    }
-    if (ABOUT_RESULTS.contains(name) || (current != null && ABOUT_ITSELF.contains(name))) {
-      return ask(current, method, arguments);
-    }
-    if (name.equals("close")) {
-      unseat();
-    }
-    Object result = Reflection.invoke(local, method, arguments);
-    if (name.equals("closeOnCompletion")) {
-      closesOnCompletion = true;
-    } else if (method.getReturnType() == void.class && !name.equals("close")) {
-      record.add(method, offload.luggage().portable(arguments));
-    }
-    return result;
-  }
-
-  private @Nullable Object ask(
+  private @Nullable Object askAboutResults(
       @Nullable Remote current, Method method, @Nullable Object[] arguments) throws SQLException {
     String name = method.getName();
     if (name.equals("clearWarnings")) {
       lastWarnings = null;
-    } else if (name.equals("getWarnings") && lastWarnings != null && !local.isClosed()) {
+    } else if (name.equals("getWarnings") && lastWarnings != null && !isClosed()) {
       return lastWarnings;
     }
-    if (current == null && moved && !local.isClosed()) {
+    if (current == null && offloaded && !isClosed()) {
       return noResult(name);
     }
     Object result =
-        Reflection.invoke(current == null ? local : current.statement(), method, arguments);
+        current == null
+            ? local.handle(method, arguments)
+            : Reflection.invoke(current.statement(), method, arguments);
     return name.equals("getResultSet") ? noteRows(result) : result;
   }
 
   private @Nullable Object execute(
       @Nullable Remote current, Method method, @Nullable Object[] arguments) throws SQLException {
-    boolean isBatch = method.getName().endsWith("Batch");
     if (current == null) {
-      // Another thread has just closed it there, and it has no slot to run here.
-      if (moved && !local.isClosed()) {
+      // Another thread has just closed the remote statement, and there is no slot to run it
+      // locally.
+      if (offloaded && !isClosed()) {
         throw Offload.connectionClosed();
       }
-      if (isBatch) {
-        record.clearBatch();
-      }
-      return Reflection.invoke(local, method, arguments);
+      return local.handle(method, arguments);
     }
-    batchRanThere = isBatch;
-    runningThere = true;
+    batchRanRemotely = method.getName().endsWith("Batch");
+    runningRemotely = true;
     try {
       return Reflection.invoke(current.statement(), method, arguments);
     } finally {
-      runningThere = false;
+      runningRemotely = false;
     }
   }
 

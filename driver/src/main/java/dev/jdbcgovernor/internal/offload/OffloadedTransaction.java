@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.internal.offload;
 
-import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.execution.Execution;
-import dev.jdbcgovernor.internal.execution.OffloadRoute;
+import dev.jdbcgovernor.internal.execution.OffloadRoute.Offloaded;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
 import dev.jdbcgovernor.internal.sql.SessionUse;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
@@ -11,120 +11,134 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.IdentityHashMap;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A read-only transaction on the second endpoint.
  *
  * <p>To some drivers read-only is only a hint, so a write must not follow it there. A write or a
- * lock runs locally, and so does all that comes after, which must see its effect.
+ * lock runs locally, and so does everything after it, which must see its effect.
  */
 final class OffloadedTransaction {
-  final OffloadConnection seat;
+  private final Session session;
+  private final OffloadConnection remote;
   private final OffloadPool pool;
-  private final IdentityHashMap<Savepoint, Savepoint> savepoints = new IdentityHashMap<>();
-  private boolean returned;
 
-  OffloadedTransaction(OffloadConnection seat, OffloadPool pool) {
-    this.seat = seat;
+  /** The endpoint's savepoint for each of the application's. */
+  private final IdentityHashMap<Savepoint, Savepoint> savepoints = new IdentityHashMap<>();
+
+  private boolean continuesLocally;
+
+  OffloadedTransaction(Session session, OffloadConnection remote, OffloadPool pool) {
+    this.session = session;
+    this.remote = remote;
     this.pool = pool;
   }
 
-  /** It wrote nothing there, so a failure loses nothing. */
+  /** It wrote nothing on the endpoint, so a failure loses nothing. */
   void end(boolean commit) {
     try {
-      OffloadConnection.succeeds(commit ? seat.connection::commit : seat.connection::rollback);
+      OffloadConnection.succeeds(commit ? remote.connection::commit : remote.connection::rollback);
     } finally {
-      seat.leave();
+      remote.release();
     }
   }
 
-  /** From now on its statements run locally. Cursors that are open there stay so. */
-  void returnHome() {
-    returned = true;
+  void abort(Executor executor) throws SQLException {
+    remote.abort(executor);
   }
 
-  void savepointSet(Savepoint here, @Nullable String name) throws SQLException {
-    if (!returned) {
-      Connection there = seat.connection;
-      savepoints.put(here, name == null ? there.setSavepoint() : there.setSavepoint(name));
+  /** From now on its statements run locally. Cursors that are open on the endpoint stay open. */
+  void continueLocally() {
+    continuesLocally = true;
+  }
+
+  void savepointSet(Savepoint local, @Nullable String name) throws SQLException {
+    if (!continuesLocally) {
+      Connection connection = remote.connection;
+      savepoints.put(
+          local, name == null ? connection.setSavepoint() : connection.setSavepoint(name));
     }
   }
 
-  void savepointEnded(Savepoint here, boolean rolledBack) throws SQLException {
-    Savepoint there = rolledBack ? savepoints.get(here) : savepoints.remove(here);
-    if (there != null && rolledBack) {
-      seat.connection.rollback(there);
-    } else if (there != null) {
-      seat.connection.releaseSavepoint(there);
+  void savepointEnded(Savepoint local, boolean rolledBack) throws SQLException {
+    Savepoint savepoint = rolledBack ? savepoints.get(local) : savepoints.remove(local);
+    if (savepoint != null && rolledBack) {
+      remote.connection.rollback(savepoint);
+    } else if (savepoint != null) {
+      remote.connection.releaseSavepoint(savepoint);
     }
   }
 
   void mirror(SqlConsumer<Connection> setting) throws SQLException {
-    seat.sessionChanged();
-    setting.accept(seat.connection);
+    remote.sessionChanged();
+    setting.accept(remote.connection);
   }
 
-  <T extends @Nullable Object> OffloadRoute.Result<T> run(
-      OffloadableStatement<?> statement, Execution run, StatementTraits work, SqlSupplier<T> call)
+  /** Returns null if the statement is to run locally, instead or as well. */
+  <T extends @Nullable Object> @Nullable Offloaded<T> run(
+      OffloadableStatement<?> statement,
+      Execution execution,
+      StatementTraits traits,
+      SqlSupplier<T> call)
       throws SQLException {
-    String obstacle = obstacle(statement, work);
+    String obstacle = findObstacle(statement, traits);
     if (obstacle != null) {
-      return Offload.stay(run, obstacle);
+      return Offload.stayLocal(execution, obstacle);
     }
-    SessionDependency sessionDependency = work.sessionDependency();
-    if (sessionDependency == SessionDependency.CHANGES_SESSION) {
-      seat.sessionChanged();
+    SessionDependency dependency = traits.sessionDependency();
+    if (dependency.compareTo(SessionDependency.CHANGES_TRANSACTION) < 0) {
+      session.giveBackConnection();
+      return new Offloaded<>(runRemotely(statement, execution, call));
     }
-    T result = runThere(statement, run, call);
-    if (sessionDependency != SessionDependency.CHANGES_SESSION
-        && sessionDependency != SessionDependency.CHANGES_TRANSACTION) {
-      return new OffloadRoute.Moved<>(result);
+    if (dependency == SessionDependency.CHANGES_SESSION) {
+      remote.sessionChanged();
     }
-    // The session here must follow too, for the statements that run here.
-    statement.unseat();
-    run.takeBack();
-    return new OffloadRoute.Stayed<>();
+    runRemotely(statement, execution, call);
+    // The local session must get the setting too, for the statements that run locally.
+    statement.closeRemote();
+    execution.leaveDriver();
+    return null;
   }
 
-  private @Nullable String obstacle(OffloadableStatement<?> statement, StatementTraits work) {
-    if (returned) {
+  private @Nullable String findObstacle(OffloadableStatement<?> statement, StatementTraits traits) {
+    if (continuesLocally) {
       return "its transaction has come back to write or lock";
-    } else if (work.mayWrite() || work.usesLock()) {
-      returnHome();
-      return work.usesLock() ? OffloadEligibility.LOCK : "it may write";
-    } else if (work.uses(SessionUse.READS_LAST_VALUE) || work.uses(SessionUse.DRAWS_VALUE)) {
+    } else if (traits.mayWrite() || traits.usesLock()) {
+      continueLocally();
+      return traits.usesLock() ? OffloadEligibility.LOCK : "it may write";
+    } else if (traits.uses(SessionUse.READS_LAST_VALUE) || traits.uses(SessionUse.DRAWS_VALUE)) {
       return OffloadEligibility.SESSION;
-    } else if (!statement.isReplayable()) {
-      // A setting that only the session here gets would be missed by the statements there.
-      returned = work.sessionDependency().compareTo(SessionDependency.CHANGES_TRANSACTION) >= 0;
-      return OffloadEligibility.NOT_REPLAYABLE;
+    } else if (!statement.isRepeatable()) {
+      // The statements on the endpoint would miss a setting that only the local session gets.
+      continuesLocally =
+          traits.sessionDependency().compareTo(SessionDependency.CHANGES_TRANSACTION) >= 0;
+      return OffloadEligibility.NOT_REPEATABLE;
     }
     return null;
   }
 
-  private <T extends @Nullable Object> T runThere(
-      OffloadableStatement<?> statement, Execution run, SqlSupplier<T> call) throws SQLException {
-    if (!seat.tryShare()) {
+  private <T extends @Nullable Object> T runRemotely(
+      OffloadableStatement<?> statement, Execution execution, SqlSupplier<T> call)
+      throws SQLException {
+    if (!remote.tryRetain()) {
       throw Offload.connectionClosed();
     }
-    run.placed(null);
-    Permit listing = new Permit(pool.laterStatements(), new OffloadClient(null), run);
-    seat.ticket.work();
+    execution.noteOffloaded();
+    remote.permit.markWorking();
     try {
-      pool.laterStatements().tryEnter(listing);
-      statement.seat(seat, run, false);
-      run.handOver();
+      statement.openOn(remote, execution, false);
+      execution.enterDriver();
       return call.get();
     } catch (SQLException e) {
-      if (OffloadFailures.meansDown(e) && !seat.isAborted()) {
+      if (OffloadFailures.meansDown(e) && !remote.isAborted()) {
         pool.failed(e);
       }
       throw e;
     } finally {
-      listing.release();
-      seat.ticket.rest();
-      seat.leave();
+      remote.permit.markIdle();
+      remote.release();
     }
   }
 }

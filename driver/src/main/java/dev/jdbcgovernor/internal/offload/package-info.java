@@ -1,7 +1,7 @@
 /**
  * Runs the statements of serverless queues on the second endpoint, where that cannot change what
- * they mean. {@link dev.jdbcgovernor.internal.offload.Offload} decides; a {@link
- * dev.jdbcgovernor.internal.offload.OffloadableStatement} replays.
+ * they mean. Start at {@link dev.jdbcgovernor.internal.offload.Offload}, which decides. The
+ * execution of a statement reaches this package only through an {@code OffloadRoute}.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.offload;

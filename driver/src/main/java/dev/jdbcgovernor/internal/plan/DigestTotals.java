@@ -1,79 +1,74 @@
 package dev.jdbcgovernor.internal.plan;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The running totals of one user's executions of one digest. Thread-safe.
- *
- * <p>Every execution is counted. While a digest runs over ten thousand times a second, in under a
- * millisecond, only one in 64 is timed, and stands for those since the last. One that outlasts
- * {@link CoarseClock#RESOLUTION} is noticed all the same, and stands for itself.
- */
+/** The running totals of one user's executions of one digest. It is thread-safe. */
 public final class DigestTotals {
   /** A cache evicts what it is never asked for, so one record in this many goes through it. */
   private static final int RECORDS_PER_LOOK_UP = 64;
 
-  private static final int SAMPLE_MASK = 63;
-  private static final long WINDOW = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final long FREQUENT_INTERVAL = TimeUnit.MICROSECONDS.toNanos(100);
-  private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(1);
-
   private final String digest;
   private final String user;
   private final String query;
-  private final LongAdder untimed = new LongAdder();
-  private volatile boolean sampled;
+  private final TimingSampler sampler;
 
-  /** In microseconds. Null once the totals have been evicted, though a plan may still hold them. */
+  /** The queue of the latest timed execution, in which the untimed ones are counted too. */
+  private volatile @Nullable AdmissionQueue lastQueue;
+
+  private volatile boolean wantsLookUp = true;
+
+  /** In microseconds. It is null once the totals are evicted, though a plan may still hold them. */
+  @GuardedBy("this")
   private @Nullable PackedHistogram times = new PackedHistogram(2);
 
-  /** Where the untimed executions are counted, and at what time each. */
-  private @Nullable AdmissionQueue lastQueue;
-
-  private long lastSample;
+  @GuardedBy("this")
   private long records;
-  private long untimedCredited;
-  private long timedHits;
-  private long hitsTaken;
-  private long failures;
-  private long totalTime;
-  private long totalWait;
 
-  private long windowStart;
-  private long windowCalls;
-  private long windowTime;
+  @GuardedBy("this")
+  private long untimedAdded;
+
+  @GuardedBy("this")
+  private long timedHits;
+
+  @GuardedBy("this")
+  private long hitsTaken;
+
+  @GuardedBy("this")
+  private long failures;
+
+  @GuardedBy("this")
+  private long totalTime;
+
+  @GuardedBy("this")
+  private long totalWait;
 
   public DigestTotals(String digest, String user, String query, long now) {
     this.digest = digest;
     this.user = user;
     this.query = query;
-    this.windowStart = now;
+    this.sampler = new TimingSampler(now);
   }
 
   /** Whether the next execution may go untimed. */
-  public boolean skipsTimingIn(@Nullable AdmissionQueue queue) {
-    return sampled
-        && queue == lastQueue
-        && (ThreadLocalRandom.current().nextInt() & SAMPLE_MASK) != 0;
+  boolean skipsTimingIn(@Nullable AdmissionQueue queue) {
+    return queue == lastQueue && sampler.skipsNext();
   }
 
-  public void addUntimed() {
-    untimed.increment();
+  void countUntimed() {
+    sampler.countSkipped();
   }
 
-  /** Whether the caller should look the totals up again. A stale answer only delays that. */
+  /** Whether the caller should find the totals in their cache again. */
   public boolean wantsLookUp() {
-    return times == null || records % RECORDS_PER_LOOK_UP == 0;
+    return wantsLookUp;
   }
 
-  /** Takes nanoseconds; {@code took} is negative for a statement that was never admitted. */
+  /** Takes nanoseconds. {@code took} is negative for a statement that was never admitted. */
   public synchronized void add(
       @Nullable AdmissionQueue queue,
       long waited,
@@ -82,52 +77,50 @@ public final class DigestTotals {
       boolean cacheHit,
       long now) {
     records++;
+    wantsLookUp = times == null || records % RECORDS_PER_LOOK_UP == 0;
     timedHits += cacheHit ? 1 : 0;
     failures += failed ? 1 : 0;
     totalWait += waited;
-    if (took < 0) {
-      return;
+    if (took >= 0 && times != null) {
+      sampler.addSample(took, failed, now);
     }
-    if (!failed && took < CoarseClock.RESOLUTION) {
-      lastSample = took;
-    }
-    settle();
-    if (lastQueue != queue) {
+    if (took >= 0) {
+      addUntimed();
       lastQueue = queue;
-    }
-    credit(1, took);
-    if (now - windowStart >= WINDOW || windowCalls >= WINDOW / FREQUENT_INTERVAL) {
-      closeWindow(now);
+      addTimes(1, took);
     }
   }
 
-  /** Gives the untimed executions so far the time of the latest sample. */
-  public void settle() {
-    if (untimed.sum() != untimedCredited) {
-      creditUntimed();
+  /** Adds the executions that have gone untimed so far, each with the time of the latest sample. */
+  public synchronized void addUntimed() {
+    long count = sampler.skipped() - untimedAdded;
+    if (count > 0) {
+      untimedAdded += count;
+      addTimes(count, sampler.usualTime());
     }
   }
 
-  /** Returns the executions that found their plan ready, since it was last called. */
+  /** Returns how many executions found their plan ready, since it was last called. */
   public synchronized long takeCacheHits() {
-    long more = timedHits + untimed.sum() - hitsTaken;
+    long more = timedHits + sampler.skipped() - hitsTaken;
     hitsTaken += more;
     return more;
   }
 
   public synchronized void discard() {
-    settle();
+    sampler.stopSampling();
+    addUntimed();
     times = null;
-    sampled = false;
+    wantsLookUp = true;
   }
 
   public synchronized DigestSnapshot snapshot(Predicate<String> isBig) {
-    settle();
+    addUntimed();
     return new DigestSnapshot(
         digest,
         user,
         query,
-        records + untimed.sum(),
+        records + untimedAdded,
         failures,
         totalTime / 1e6,
         totalWait / 1e6,
@@ -136,37 +129,19 @@ public final class DigestTotals {
         isBig.test(digest));
   }
 
-  private synchronized void creditUntimed() {
-    long count = untimed.sum() - untimedCredited;
-    untimedCredited += count;
-    credit(count, lastSample);
-  }
-
-  private void credit(long count, long each) {
+  @GuardedBy("this")
+  private void addTimes(long count, long each) {
     totalTime += count * each;
-    windowCalls += count;
-    windowTime += count * each;
     if (times != null) {
       times.recordValueWithCount(each / 1000, count);
     }
-    if (lastQueue != null) {
-      lastQueue.timings().addExecutions(count, count * each);
+    AdmissionQueue queue = lastQueue;
+    if (queue != null) {
+      queue.timings().addExecutions(count, count * each);
     }
   }
 
-  private void closeWindow(long now) {
-    sampled =
-        times != null
-            && now - windowStart < windowCalls * FREQUENT_INTERVAL
-            && windowTime < windowCalls * QUICK;
-    if (sampled) {
-      CoarseClock.want(now);
-    }
-    windowStart = now;
-    windowCalls = 0;
-    windowTime = 0;
-  }
-
+  @GuardedBy("this")
   private double percentileMs(double percentile) {
     return times == null ? 0 : times.getValueAtPercentile(percentile) / 1e3;
   }

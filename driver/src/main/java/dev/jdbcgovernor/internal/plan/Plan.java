@@ -93,7 +93,7 @@ public final class Plan {
     this.logAfter = logAfterMs < 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(logAfterMs);
     this.maySample =
         parsed
-            && logAfter >= 2 * CoarseClock.RESOLUTION
+            && TimingSampler.notices(logAfter)
             && routing.bigQueries() == null
             && !queueRules.hasAutoConcurrency()
             && queueRules.executionTimeoutMs() == QueueRules.NO_LIMIT;
@@ -157,17 +157,6 @@ public final class Plan {
   /** Its queue, limited or not; null if it never queues. */
   public @Nullable AdmissionQueue queue() {
     return queue;
-  }
-
-  /** The queue that it needs a slot of, or null if it needs none. */
-  public @Nullable AdmissionQueue gate() {
-    return queue != null && queue.needsTickets() ? queue : null;
-  }
-
-  /** Whether anything but a slot may stand between it and the database. */
-  public boolean mayBeDelayed() {
-    // Any block at all, since a batch's other entries have plans of their own.
-    return serverless || ruleset.hasBlocks() || (usage != null && usage.mayWait());
   }
 
   /**
@@ -265,24 +254,15 @@ public final class Plan {
     return parsed;
   }
 
-  public long laterOfMakingAnd(long time) {
-    return madeAt - time > 0 ? madeAt : time;
-  }
-
   /** Whether the next execution may go untimed. */
   public boolean skipsTiming() {
     DigestTotals known = totals;
     return maySample && known != null && known.skipsTimingIn(queue);
   }
 
-  /** Returns false, having counted nothing, if it has no totals yet. */
-  public boolean countUntimed() {
-    DigestTotals known = totals;
-    if (known == null) {
-      return false;
-    }
-    known.addUntimed();
-    return true;
+  /** Counts an execution for which {@link #skipsTiming} was true. */
+  public void countUntimed() {
+    requireNonNull(totals).countUntimed();
   }
 
   public @Nullable DigestTotals totals() {

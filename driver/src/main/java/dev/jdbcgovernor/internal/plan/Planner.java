@@ -59,12 +59,8 @@ public final class Planner {
     return facts.of(sql == null ? "" : sql);
   }
 
-  public SqlFacts factsOfUnprepared(@Nullable String sql) {
-    return facts.of(sql == null ? "" : sql);
-  }
-
   public Plan plan(SqlFacts sql) {
-    return plan(sql, CoarseClock.now());
+    return plan(sql, TimingSampler.now());
   }
 
   public Plan plan(SqlFacts sql, long now) {

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.plan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.admission.Warehouse;
-import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -27,7 +27,7 @@ public final class Plans {
   private record PlanKey(Planner planner, SqlFacts facts) {}
 
   final Catalog catalog;
-  final @Nullable Statistics statistics;
+  final @Nullable StatisticsService statistics;
 
   private final Cache<PlannerKey, Planner> planners =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANNERS).build();
@@ -43,7 +43,7 @@ public final class Plans {
   /** Spares the usual statement a second cache look-up. Races are benign: plans are immutable. */
   private final @Nullable Plan[] recent = new Plan[RECENT_SLOTS];
 
-  public Plans(Catalog catalog, @Nullable Statistics statistics) {
+  public Plans(Catalog catalog, @Nullable StatisticsService statistics) {
     this.catalog = catalog;
     this.statistics = statistics;
   }

@@ -3,30 +3,45 @@ package dev.jdbcgovernor.internal.replay;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** How a governed connection reaches the real one. */
+/** How a governed connection reaches the real one, which a wait may exchange for another. */
 public interface ConnectionHandle {
-  /** The real connection, or until it is borrowed, one that records calls. */
+  Session session();
+
+  /** Where the application's calls on the connection go. */
   Connection target();
 
-  Session session() throws SQLException;
+  /** The real connection, which the session keeps from now on. */
+  Connection pinned() throws SQLException;
 
-  /** False while {@link #target} only records. */
-  default boolean isBorrowed() {
-    return true;
-  }
+  /** As {@link #pinned}, but returns null where that would wait or fail. */
+  @Nullable Connection pinnedIfPresent();
 
-  /** The real connection, borrowed now if need be. */
-  Connection connect() throws SQLException;
+  /**
+   * Whether the connection may yet be given back, so that what is made on it must be repeatable.
+   */
+  boolean isReturnable();
 
-  /** Puts off making a statement; null if the real connection is already there. */
-  <S extends Statement> @Nullable Deferred<S> defer(Class<S> type, SqlFunction<Connection, S> make)
+  /** Makes sure that the real connection is there, and that no other thread can give it back. */
+  default void beforeCall() throws SQLException {}
+
+  /** Makes something on the real connection without pinning that. */
+  <T extends @Nullable Object> T make(SqlFunction<Connection, T> maker) throws SQLException;
+
+  /**
+   * Gives {@code first}, or after an exchange of the connection, its like on the new connection.
+   */
+  <T> SqlSupplier<T> follow(T first, SqlFunction<Connection, T> maker);
+
+  /** Makes a statement whose calls are recorded. */
+  <S extends Statement> RecordedStatement<S> record(SqlFunction<Connection, S> maker)
       throws SQLException;
 
-  /** Frees all that the session holds, and closes or aborts the real connection if there is one. */
+  /** Frees all that the session holds, and then closes or aborts the real connection. */
   void end(SqlConsumer<Connection> how) throws SQLException;
 }

@@ -3,13 +3,14 @@ package dev.jdbcgovernor.internal.replay;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The link to a connection that is there from the start. */
+/** A real connection that its session keeps from start to end. */
 public final class FixedConnection implements ConnectionHandle {
   private final Connection connection;
   private final Session session;
@@ -26,24 +27,44 @@ public final class FixedConnection implements ConnectionHandle {
   }
 
   @Override
-  public Connection target() {
-    return connection;
-  }
-
-  @Override
   public Session session() {
     return session;
   }
 
   @Override
-  public Connection connect() {
+  public Connection target() {
     return connection;
   }
 
   @Override
-  public <S extends Statement> @Nullable Deferred<S> defer(
-      Class<S> type, SqlFunction<Connection, S> make) {
-    return null;
+  public Connection pinned() {
+    return connection;
+  }
+
+  @Override
+  public Connection pinnedIfPresent() {
+    return connection;
+  }
+
+  @Override
+  public boolean isReturnable() {
+    return false;
+  }
+
+  @Override
+  public <T extends @Nullable Object> T make(SqlFunction<Connection, T> maker) throws SQLException {
+    return maker.apply(connection);
+  }
+
+  @Override
+  public <T> SqlSupplier<T> follow(T first, SqlFunction<Connection, T> maker) {
+    return () -> first;
+  }
+
+  @Override
+  public <S extends Statement> RecordedStatement<S> record(SqlFunction<Connection, S> maker)
+      throws SQLException {
+    return new RecordedStatement<>(session, maker, maker.apply(connection), null);
   }
 
   @Override

@@ -1,7 +1,9 @@
 /**
- * Connections and statements that do not exist yet. They record calls, answer what is known, and
- * replay the record on the real object, so that a statement can wait without holding a connection.
- * A call that cannot safely be put off makes the real object at once.
+ * Repeats a connection's calls on another connection, so that a statement can wait without a pooled
+ * connection, or run on the second endpoint. Start at {@link
+ * dev.jdbcgovernor.internal.replay.ReturnableConnection}.
+ *
+ * <p>Every call goes to the driver at once. It is recorded only after the driver has accepted it.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.replay;

@@ -2,8 +2,6 @@ package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
-import dev.jdbcgovernor.internal.offload.OffloadPool;
-import dev.jdbcgovernor.internal.offload.OffloadTarget;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
@@ -11,7 +9,9 @@ import dev.jdbcgovernor.internal.vendor.Vendor;
 import dev.jdbcgovernor.rules.Rules;
 import org.jspecify.annotations.Nullable;
 
-/** One way into a database: a connection made by URL, or a wrapped pool. */
+/**
+ * What the sessions of one way into a database share: a connection made by URL, or a wrapped pool.
+ */
 public final class DataSourceContext {
   private static final Warehouse WITHOUT_RULES =
       new Warehouse(Rules.DEFAULT_WAREHOUSE, Rules.empty(), /* observeOnly= */ true);
@@ -20,7 +20,7 @@ public final class DataSourceContext {
   private final GovernorRuntime runtime;
   private final Warehouse warehouse;
   private final SessionReport report;
-  private final @Nullable OffloadPool serverless;
+
   private final Vendor vendor;
 
   private final DatabaseUser databaseUser;
@@ -32,7 +32,7 @@ public final class DataSourceContext {
   private @Nullable Recent recent;
 
   /**
-   * @param source must be an object that no other endpoint has
+   * @param source must be an object that no other context has
    */
   public DataSourceContext(
       Settings settings,
@@ -40,13 +40,12 @@ public final class DataSourceContext {
       Warehouse warehouse,
       Vendor vendor,
       SessionReport report,
-      ConnectionSource source,
-      @Nullable OffloadTarget target) {
+      ConnectionSource source) {
     this.settings = settings;
     this.runtime = runtime;
     this.warehouse = warehouse;
     this.report = report;
-    this.serverless = target == null ? null : OffloadPool.join(target);
+
     this.vendor = vendor;
     this.source = source;
     this.databaseUser = Database.databaseUserOf(vendor, report);
@@ -69,10 +68,6 @@ public final class DataSourceContext {
   /** What its first connection said of itself. */
   public SessionReport report() {
     return report;
-  }
-
-  public @Nullable OffloadPool serverless() {
-    return serverless;
   }
 
   public Vendor vendor() {
@@ -104,8 +99,5 @@ public final class DataSourceContext {
   /** Call it once. */
   public void close() {
     databaseUser.leave(source);
-    if (serverless != null) {
-      serverless.leave();
-    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.runtime;
 
 import dev.jdbcgovernor.internal.admission.Warehouse;
-import dev.jdbcgovernor.internal.analyze.Statistics;
+import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.analyze.TableStatsRegistry;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
@@ -32,7 +32,7 @@ public final class DatabaseUser {
   private final Database database;
   private final Vendor vendor;
   private final Catalog catalog;
-  private final @Nullable Statistics statistics;
+  private final @Nullable StatisticsService statistics;
   private final Plans plans;
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -51,7 +51,8 @@ public final class DatabaseUser {
     this.statistics =
         analyzer == null
             ? null
-            : new Statistics(vendor, analyzer, catalog, this::ownConnections, database.tableStats);
+            : new StatisticsService(
+                vendor, analyzer, catalog, this::ownConnections, database.tableStats);
     this.plans = new Plans(catalog, statistics);
   }
 
@@ -64,7 +65,7 @@ public final class DatabaseUser {
   }
 
   /** Null for a database on which the governor keeps none. */
-  public @Nullable Statistics statistics() {
+  public @Nullable StatisticsService statistics() {
     return statistics;
   }
 

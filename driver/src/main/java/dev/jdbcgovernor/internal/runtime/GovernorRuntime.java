@@ -9,7 +9,6 @@ import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.TableStatsRegistries;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.SharedRules;
-import dev.jdbcgovernor.internal.offload.OffloadPool;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
@@ -18,7 +17,6 @@ import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.rules.Rules;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,7 +29,7 @@ public final class GovernorRuntime {
   private final RulesSource source;
   private final RuntimeHooks hooks;
   private final FleetMembership membership;
-  private final Members members;
+  private final MemberQueries members;
   private final Warehouses warehouses;
   private final History history = new History();
   private final TableStatsRegistries tableStatsRegistries = new TableStatsRegistries();
@@ -41,13 +39,13 @@ public final class GovernorRuntime {
   private volatile Rules rules = Rules.empty();
 
   /**
-   * @param respondent answers the fleet's questions for this JVM
+   * @param questionHandler answers the fleet's questions for this JVM
    */
-  public GovernorRuntime(RulesSource source, RuntimeHooks hooks, Respondent respondent) {
+  public GovernorRuntime(RulesSource source, RuntimeHooks hooks, QuestionHandler questionHandler) {
     this.source = source;
     this.hooks = hooks;
     this.membership = new FleetMembership(source.fleet(), this::setUp);
-    this.members = new Members(membership::fleet, respondent);
+    this.members = new MemberQueries(membership::fleet, questionHandler);
     this.warehouses = new Warehouses(source, hooks);
   }
 
@@ -68,7 +66,7 @@ public final class GovernorRuntime {
   }
 
   /** This JVM, and the other members of any fleet that it is in. */
-  public Members members() {
+  public MemberQueries members() {
     return members;
   }
 
@@ -89,11 +87,10 @@ public final class GovernorRuntime {
     return warehouses.all();
   }
 
-  /** Every queue in which one of its statements can be. */
   public List<AdmissionQueue> queues() {
-    List<AdmissionQueue> queues = new ArrayList<>(OffloadPool.queues());
-    warehouses().forEach(warehouse -> queues.addAll(warehouse.ruleset().queues().values()));
-    return queues;
+    return warehouses().stream()
+        .flatMap(each -> each.ruleset().queues().values().stream())
+        .toList();
   }
 
   public boolean hasServerless() {

@@ -79,8 +79,8 @@ public final class History {
   }
 
   /** Adds the executions that have gone untimed since their last sample to their queues' counts. */
-  public void settle() {
-    digests.asMap().values().forEach(DigestTotals::settle);
+  public void addUntimed() {
+    digests.asMap().values().forEach(DigestTotals::addUntimed);
   }
 
   public long cacheHits() {

@@ -56,11 +56,15 @@ public final class Reflection {
       return switch (method.getName()) {
         case "equals" -> proxy == given[0];
         case "hashCode" -> System.identityHashCode(proxy);
-        default ->
-            proxy.getClass().getInterfaces()[0].getSimpleName()
-                + "@"
-                + System.identityHashCode(proxy);
+        default -> describe(proxy, method);
       };
+    }
+
+    /** The proxy's {@code toString}. */
+    default @Nullable Object describe(Object proxy, Method toString) throws SQLException {
+      return proxy.getClass().getInterfaces()[0].getSimpleName()
+          + "@"
+          + System.identityHashCode(proxy);
     }
   }
 
@@ -71,6 +75,36 @@ public final class Reflection {
           PROXIES.computeIfAbsent(type, Reflection::proxyConstructor).newInstance(handler));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Could not make a proxy of " + type, e);
+    }
+  }
+
+  /**
+   * As {@link #proxy}, for one that stands for a driver's object. Its handler gets {@code toString}
+   * too.
+   */
+  public static <T> T forwardingProxy(Class<T> type, Handler handler) {
+    return proxy(
+        type,
+        new Handler() {
+          @Override
+          public @Nullable Object handle(Method method, @Nullable Object[] arguments)
+              throws SQLException {
+            return handler.handle(method, arguments);
+          }
+
+          @Override
+          public @Nullable Object describe(Object proxy, Method toString) throws SQLException {
+            return handler.handle(toString, NO_ARGUMENTS);
+          }
+        });
+  }
+
+  /** A public method that the type is known to have. */
+  public static Method method(Class<?> type, String name, Class<?>... parameters) {
+    try {
+      return type.getMethod(name, parameters);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(name, e);
     }
   }
 

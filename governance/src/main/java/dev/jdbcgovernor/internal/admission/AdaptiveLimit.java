@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.admission;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Finds the concurrency at which a database is busy but not crowded. Its queue's lock guards it.
+ * Finds the concurrency at which a database is busy but not crowded. A {@link QueueState} owns it.
  *
  * <p>Past a database's capacity, more statements add only time. So the limit steers the
  * <i>stretch</i>, how much longer statements take than they do with room to spare, to {@link

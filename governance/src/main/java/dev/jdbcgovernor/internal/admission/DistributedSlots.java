@@ -2,236 +2,376 @@ package dev.jdbcgovernor.internal.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.internal.admission.Claims.Claim;
 import dev.jdbcgovernor.internal.admission.Permit.State;
+import dev.jdbcgovernor.internal.fleet.LoanRequest;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a queue has asked of its fleet, from one restart to the next. The queue's lock guards it.
+ * The slots that a queue gets from its fleet. The fleet answers later, so every newcomer first
+ * becomes a waiter. After each step:
  *
  * <ul>
- *   <li>The first ticket of each chain of holders has a granted claim.
- *   <li>Each waiter has a claim in the fleet's line, or is benched: a limit of this JVM's own holds
- *       it back, so that it could not use a slot.
- *   <li>The fleet says when this JVM's turn has come, and the {@link WaiterQueue} says whose it is.
- *       If that is not the claim's own waiter, the two trade claims.
+ *   <li>The first permit of each chain of holders has a granted claim.
+ *   <li>Each waiter has a claim that waits in the fleet, or it is {@code heldLocally}: a limit of
+ *       this JVM holds it back, so that it could not use a slot.
  * </ul>
+ *
+ * <p>The fleet says when this JVM may run a statement, and the {@link WaiterQueue} says which one.
+ * If that is not the claim's own waiter, the two swap claims. So fairness needs no copy in Redis.
  */
-final class DistributedSlots {
-  /** Never repeated, so that a late answer cannot be taken for that of a newer claim. */
-  private static final AtomicLong NUMBERS = new AtomicLong();
-
-  /** Puts a ticket that has had its turn at the front. */
+final class DistributedSlots implements SlotSource {
+  /** Puts a permit that has already had its turn at the front. */
   private static final long RESUMED_SENIORITY = TimeUnit.DAYS.toNanos(1);
 
-  static final class Claim {
-    final long number = NUMBERS.incrementAndGet();
-    Permit ticket;
-    boolean answered;
-    boolean granted;
+  /**
+   * There may be thousands of waiters that hold no lock or slot, and one request serves them all.
+   */
+  private static final long GENERAL_REQUEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** Its slot is lent through the fleet, or on offer. */
-    boolean lent;
+  /** Before this, a waiter's last request for a loan is probably still on its way. */
+  private static final long ANSWER_TIME = TimeUnit.MILLISECONDS.toNanos(1);
 
-    long nextPlea;
+  private final QueueState state;
+  private final SlotCounter slots;
+  private final FleetStatus status;
+  private final SharedQueue fleet;
+  private final Limits limits;
+  private final Claims claims = new Claims();
+  private final Set<Permit> heldLocally = new LinkedHashSet<>();
+  private int waitingClaims;
+  private long lastGeneralRequest;
 
-    Claim(Permit ticket) {
-      this.ticket = ticket;
-      this.nextPlea = ticket.since;
-    }
-  }
+  // What the fleet last reported.
+  private int fleetRunning;
+  private int fleetWaiting;
+  private long fleetMoves;
 
-  final SharedQueue fleet;
-  final Limits limits;
-  private final QueueState roster;
-  private final Map<Permit, Claim> byTicket = new HashMap<>();
-  private final Map<Long, Claim> byNumber = new HashMap<>();
-  private final Set<Permit> benched = new LinkedHashSet<>();
-  private int inLine;
-
-  DistributedSlots(SharedQueue fleet, Limits limits, QueueState roster) {
-    this.fleet = fleet;
+  DistributedSlots(QueueState state, SlotCounter slots, FleetStatus status, Limits limits) {
+    this.state = state;
+    this.slots = slots;
+    this.status = status;
+    this.fleet = requireNonNull(status.shared());
     this.limits = limits;
-    this.roster = roster;
+    this.lastGeneralRequest = state.now();
   }
 
-  boolean anyInLine() {
-    return inLine > 0;
+  @SuppressWarnings(
+      "ReferenceEquality") // After each join, the fleet must be told everything again.
+  boolean isFor(FleetStatus currentStatus, Limits currentLimits) {
+    return status == currentStatus && limits.equals(currentLimits);
   }
 
-  boolean anyBenched() {
-    return !benched.isEmpty();
+  @Override
+  public boolean tryTake(Permit newcomer) {
+    return false;
   }
 
-  /** Whether the fleet has yet to say if the waiter must wait. */
-  boolean isAsking(Permit waiter) {
-    Claim claim = byTicket.get(waiter);
-    return claim != null && !claim.answered;
-  }
-
-  @Nullable Claim numbered(long number) {
-    return byNumber.get(number);
-  }
-
-  /** The claim that a holder's slot rests on. */
-  Claim behind(Permit holder) {
-    Permit first = holder;
-    while (first.lender != null) {
-      first = first.lender;
-    }
-    return requireNonNull(byTicket.get(first));
-  }
-
-  /** For a newcomer that has just lined up. */
-  void ask(Permit waiter) {
-    if (waiter.resumed) {
-      placeOf(waiter);
+  @Override
+  public void request(Permit newcomer) {
+    state.addWaiter(newcomer);
+    if (newcomer.resumed || state.waiters().mayStart(newcomer, null)) {
+      ask(newcomer);
     } else {
-      inLine++;
-      fleet.ask(create(waiter).number, waiter.urgent);
+      heldLocally.add(newcomer);
+      state.checkRoomFor(newcomer);
     }
   }
 
-  /** The waiter's claim. One that has none gets the place that its wait has earned. */
-  Claim placeOf(Permit waiter) {
-    Claim claim = byTicket.get(waiter);
-    if (claim == null) {
-      benched.remove(waiter);
-      claim = create(waiter);
-      claim.answered = true;
-      inLine++;
-      long waited = waiter.resumed ? RESUMED_SENIORITY : waiter.queue.now() - waiter.since;
-      fleet.lineUp(claim.number, waiter.urgent, waited);
-    }
-    return claim;
-  }
-
-  void bench(Permit waiter) {
-    benched.add(waiter);
-  }
-
-  /** Call it whenever a benched waiter may have become free to go. */
-  void recallOne() {
-    if (!benched.isEmpty() && canUseSlot()) {
-      placeOf(benched.iterator().next());
+  @Override
+  public void admitWaiters() {
+    if (!heldLocally.isEmpty() && canUseSlot()) {
+      claimOf(heldLocally.iterator().next());
     }
   }
 
-  /** A fixed limit is the fleet's to keep; one that this JVM has found is its own. */
-  boolean canUseSlot() {
-    return roster.line.hasCandidate()
-        && (limits.minConcurrency() == Limits.NONE || roster.slots.inUse() < roster.slots.limit());
+  /** Only the fleet knows whether its rate allows a loan, and it answers later. */
+  @Override
+  public boolean approveLoan(Permit holder, Permit borrower, LoanReason reason) {
+    if (limits.ratePerSecond() == Limits.NONE) {
+      return true;
+    }
+    offer(holder, fleet.nameOf(claimOf(borrower).number), reason);
+    return false;
   }
 
-  /** Admits that waiter on a claim that the fleet has granted. */
-  void use(Claim claim, Permit waiter) {
-    trade(claim, waiter);
-    inLine--;
-    claim.granted = true;
-    claim.answered = true;
-    roster.slots.takeRegardless();
-    roster.admit(waiter);
-    if (inLine == 0) {
-      recallOne();
-    }
+  /** The fleet does not know the waiters that are held locally, and the holder may wait for one. */
+  @Override
+  public boolean lendToNextWaiter(Permit holder) {
+    Permit next = heldLocally.isEmpty() ? null : state.waiters().chooseInPlaceOf(holder);
+    return next == null
+        ? offer(holder, SharedQueue.NEXT, LoanReason.IDLE)
+        : state.lend(holder, next, LoanReason.IDLE) || hasOffered(holder);
   }
 
-  /** Gives a claim to that waiter, and whatever the waiter had to the claim's former ticket. */
-  void trade(Claim claim, Permit waiter) {
-    Permit former = claim.ticket;
-    if (former == waiter) {
-      return;
-    }
-    Claim other = byTicket.get(waiter);
-    assign(claim, waiter);
-    if (other != null) {
-      assign(other, former);
-    } else {
-      byTicket.remove(former);
-      benched.remove(waiter);
-      benched.add(former);
-    }
-    if (!claim.answered) {
-      roster.wake(former);
-    }
+  /** Tells the fleet all that this queue has, in place of whatever the fleet knew of it. */
+  @Override
+  public void takeOver(List<Permit> unanswered) {
+    Set<Permit> newcomers = new LinkedHashSet<>(unanswered);
+    fleet.together(
+        () -> {
+          fleet.restart(
+              new SharedQueue.Quota(
+                  limits.maxConcurrency(), limits.maxQueueSize(), limits.ratePerSecond()));
+          state.holders().forEach(this::started);
+          for (Permit waiter : state.waiters().toList()) {
+            if (!newcomers.contains(waiter)) {
+              claimOf(waiter);
+            }
+          }
+          newcomers.forEach(this::ask);
+        });
   }
 
-  /** Offers a holder's slot through the fleet, unless it has ended or lent it. */
-  boolean offer(Permit holder, String borrower, LoanReason kind) {
-    if (holder.state != State.HOLDING || roster.hasLent(holder)) {
-      return false;
-    }
-    Claim claim = behind(holder);
-    claim.lent = true;
-    fleet.lend(claim.number, borrower, kind.name());
-    return true;
+  void leave() {
+    fleet.leave();
   }
 
-  void offerIdle(Permit holder) {
-    holder.hasLentWhileResting |= offer(holder, SharedQueue.NEXT, LoanReason.IDLE);
+  @Override
+  public void withdrawn(Permit waiter) {
+    dropClaimOf(waiter);
+    admitWaiters();
   }
 
-  /** For a ticket that has begun to run, by whatever means. */
-  void started(Permit holder) {
-    Claim claim = byTicket.get(holder);
+  @Override
+  public void started(Permit holder) {
+    Claim claim = claims.of(holder);
     if (claim != null && claim.granted) {
       return;
     }
-    withdraw(holder);
+    dropClaimOf(holder);
     if (holder.lender == null) {
-      claim = create(holder);
+      claim = claims.create(holder);
       claim.granted = true;
       claim.answered = true;
       fleet.hold(claim.number);
     }
   }
 
-  /** For the first ticket of a chain, when it ends. */
-  void ended(Permit holder, @Nullable Permit heir) {
-    Claim claim = requireNonNull(byTicket.remove(holder));
+  @Override
+  public void ended(Permit holder, @Nullable Permit heir) {
+    Claim claim = requireNonNull(claims.of(holder));
     if (heir != null) {
-      assign(claim, heir);
+      claims.swap(claim, heir);
     } else {
-      byNumber.remove(claim.number);
+      claims.remove(claim);
       fleet.drop(claim.number);
     }
   }
 
-  /** For a ticket that no longer waits for a slot of the fleet's. */
-  void withdraw(Permit waiter) {
-    benched.remove(waiter);
-    Claim claim = byTicket.get(waiter);
+  @Override
+  public boolean owesAnswer(Permit waiter) {
+    Claim claim = claims.of(waiter);
+    return claim != null && !claim.answered;
+  }
+
+  @Override
+  public boolean hasOffered(Permit holder) {
+    return claims.behind(holder).offered;
+  }
+
+  @Override
+  public void requestLoan(Permit waiter, WaiterLocks locks) {
+    if (waiter.state != State.WAITING || !state.waiters().mayStart(waiter, null)) {
+      return;
+    }
+    long now = state.now();
+    if (!locks.mayBlockHolder()) {
+      if (!canUseSlot()
+          || now - waiter.since < GENERAL_REQUEST_PAUSE
+          || now - lastGeneralRequest < GENERAL_REQUEST_PAUSE) {
+        return;
+      }
+      lastGeneralRequest = now;
+    }
+    Claim claim = claimOf(waiter);
+    if (now - claim.nextLoanRequest >= 0) {
+      claim.nextLoanRequest = now + ANSWER_TIME;
+      fleet.requestLoan(
+          claim.number,
+          new LoanRequest(
+              state.stalledFor(), locks.holdsSlot(), locks.mayHoldLock(), locks.lockers()));
+    }
+  }
+
+  @Override
+  public String describe() {
+    return "; in the fleet, running " + fleetRunning + ", waiting " + fleetWaiting;
+  }
+
+  /** Offers a holder's slot through the fleet, unless the holder has ended or has lent it. */
+  boolean offer(Permit holder, String borrower, LoanReason reason) {
+    if (!state.canLend(holder)) {
+      return false;
+    }
+    Claim claim = claims.behind(holder);
+    claim.offered = true;
+    fleet.lend(claim.number, borrower, reason.name());
+    return true;
+  }
+
+  boolean hasWaitingClaims() {
+    return waitingClaims > 0;
+  }
+
+  // The fleet's answers follow. SharedQueue.Owner says what each means.
+
+  void granted(long number) {
+    Claim claim = waitingClaim(number);
+    if (claim != null && canUseSlot()) {
+      admitOn(claim, requireNonNull(state.waiters().choose()));
+    } else if (claim != null) {
+      Permit waiter = claim.permit;
+      dropClaimOf(waiter);
+      fleet.refund();
+      heldLocally.add(waiter);
+      if (!claim.answered) {
+        state.checkRoomFor(waiter);
+      }
+    }
+  }
+
+  void borrowed(long number, LoanReason reason) {
+    Claim claim = waitingClaim(number);
+    if (claim != null) {
+      state.counters().count(reason);
+      admitOn(claim, claim.permit);
+    }
+  }
+
+  void queued(long number) {
+    Claim claim = waitingClaim(number);
+    if (claim != null) {
+      claim.answered = true;
+      LoanPolicy.lendOwnSlot(state, claim.permit);
+      state.wake(claim.permit);
+    }
+  }
+
+  void refused(long number) {
+    Claim claim = waitingClaim(number);
+    if (claim == null) {
+      return;
+    }
+    Permit asker = claim.permit;
+    Permit newest = state.waiters().firstToRefuse(waiter -> !waiter.resumed);
+    if (newest == null || LoanPolicy.ownHolderOf(state, asker) != null) {
+      forget(claim);
+      claimOf(asker);
+      LoanPolicy.lendOwnSlot(state, asker);
+    } else {
+      swap(claim, newest);
+      forget(claim);
+      state.refuse(newest, Refusal.Reason.QUEUE_FULL, 0);
+    }
+  }
+
+  /** A slot that is still idle goes straight to the next waiter. */
+  void returned(long number, boolean used) {
+    Claim claim = claims.numbered(number);
+    if (claim == null) {
+      return;
+    }
+    claim.offered = false;
+    Permit last = claim.permit;
+    while (last.borrower != null) {
+      last = last.borrower;
+    }
+    if (used) {
+      LoanPolicy.lendIfLongIdle(state, last);
+    }
+  }
+
+  void counted(int running, int waiting, long moves) {
+    fleetRunning = running;
+    fleetWaiting = waiting;
+    if (fleetMoves != moves) {
+      fleetMoves = moves;
+      state.noteProgress();
+    }
+  }
+
+  /** An answer for a claim that was dropped, or is already granted, is out of date. */
+  private @Nullable Claim waitingClaim(long number) {
+    Claim claim = claims.numbered(number);
+    return claim == null || claim.granted ? null : claim;
+  }
+
+  private void ask(Permit newcomer) {
+    if (newcomer.resumed) {
+      claimOf(newcomer);
+    } else {
+      waitingClaims++;
+      fleet.ask(claims.create(newcomer).number, newcomer.urgent);
+    }
+  }
+
+  /** The waiter's claim. A waiter that has none gets the place that its wait has earned. */
+  private Claim claimOf(Permit waiter) {
+    Claim claim = claims.of(waiter);
+    if (claim == null) {
+      heldLocally.remove(waiter);
+      claim = claims.create(waiter);
+      claim.answered = true;
+      waitingClaims++;
+      long waited = waiter.resumed ? RESUMED_SENIORITY : state.now() - waiter.since;
+      fleet.enqueue(claim.number, waiter.urgent, waited);
+    }
+    return claim;
+  }
+
+  /** The fleet keeps a fixed limit, but each JVM keeps the limit that it has found for itself. */
+  private boolean canUseSlot() {
+    return state.waiters().hasCandidate()
+        && (!limits.isAdaptive() || slots.inUse() < slots.limit());
+  }
+
+  private void admitOn(Claim claim, Permit waiter) {
+    swap(claim, waiter);
+    waitingClaims--;
+    claim.granted = true;
+    claim.answered = true;
+    slots.takeRegardless();
+    state.admit(waiter);
+    if (waitingClaims == 0) {
+      admitWaiters();
+    }
+  }
+
+  private void swap(Claim claim, Permit waiter) {
+    Permit former = claim.permit;
+    if (former == waiter) {
+      return;
+    }
+    claims.swap(claim, waiter);
+    if (heldLocally.remove(waiter)) {
+      heldLocally.add(former);
+    }
+    if (!claim.answered) {
+      state.wake(former);
+    }
+  }
+
+  private void dropClaimOf(Permit waiter) {
+    heldLocally.remove(waiter);
+    Claim claim = claims.of(waiter);
     if (claim != null) {
       forget(claim);
       fleet.drop(claim.number);
     }
   }
 
-  /** For a claim that is no longer in the fleet's line. */
-  void forget(Claim claim) {
-    byTicket.remove(claim.ticket);
-    byNumber.remove(claim.number);
-    inLine--;
-    if (!claim.answered && claim.ticket.state == State.WAITING) {
-      roster.wake(claim.ticket);
+  /** For a claim that no longer waits in the fleet. */
+  private void forget(Claim claim) {
+    claims.remove(claim);
+    waitingClaims--;
+    if (!claim.answered && claim.permit.state == State.WAITING) {
+      state.wake(claim.permit);
     }
-  }
-
-  private Claim create(Permit ticket) {
-    Claim claim = new Claim(ticket);
-    byTicket.put(ticket, claim);
-    byNumber.put(claim.number, claim);
-    return claim;
-  }
-
-  private void assign(Claim claim, Permit ticket) {
-    claim.ticket = ticket;
-    byTicket.put(ticket, claim);
   }
 }

@@ -14,14 +14,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line for each key. A freed slot goes to the key with the fewest running, and among equals to
- * the one that has gone longest without a statement starting or ending. A key is kept only while it
- * has a statement, so memory follows the statements and not the keys.
+ * A queue of waiters for each key. A freed slot goes to the key with the fewest running, and among
+ * equals to the one that has gone longest without a statement starting or ending. A key is kept
+ * only while it has a statement, so memory follows the statements and not the keys.
  */
 final class FairWaiterQueue implements WaiterQueue {
   private static final class Share {
     final String key;
-    final FifoWaiterQueue line = new FifoWaiterQueue();
+    final FifoWaiterQueue waiters = new FifoWaiterQueue();
     int running;
 
     /** Unique, and higher for a later one. */
@@ -46,7 +46,7 @@ final class FairWaiterQueue implements WaiterQueue {
               .thenComparingLong(share -> share.turn));
   private final NavigableSet<Share> longestFirst =
       new TreeSet<>(
-          Comparator.<Share>comparingInt(share -> -share.line.size())
+          Comparator.<Share>comparingInt(share -> -share.waiters.size())
               .thenComparingLong(share -> -share.turn));
 
   private long turns;
@@ -65,13 +65,13 @@ final class FairWaiterQueue implements WaiterQueue {
   public void add(Permit waiter) {
     Share share = shareFor(waiter);
     waiters.put(waiter, share);
-    change(share, () -> share.line.add(waiter));
+    change(share, () -> share.waiters.add(waiter));
   }
 
   @Override
   public void remove(Permit waiter) {
     Share share = requireNonNull(waiters.remove(waiter));
-    change(share, () -> share.line.remove(waiter));
+    change(share, () -> share.waiters.remove(waiter));
   }
 
   @Override
@@ -81,7 +81,7 @@ final class FairWaiterQueue implements WaiterQueue {
 
   @Override
   public @Nullable Permit choose() {
-    return hasCandidate() ? nextFirst.first().line.choose() : null;
+    return hasCandidate() ? nextFirst.first().waiters.choose() : null;
   }
 
   @Override
@@ -103,8 +103,8 @@ final class FairWaiterQueue implements WaiterQueue {
   }
 
   @Override
-  public boolean mayStart(Permit ticket, @Nullable Permit leaving) {
-    Share share = shares.get(ticket.request.fairKey(fairBy));
+  public boolean mayStart(Permit permit, @Nullable Permit leaving) {
+    Share share = shares.get(permit.request.fairKey(fairBy));
     return share == null || share.running < maxPerKey || share == holders.get(leaving);
   }
 
@@ -131,9 +131,9 @@ final class FairWaiterQueue implements WaiterQueue {
   }
 
   @Override
-  public @Nullable Permit firstToGo(Predicate<Permit> test) {
+  public @Nullable Permit firstToRefuse(Predicate<Permit> test) {
     for (Share share : longestFirst) {
-      Permit newest = share.line.firstToGo(test);
+      Permit newest = share.waiters.firstToRefuse(test);
       if (newest != null) {
         return newest;
       }
@@ -144,10 +144,10 @@ final class FairWaiterQueue implements WaiterQueue {
   @Override
   public @Nullable Permit displacedBy(Permit newcomer) {
     Share own = shares.get(newcomer.request.fairKey(fairBy));
-    int length = 1 + (own == null ? 0 : own.line.size());
-    return longestFirst.isEmpty() || longestFirst.first().line.size() <= length
+    int length = 1 + (own == null ? 0 : own.waiters.size());
+    return longestFirst.isEmpty() || longestFirst.first().waiters.size() <= length
         ? null
-        : longestFirst.first().line.firstToGo(waiter -> !waiter.resumed);
+        : longestFirst.first().waiters.firstToRefuse(waiter -> !waiter.resumed);
   }
 
   @Override
@@ -159,8 +159,8 @@ final class FairWaiterQueue implements WaiterQueue {
     return shares.size();
   }
 
-  private Share shareFor(Permit ticket) {
-    return shares.computeIfAbsent(ticket.request.fairKey(fairBy), key -> new Share(key, ++turns));
+  private Share shareFor(Permit permit) {
+    return shares.computeIfAbsent(permit.request.fairKey(fairBy), key -> new Share(key, ++turns));
   }
 
   private void count(Share share, int more) {
@@ -176,11 +176,11 @@ final class FairWaiterQueue implements WaiterQueue {
     nextFirst.remove(share);
     longestFirst.remove(share);
     step.run();
-    if (share.line.size() > 0) {
+    if (share.waiters.size() > 0) {
       nextFirst.add(share);
       longestFirst.add(share);
     }
-    if (share.line.size() == 0 && share.running == 0) {
+    if (share.waiters.size() == 0 && share.running == 0) {
       shares.remove(share.key);
     } else {
       shares.put(share.key, share);

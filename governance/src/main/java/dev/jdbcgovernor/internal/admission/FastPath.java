@@ -1,69 +1,58 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Collections;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A queue's lock, and the way round it for statements that find a slot free.
+ * Slots that a statement can take and release without the queue's lock.
  *
- * <p>While nobody has the lock and nobody waits, the free slots are in one atomic number, which a
- * {@link Pass} takes from and gives back to. Taking the lock shuts that and settles the difference
- * with the roster. So under the lock the count is exact, and nobody passes a waiter.
+ * <p>While nobody waits, the queue takes free slots from its counter and opens a cell for each. One
+ * compare-and-set puts a permit into an open cell, and another takes it out. Before the queue looks
+ * at its state, it closes all cells and lists the permits that it finds as ordinary holders. So the
+ * rest of the queue never sees this class, and nobody can overtake a waiter.
  */
 final class FastPath {
-  private static final int SHUT = -1;
+  /** Statements beyond this many at once take the lock. */
+  private static final int MAX_CELLS = 64;
 
-  // Not synchronized, which pins virtual threads before Java 24.
-  private final ReentrantLock lock = new ReentrantLock();
-  private final AtomicInteger free = new AtomicInteger(SHUT);
-  private final QueueState roster;
-  private int offered;
+  private static final Object CLOSED = new Object();
 
-  /** False where a policy must see every statement. The lock guards it. */
-  boolean mayOpen;
+  /** A cell is closed, has a permit, or is null while its slot is free. */
+  private final AtomicReferenceArray<@Nullable Object> cells =
+      new AtomicReferenceArray<>(Collections.nCopies(MAX_CELLS, CLOSED).toArray());
 
-  FastPath(QueueState roster) {
-    this.roster = roster;
-  }
+  /** The cells below this index are open. Only the holder of the queue's lock changes it. */
+  private volatile int open;
 
-  boolean tryPass() {
-    for (int slots = free.get(); slots > 0; slots = free.get()) {
-      if (free.compareAndSet(slots, slots - 1)) {
+  boolean tryTake(Permit permit) {
+    for (int i = 0, end = open; i < end; i++) {
+      permit.cell = i;
+      if (cells.getPlain(i) == null && cells.compareAndSet(i, null, permit)) {
         return true;
       }
     }
     return false;
   }
 
-  boolean tryLeave() {
-    for (int slots = free.get(); slots != SHUT; slots = free.get()) {
-      if (free.compareAndSet(slots, slots + 1)) {
-        return true;
-      }
-    }
-    return false;
+  /** Returns false if the permit is not in a cell, or no longer. */
+  boolean tryRelease(Permit permit) {
+    return cells.compareAndSet(permit.cell, permit, null);
   }
 
-  void lock() {
-    lock.lock();
-    if (free.get() != SHUT) {
-      roster.countPasses(offered - free.getAndSet(SHUT));
+  /** Opens a cell for each slot that the state can spare. */
+  void open(QueueState state) {
+    for (int i = open; i < MAX_CELLS && state.reserveForFastPath(); i++) {
+      cells.set(i, null);
+      open = i + 1;
     }
   }
 
-  void unlock() {
-    Thread admitted = roster.toWake;
-    roster.toWake = null;
-    try {
-      if (mayOpen && roster.line.size() == 0 && lock.getHoldCount() == 1) {
-        // A statement that sets a new peak takes the lock, and so is counted.
-        offered = roster.slots.freeUpTo(roster.tally.peak());
-        free.set(Math.max(offered, SHUT));
-      }
-    } finally {
-      lock.unlock();
-      LockSupport.unpark(admitted);
+  /** Hands every slot back to the state, with the permit that has it. */
+  void close(QueueState state) {
+    for (int i = open - 1; i >= 0; i--) {
+      open = i;
+      state.returnFromFastPath((Permit) cells.getAndSet(i, CLOSED));
     }
   }
 }

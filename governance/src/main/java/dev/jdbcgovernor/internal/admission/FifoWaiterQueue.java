@@ -28,7 +28,7 @@ final class FifoWaiterQueue implements WaiterQueue {
     if (waiter.resumed) {
       urgent.addFirst(waiter);
     } else {
-      laneOf(waiter).addInTurn(waiter);
+      listOf(waiter).addInTurn(waiter);
     }
   }
 
@@ -37,7 +37,7 @@ final class FifoWaiterQueue implements WaiterQueue {
     if (waiter == ordinary.first()) {
       overtakes = 0;
     }
-    laneOf(waiter).remove(waiter);
+    listOf(waiter).remove(waiter);
   }
 
   @Override
@@ -65,7 +65,7 @@ final class FifoWaiterQueue implements WaiterQueue {
   }
 
   @Override
-  public @Nullable Permit firstToGo(Predicate<Permit> test) {
+  public @Nullable Permit firstToRefuse(Predicate<Permit> test) {
     Permit one = urgent.lastThat(test);
     Permit other = ordinary.lastThat(test);
     if (one == null || other == null) {
@@ -79,7 +79,7 @@ final class FifoWaiterQueue implements WaiterQueue {
     return Stream.concat(urgent.toList().stream(), ordinary.toList().stream()).toList();
   }
 
-  private PermitList laneOf(Permit waiter) {
+  private PermitList listOf(Permit waiter) {
     return waiter.urgent ? urgent : ordinary;
   }
 

@@ -27,6 +27,8 @@ public record Limits(
     LimitScope scope) {
   public static final int NONE = -1;
 
+  static final Limits UNLIMITED = new Limits(NONE, NONE, NONE, false);
+
   /** A fixed limit and no other policy. */
   public Limits(int maxConcurrency, int maxQueueSize, long timeoutMs, boolean observeOnly) {
     this(
@@ -65,8 +67,17 @@ public record Limits(
     return maxConcurrency != NONE || maxPerKey != NONE || ratePerSecond != NONE;
   }
 
-  /** Only through a ticket can a statement be counted, or its cursor be found and timed. */
-  boolean needTickets() {
+  boolean isAdaptive() {
+    return minConcurrency != NONE;
+  }
+
+  /** Whether no policy needs to see each statement that finds a slot free. */
+  boolean onlyCountSlots() {
+    return fairBy == null && ratePerSecond == NONE && !isAdaptive();
+  }
+
+  /** Whether statements take permits. Without one, a cursor is neither counted nor timed. */
+  public boolean needPermits() {
     return isLimited() || observeOnly || executionTimeoutMs != NONE;
   }
 

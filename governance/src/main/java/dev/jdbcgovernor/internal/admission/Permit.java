@@ -1,154 +1,109 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One statement's claim on one queue, from its arrival until it is released. It is used once.
+ * One request for a slot of one queue, from its arrival until it is released. It is used once.
  *
- * <p>Tickets that share a slot through loans form a chain of {@code lender} and {@code borrower}.
+ * <p>Permits that share a slot through loans form a chain of {@code lender} and {@code borrower}.
  * Only the end of a chain may lend, and the slot is free when the chain is empty.
  */
 public final class Permit {
   enum State {
+    /** The queue's state does not list it. It may have a slot from the {@link FastPath}. */
     NEW,
     WAITING,
     HOLDING,
     DONE
   }
 
-  private static final AtomicIntegerFieldUpdater<Permit> BEAT =
-      AtomicIntegerFieldUpdater.newUpdater(Permit.class, "beat");
-
   final AdmissionQueue queue;
   final QueueClient client;
   final PermitRequest request;
   final int priority;
 
-  volatile State state = State.NEW;
-
-  /** The slot that its thread holds for a whole scope, which is at work whenever this is. */
-  @Nullable Permit enclosing;
-
-  /** Runs on that slot, unknown to any queue. */
-  private boolean riding;
-
-  /** Of a scope, the ticket that last worked within it. */
-  private volatile @Nullable Permit worker;
-
-  /**
-   * Counts entries to and exits from driver calls: odd inside one. It spares a clock read a row.
-   */
-  private volatile int beat = 1;
-
-  /** The last thread that worked on it. A stale read only delays a loan. */
+  /** The last thread that worked with the slot. A stale read only delays a loan. */
   Thread thread = Thread.currentThread();
 
-  // The queue's lock guards the rest.
+  /** Counts the starts and ends of driver calls, which spares a clock read. It is odd when idle. */
+  private volatile int activity;
+
+  /** Its place in the {@link FastPath}. */
+  int cell;
+
+  /** Only the waiting thread uses it. */
+  long waitedNanos;
+
+  // The queue's state owns the other fields, and changes them under the queue's lock.
+  volatile State state = State.NEW;
+  @Nullable Refusal refusal;
   @Nullable Permit previous;
   @Nullable Permit next;
   @Nullable Permit lender;
   @Nullable Permit borrower;
-  @Nullable Refusal refusal;
-  boolean urgent;
-  boolean tied;
-  boolean hasLentWhileResting;
 
-  /** Runs only because the queue observes. */
+  /** The pool in whose usage it is counted. */
+  @Nullable PoolUsage tiesUp;
+
+  /** It goes ahead of ordinary waiters. */
+  boolean urgent;
+
+  /** It runs only because the queue observes. */
   boolean pastLimit;
 
-  /** Was found blocked after a long wait, and need not be waited for as long again. */
-  volatile boolean longBlocked;
+  /** It waits without a connection, and must borrow one when it has its slot. */
+  boolean withoutConnection;
 
-  /** Has no connection yet, and will ask the pool for one once admitted. */
-  boolean connecting;
-
-  /** Had its turn, and gave its slot away while it waited for the pool. */
+  /** It replaces a permit that lost its slot while it waited for the pool. */
   boolean resumed;
 
-  /** When it joined the line; for a holder, when {@code seenBeat} was first seen. */
+  boolean hasLentWhileIdle;
+
+  /** It was found blocked after a long wait, so that the next loan need not wait as long. */
+  boolean longBlocked;
+
+  /** For a waiter, when it arrived. For a holder, when {@code seenActivity} was first seen. */
   long since;
 
-  int seenBeat;
+  private int seenActivity = -1;
 
   public Permit(AdmissionQueue queue, QueueClient client, PermitRequest request) {
     this(queue, client, request, 0);
   }
 
-  /** Makes a ticket that goes ahead of those with a lower priority. */
+  /** Makes a permit that goes ahead of those with a lower priority. */
   public Permit(AdmissionQueue queue, QueueClient client, PermitRequest request, int priority) {
-    this.priority = priority;
     this.queue = queue;
     this.client = client;
     this.request = request;
-    this.connecting = !client.holdsConnection();
-  }
-
-  /** Makes a ticket for a statement that runs on this slot. It is admitted already. */
-  public Permit rider(QueueClient ofStatement, PermitRequest statement) {
-    Permit rider = new Permit(queue, ofStatement, statement).within(this);
-    rider.riding = true;
-    rider.state = State.HOLDING;
-    return rider;
-  }
-
-  /** Returns this ticket, whose work now counts as that of the other too. */
-  public Permit within(@Nullable Permit scope) {
-    enclosing = scope;
-    return this;
-  }
-
-  public boolean isRiding() {
-    return riding;
-  }
-
-  /** This ticket, or for a scope that of its latest statement. */
-  public Permit atWork() {
-    Permit inner = worker;
-    return inner == null ? this : inner.atWork();
-  }
-
-  public PermitRequest request() {
-    return request;
+    this.priority = priority;
   }
 
   public AdmissionQueue queue() {
     return queue;
   }
 
-  /** Notes that the holder is inside a driver call. A ticket starts out so. */
-  public void work() {
+  public PermitRequest request() {
+    return request;
+  }
+
+  /** Notes that the holder is inside a driver call. A new permit counts as working. */
+  public void markWorking() {
     thread = Thread.currentThread();
-    BEAT.lazySet(this, beat | 1);
-    if (enclosing != null) {
-      if (enclosing.worker != this) {
-        enclosing.worker = this;
-      }
-      enclosing.work();
-    }
+    activity = (activity + 1) & ~1;
   }
 
   /** Notes that the holder keeps its slot, but is back in the application's code. */
-  public void rest() {
-    BEAT.lazySet(this, (beat | 1) + 1);
-    if (enclosing != null) {
-      enclosing.rest();
-    }
+  public void markIdle() {
+    activity = (activity + 1) | 1;
   }
 
-  /** Gives up the slot or the place in line. Safe to repeat, and from any thread. */
+  /** Gives up the slot, or the place among the waiters. Any thread may call it, also twice. */
   public void release() {
-    if (enclosing != null) {
-      enclosing.rest();
-    }
-    if (riding) {
-      state = State.DONE;
-    } else if (state != State.DONE) {
-      queue.release(this);
-    }
+    queue.release(this);
   }
 
-  /** Ends the wait, if there is one, and says whether there was. */
+  /** Ends the wait, or one that is about to begin, and says whether there was one. */
   public boolean cancel() {
     return queue.refuse(this, Refusal.Reason.CANCELLED, 0);
   }
@@ -163,21 +118,30 @@ public final class Permit {
     queue.refuse(this, Refusal.Reason.RECLASSIFIED, 0);
   }
 
-  /** Whether it was admitted on another's slot, which that one still has. */
+  /** How long it was among the waiters. It is zero if a slot was free. */
+  public long waitedNanos() {
+    return waitedNanos;
+  }
+
+  /** Whether it would have waited or been refused, if the queue did not only observe. */
+  public boolean isPastLimit() {
+    return pastLimit;
+  }
+
+  /** Whether it was admitted on the slot of another holder, which still has that slot. */
   public boolean isOnLoan() {
     return lender != null;
   }
 
-  /** Whether the holder is between driver calls. */
-  public boolean isResting() {
-    return (beat & 1) == 0;
+  boolean isIdle() {
+    return (activity & 1) == 1;
   }
 
-  /** For how long, at least, the holder has neither entered nor left a driver call. */
+  /** For how long, at least, the holder has neither started nor ended a driver call. */
   long unchangedFor(long now) {
-    int current = beat;
-    if (current != seenBeat) {
-      seenBeat = current;
+    int current = activity;
+    if (current != seenActivity) {
+      seenActivity = current;
       since = now;
     }
     return now - since;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A list linked through its tickets, so that joining and leaving allocate and search nothing. */
+/** A list linked through its permits, so that joining and leaving allocate and search nothing. */
 final class PermitList {
   private @Nullable Permit first;
   private @Nullable Permit last;
@@ -19,57 +19,57 @@ final class PermitList {
     return size;
   }
 
-  void addFirst(Permit ticket) {
-    link(null, ticket, first);
+  void addFirst(Permit permit) {
+    link(null, permit, first);
   }
 
-  void addLast(Permit ticket) {
-    link(last, ticket, null);
+  void addLast(Permit permit) {
+    link(last, permit, null);
   }
 
   /** Behind all that have its priority or a higher one. */
-  void addInTurn(Permit ticket) {
+  void addInTurn(Permit permit) {
     Permit before = last;
-    while (before != null && before.priority < ticket.priority) {
+    while (before != null && before.priority < permit.priority) {
       before = before.previous;
     }
-    link(before, ticket, before == null ? first : before.next);
+    link(before, permit, before == null ? first : before.next);
   }
 
-  void remove(Permit ticket) {
-    join(ticket.previous, ticket.next);
-    ticket.previous = null;
-    ticket.next = null;
+  void remove(Permit permit) {
+    join(permit.previous, permit.next);
+    permit.previous = null;
+    permit.next = null;
     size--;
   }
 
   @Nullable Permit firstThat(Predicate<Permit> test) {
-    Permit ticket = first;
-    while (ticket != null && !test.test(ticket)) {
-      ticket = ticket.next;
+    Permit permit = first;
+    while (permit != null && !test.test(permit)) {
+      permit = permit.next;
     }
-    return ticket;
+    return permit;
   }
 
   @Nullable Permit lastThat(Predicate<Permit> test) {
-    Permit ticket = last;
-    while (ticket != null && !test.test(ticket)) {
-      ticket = ticket.previous;
+    Permit permit = last;
+    while (permit != null && !test.test(permit)) {
+      permit = permit.previous;
     }
-    return ticket;
+    return permit;
   }
 
   List<Permit> toList() {
-    List<Permit> tickets = new ArrayList<>(size);
-    for (Permit ticket = first; ticket != null; ticket = ticket.next) {
-      tickets.add(ticket);
+    List<Permit> permits = new ArrayList<>(size);
+    for (Permit permit = first; permit != null; permit = permit.next) {
+      permits.add(permit);
     }
-    return tickets;
+    return permits;
   }
 
-  private void link(@Nullable Permit before, Permit ticket, @Nullable Permit after) {
-    join(before, ticket);
-    join(ticket, after);
+  private void link(@Nullable Permit before, Permit permit, @Nullable Permit after) {
+    join(before, permit);
+    join(permit, after);
     size++;
   }
 

@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.admission;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import org.jspecify.annotations.Nullable;
 
-/** What a ticket is for. */
+/** What a permit is for. */
 public interface PermitRequest {
   /** The classifier that chose the queue, or null where none matched. */
   @Nullable String classifier();

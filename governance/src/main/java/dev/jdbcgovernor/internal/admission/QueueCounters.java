@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.admission;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** What one queue has counted. The queue's lock guards it. */
+/** What one queue has counted. Its {@link QueueState} owns it. */
 final class QueueCounters {
   private final Map<LoanReason, Long> loans = new EnumMap<>(LoanReason.class);
   private final Map<Refusal.Reason, Long> refusals = new EnumMap<>(Refusal.Reason.class);

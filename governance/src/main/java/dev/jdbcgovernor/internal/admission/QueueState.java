@@ -3,353 +3,287 @@ package dev.jdbcgovernor.internal.admission;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.Permit.State;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.DoubleFunction;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who holds a queue's slots and who waits, and every move between the two. The queue's lock guards
- * it. After each move:
+ * Who holds a queue's slots and who waits, and every move between the two. It is not thread-safe:
+ * its {@link AdmissionQueue} guards it. After each move:
  *
  * <ul>
- *   <li>Nobody waits while a slot is free, unless its key's cap or the rate holds it back. A freed
- *       slot passes straight to the next waiter, so newcomers cannot overtake.
- *   <li>While only the rate holds waiters back, one of them is the {@code pacer}.
- *   <li>Each slot in use belongs to one {@link Pass}, or to exactly one chain of holders (see
- *       {@link Permit}).
+ *   <li>Nobody waits while a slot is free, unless the rate or the cap for its key holds it back. A
+ *       freed slot passes straight to the next waiter, so newcomers cannot overtake.
+ *   <li>Each slot in use belongs to exactly one chain of holders (see {@link Permit}).
  * </ul>
- *
- * <p>While it has {@code claims}, only the fleet knows whether a slot is free.
  */
 final class QueueState {
-  final SlotCounter slots;
-  WaiterQueue line = new FifoWaiterQueue();
-  final PermitList holders = new PermitList();
-  final WaitTrend trend = new WaitTrend();
-  final QueueCounters tally = new QueueCounters();
   private final LongSupplier nanoClock;
+  private final SlotCounter slots;
+  private final LocalSlots localSlots;
+  private final PermitList holders = new PermitList();
+  private final WaitTrend trend = new WaitTrend();
+  private final QueueCounters counters = new QueueCounters();
 
-  /** Null unless the slots come from a fleet at present. */
-  @Nullable DistributedSlots claims;
+  private WaiterQueue waiters = new FifoWaiterQueue();
+  private SlotSource source;
+  private @Nullable FleetStatus fleet;
+  private @Nullable AdaptiveLimit adaptiveLimit;
+  private Limits limits = Limits.UNLIMITED;
 
-  /** Null where there is no rate. */
-  @Nullable RateGate pace;
+  /** The part of the limits that this JVM keeps by itself. Without a fleet, that is all of them. */
+  private Limits ownLimits = Limits.UNLIMITED;
 
-  /**
-   * The one waiter that wakes for the next permit, so that the others need not. Read without the
-   * lock.
-   */
-  volatile @Nullable Permit pacer;
+  private boolean retired;
 
-  /** Slots in use whose holders have no ticket. Read without the lock. */
-  final AtomicInteger passes = new AtomicInteger();
+  /** The holders that would be waiting, in a queue that only observes. */
+  private int pastLimit;
 
-  @Nullable Thread toWake;
+  /** When the first of the present waiters arrived, or a waiter was last admitted. */
+  private long lastProgress;
 
-  /** Holders that would be waiting, in a queue that only observes. */
-  int pastLimit;
+  private long lastStallCheck;
+  private @Nullable Thread toWake;
 
-  /** False where the queue makes nobody wait, and so must not get other queues' waiters refused. */
-  boolean tiesUpPool;
-
-  /** When the line last formed or moved. Read without the lock. */
-  volatile long lastProgress;
-
-  QueueState(SlotCounter slots, LongSupplier nanoClock) {
-    this.slots = slots;
+  QueueState(String name, LongSupplier nanoClock, DoubleFunction<RateGate> rateGates) {
     this.nanoClock = nanoClock;
+    this.slots = new SlotCounter(name, Limits.NONE);
+    this.localSlots = new LocalSlots(this, slots, rateGates);
+    this.source = localSlots;
+    this.lastStallCheck = nanoClock.getAsLong();
   }
 
   /** Admits a newcomer, if nothing holds it back. */
-  boolean takeFreeSlot(Permit ticket) {
-    if (pacer != null) {
-      admitWhileSlotsAreFree();
-    }
-    if (claims != null || line.hasCandidate() || !line.mayStart(ticket, null) || !slots.tryTake()) {
+  boolean tryAdmit(Permit newcomer) {
+    if (newcomer.state != State.NEW || retired || !source.tryTake(newcomer)) {
       return false;
     }
-    if (!takePermit()) {
-      slots.giveBack();
-      return false;
-    }
-    hold(ticket);
+    hold(newcomer);
     return true;
   }
 
-  /**
-   * Takes in the passes that were taken, or with a negative number given back, without the lock.
-   */
-  void countPasses(int more) {
-    for (int i = 0; i < more; i++) {
-      slots.takeRegardless();
+  /** Admits a newcomer, or makes it a waiter, or returns why it can be neither. */
+  @Nullable Refusal enter(Permit newcomer) {
+    if (newcomer.state != State.NEW) {
+      return newcomer.refusal != null
+          ? newcomer.refusal
+          : newRefusal(newcomer, Refusal.Reason.CANCELLED, 0);
     }
-    for (int i = 0; i > more; i--) {
-      slots.giveBack();
+    if (retired) {
+      refuse(newcomer, Refusal.Reason.RECLASSIFIED, 0);
+    } else if (!tryAdmit(newcomer)) {
+      source.request(newcomer);
     }
-    if (more != 0) {
-      passes.addAndGet(more);
-    }
+    return newcomer.refusal;
   }
 
-  /** Makes a holder of a pass one of the holders. */
-  void list(Permit ticket) {
-    passes.decrementAndGet();
-    hold(ticket);
+  void addWaiter(Permit newcomer) {
+    newcomer.since = now();
+    if (waiters.size() == 0) {
+      lastProgress = newcomer.since;
+    }
+    waiters.add(newcomer);
+    if (!newcomer.withoutConnection) {
+      tieUpPool(newcomer);
+    }
+    newcomer.state = State.WAITING;
   }
 
-  /** Gives a ticket a slot whatever the limits are. */
-  void force(Permit ticket) {
-    slots.takeRegardless();
-    hold(ticket);
-  }
-
-  /** Admits a ticket that the limits would have held back. */
-  void forceObserved(Permit ticket) {
-    ticket.pastLimit = true;
-    pastLimit++;
-    force(ticket);
-  }
-
-  /** Moves everyone to a line that goes by other rules. */
-  void reorder(WaiterQueue next) {
-    List<Permit> waiters = new ArrayList<>(line.toList());
-    waiters.sort((one, other) -> Long.signum(one.since - other.since));
-    waiters.forEach(line::remove);
-    line = next;
-    holders.toList().forEach(next::started);
-    waiters.forEach(next::add);
-  }
-
-  /** Lets all who wait go, when the queue begins to observe. */
-  void admitAll() {
-    for (Permit waiter : line.toList()) {
-      slots.takeRegardless();
-      admit(waiter);
-    }
-  }
-
-  /** For a ticket that has been given a slot, or a place in a chain. */
-  private void hold(Permit ticket) {
-    holders.addLast(ticket);
-    line.started(ticket);
-    tally.noteRunning(slots.inUse());
-    if (tiesUpPool) {
-      tie(ticket);
-    }
-    if (claims != null) {
-      claims.started(ticket);
-    }
-    ticket.state = State.HOLDING;
-  }
-
-  void lineUp(Permit ticket) {
-    ticket.since = nanoClock.getAsLong();
-    if (line.size() == 0) {
-      lastProgress = ticket.since;
-    }
-    line.add(ticket);
-    if (!ticket.connecting) {
-      tie(ticket);
-    }
-    ticket.state = State.WAITING;
-    if (pace != null) {
-      admitWhileSlotsAreFree();
-    }
-  }
-
-  void dismiss(Permit waiter, Supplier<Refusal> refusal) {
-    line.remove(waiter);
-    untie(waiter);
-    waiter.refusal = refusal.get();
-    waiter.state = State.DONE;
-    wake(waiter);
-    if (claims != null) {
-      claims.withdraw(waiter);
-      claims.recallOne();
-    } else if (waiter == pacer) {
-      pacer = null;
-      admitWhileSlotsAreFree();
-    }
-  }
-
-  void vacate(Permit holder) {
-    Permit lender = holder.lender;
-    Permit heir = holder.borrower;
-    holders.remove(holder);
-    line.ended(holder);
-    pastLimit -= holder.pastLimit ? 1 : 0;
-    holder.state = State.DONE;
-    holder.lender = null;
-    holder.borrower = null;
-    if (lender != null) {
-      lender.borrower = heir;
-    } else if (claims != null) {
-      claims.ended(holder, heir);
-    }
-    if (heir != null) {
-      heir.lender = lender;
-    } else if (lender == null) {
-      slots.giveBack();
-    } else if (line.size() > 0 && lender.isResting()) {
-      lendIfIdle(lender, nanoClock.getAsLong());
-    }
-    // Also where no slot came free, since its key may have been at its cap.
-    admitWhileSlotsAreFree();
-    // Last, so that no newcomer takes the pool's room that the next holder needs.
-    untie(holder);
-  }
-
-  void admitWhileSlotsAreFree() {
-    if (claims != null) {
-      claims.recallOne();
-      return;
-    }
-    while (line.hasCandidate() && slots.tryTake()) {
-      if (!takePermit()) {
-        slots.giveBack();
-        appointPacer();
-        return;
-      }
-      admit(requireNonNull(line.choose()));
-    }
-    if (pacer != null) {
-      pacer = null;
-    }
-  }
-
-  private boolean takePermit() {
-    return pace == null || pace.tryTake();
-  }
-
-  private void appointPacer() {
-    Permit present = pacer;
-    if (present == null || present.state != State.WAITING) {
-      Permit last = requireNonNull(line.firstToGo(waiter -> true));
-      pacer = last;
-      wake(last);
-    }
-  }
-
-  /** Admits a newcomer on a slot that its own thread or connection holds, if there is one. */
-  boolean lendOwnSlot(Permit ticket) {
-    Permit own = ownHolderOf(ticket);
-    if (own == null || !takePermit()) {
-      return false;
-    }
-    chain(own, ticket, LoanReason.SELF);
-    hold(ticket);
-    return true;
-  }
-
-  /** As {@link #lendOwnSlot}, for one that has lined up. */
-  void offerOwnSlot(Permit waiter) {
-    Permit own = ownHolderOf(waiter);
-    if (own != null) {
-      lend(own, waiter, LoanReason.SELF);
-    }
-  }
-
-  @Nullable Permit ownHolderOf(Permit ticket) {
-    return holders.firstThat(holder -> LoanPolicy.isOwn(holder, ticket) && !hasLent(holder));
-  }
-
-  boolean hasLent(Permit holder) {
-    return holder.borrower != null || (claims != null && claims.behind(holder).lent);
-  }
-
-  /** Admits the waiter on the holder's slot, if one still holds it and the other still waits. */
-  boolean lend(Permit holder, Permit waiter, LoanReason kind) {
-    if (holder.state != State.HOLDING
-        || hasLent(holder)
-        || waiter.state != State.WAITING
-        || !takePermit()) {
-      return false;
-    }
-    if (claims != null && claims.limits.ratePerSecond() != Limits.NONE) {
-      // Only the fleet knows whether the rate allows it, and its answer comes later.
-      claims.offer(holder, claims.fleet.nameOf(claims.placeOf(waiter).number), kind);
-      return false;
-    }
-    chain(holder, waiter, kind);
-    admit(waiter);
-    if (waiter == pacer) {
-      admitWhileSlotsAreFree();
-    }
-    return true;
-  }
-
-  /** Makes the loans that need no word from the database, and returns the holders at work. */
-  List<Permit> lendSpareSlots(Permit waiter, boolean waiterHoldsSlot) {
-    List<Permit> working = new ArrayList<>();
-    long now = nanoClock.getAsLong();
-    for (Permit holder : holders.toList()) {
-      if (LoanPolicy.isOwn(holder, waiter)) {
-        lend(holder, waiter, LoanReason.SELF);
-      } else if (holder.connecting && !holder.isResting()) {
-        displaceIfStuck(holder, now);
-      } else if (!holder.isResting()) {
-        // Those that have lent are known to be blocked, so they come first when asking.
-        working.add(hasLent(holder) ? 0 : working.size(), holder);
-      } else if (waiterHoldsSlot && holder.client.threadIsWaiting()) {
-        lend(holder, waiter, LoanReason.IDLE);
-      } else {
-        lendIfIdle(holder, now);
-      }
-    }
-    return working;
-  }
-
-  private void lendIfIdle(Permit holder, long now) {
-    if (hasLent(holder) || line.size() == 0 || !LoanPolicy.isIdle(holder, now)) {
-      return;
-    }
-    // The fleet's line does not have the benched, for one of whom the holder may be waiting.
-    if (claims != null && !claims.anyBenched()) {
-      claims.offerIdle(holder);
-      return;
-    }
-    Permit next = line.chooseInPlaceOf(holder);
-    if (next != null && (lend(holder, next, LoanReason.IDLE) || hasLent(holder))) {
-      holder.hasLentWhileResting = true;
-    }
-  }
-
-  /**
-   * The holder gives its slot up for good, so the two never overlap. It comes back at the front.
-   */
-  private void displaceIfStuck(Permit holder, long now) {
-    if (LoanPolicy.isStuckAtPool(holder, now)) {
-      Permit waiter =
-          line.oldestThat(
-              w -> w.tied && w.client.pool() == holder.client.pool() && line.mayStart(w, holder));
-      if (waiter != null && lend(holder, waiter, LoanReason.POOL)) {
-        vacate(holder);
+  /** For a newcomer that became a waiter before it was known that this JVM holds it back. */
+  void checkRoomFor(Permit newcomer) {
+    if (!LoanPolicy.lendOwnSlot(this, newcomer) && !ownLimits.hasRoomBehind(waiters.size() - 1)) {
+      Permit newest = waiters.firstToRefuse(waiter -> !waiter.resumed);
+      if (newest != null) {
+        refuse(newest, Refusal.Reason.QUEUE_FULL, 0);
       }
     }
   }
 
-  private void chain(Permit lender, Permit borrower, LoanReason kind) {
-    lender.borrower = borrower;
-    borrower.lender = lender;
-    tally.count(kind);
-  }
-
+  /** Makes a holder of a waiter for which the caller has taken a slot. */
   void admit(Permit waiter) {
-    long now = nanoClock.getAsLong();
-    trend.admitted(line.longestWait(now), now);
+    long now = now();
+    trend.admitted(waiters.longestWait(now), now);
     lastProgress = now;
-    line.remove(waiter);
+    waiters.remove(waiter);
     hold(waiter);
     wake(waiter);
   }
 
+  void admitRegardless(Permit newcomer) {
+    slots.takeRegardless();
+    hold(newcomer);
+  }
+
+  /** Admits a newcomer that the limits would have held back. */
+  void admitObserved(Permit newcomer) {
+    counters.countObserved(limits.hasRoomBehind(pastLimit));
+    newcomer.pastLimit = true;
+    pastLimit++;
+    admitRegardless(newcomer);
+  }
+
+  /** Returns false for a permit that has been admitted, or has ended. */
+  boolean refuse(Permit permit, Refusal.Reason reason, long figure) {
+    boolean waiting = permit.state == State.WAITING;
+    if (!waiting && permit.state != State.NEW) {
+      return false;
+    }
+    if (waiting) {
+      waiters.remove(permit);
+      untiePool(permit);
+    }
+    permit.refusal = newRefusal(permit, reason, figure);
+    permit.state = State.DONE;
+    if (waiting) {
+      wake(permit);
+      source.withdrawn(permit);
+    }
+    return true;
+  }
+
+  void release(Permit permit) {
+    switch (permit.state) {
+      case HOLDING -> removeHolder(permit);
+      case WAITING -> refuse(permit, Refusal.Reason.CANCELLED, 0);
+      case NEW, DONE -> permit.state = State.DONE;
+    }
+  }
+
   /**
-   * The lock's holder does it once it has let go, or the thread would wake only to wait for that.
+   * Admits a waiter or a newcomer on the holder's slot. {@link LoanPolicy} decides when.
+   *
+   * @return false if either has moved on, the slot is lent already, or the rate forbids it
    */
+  boolean lend(Permit holder, Permit borrower, LoanReason reason) {
+    boolean waiting = borrower.state == State.WAITING;
+    if (!canLend(holder)
+        || (!waiting && borrower.state != State.NEW)
+        || !source.approveLoan(holder, borrower, reason)) {
+      return false;
+    }
+    holder.borrower = borrower;
+    borrower.lender = holder;
+    counters.count(reason);
+    if (waiting) {
+      admit(borrower);
+    } else {
+      hold(borrower);
+    }
+    source.admitWaiters();
+    return true;
+  }
+
+  boolean canLend(Permit holder) {
+    return holder.state == State.HOLDING && holder.borrower == null && !source.hasOffered(holder);
+  }
+
+  /** See {@link AdmissionQueue#connected}. */
+  @Nullable Permit connected(Permit holder) {
+    holder.withoutConnection = false;
+    if (holder.state == State.HOLDING) {
+      return null;
+    }
+    Permit again = new Permit(holder.queue, holder.client, holder.request);
+    again.resumed = true;
+    return again;
+  }
+
+  /** For a waiter that could not give its connection back after all. */
+  void keepsConnection(Permit waiter) {
+    if (waiter.state == State.WAITING) {
+      waiter.withoutConnection = false;
+      tieUpPool(waiter);
+    }
+  }
+
+  /** Refuses the newest waiters that hold the pool's connections, while waits are long. */
+  void protectPool(PoolUsage pool, int size) {
+    long now = now();
+    if (!trend.waitsAreLong(waiters.longestWait(now), now) || size == PoolUsage.UNKNOWN_SIZE) {
+      return;
+    }
+    while (pool.isTooTiedUp(size)) {
+      Permit newest = waiters.firstToRefuse(waiter -> waiter.tiesUp == pool && !waiter.resumed);
+      if (newest == null) {
+        return;
+      }
+      refuse(newest, Refusal.Reason.POOL_TIED_UP, size);
+    }
+  }
+
+  void setLimits(Limits newLimits) {
+    limits = newLimits;
+    applyLimits();
+  }
+
+  /** Null for a queue that leaves its fleet. */
+  void setFleet(@Nullable FleetStatus status) {
+    FleetStatus before = fleet;
+    fleet = status;
+    applyLimits();
+    if (before != null && (status == null || status.member() != before.member())) {
+      before.close();
+    }
+  }
+
+  void retire() {
+    retired = true;
+
+    waiters.toList().forEach(waiter -> refuse(waiter, Refusal.Reason.RECLASSIFIED, 0));
+    setFleet(null);
+  }
+
+  void recordLatency(String digest, long took, long now) {
+    if (adaptiveLimit != null) {
+      adaptiveLimit.record(digest, took, slots.inUse() + waiters.size(), now);
+      if (adaptiveLimit.limit() != slots.limit()) {
+        slots.changeLimit(adaptiveLimit.limit());
+        source.admitWaiters();
+      }
+    }
+  }
+
+  /** A statement that sets a new peak must take the lock, so that the peak stays exact. */
+  boolean reserveForFastPath() {
+    return source == localSlots
+        && waiters.size() == 0
+        && !retired
+        && ownLimits.onlyCountSlots()
+        && slots.inUse() < counters.peak()
+        && slots.tryTake();
+  }
+
+  /** Takes a reserved slot back, with the permit that is using it. */
+  void returnFromFastPath(@Nullable Permit holder) {
+    if (holder == null) {
+      slots.giveBack();
+    } else {
+      hold(holder);
+    }
+  }
+
+  /** How long no waiter has been admitted. */
+  long stalledFor() {
+    return now() - lastProgress;
+  }
+
+  void noteProgress() {
+    lastProgress = now();
+  }
+
+  /** Returns true at most once in each interval. */
+  boolean isStallCheckDue(long interval) {
+    boolean due = now() - lastStallCheck >= interval;
+    if (due) {
+      lastStallCheck = now();
+    }
+    return due;
+  }
+
+  /** The last thread to be woken waits for the queue to release its lock. */
   void wake(Permit waiter) {
     if (waiter.thread != Thread.currentThread()) {
       LockSupport.unpark(toWake);
@@ -357,17 +291,155 @@ final class QueueState {
     }
   }
 
-  private static void tie(Permit ticket) {
-    if (!ticket.tied) {
-      ticket.tied = true;
-      ticket.client.tie();
+  @Nullable Thread takeThreadToWake() {
+    Thread thread = toWake;
+    toWake = null;
+    return thread;
+  }
+
+  QueueStatus status() {
+    return counters.status(slots.limit(), slots.inUse(), waiters.size());
+  }
+
+  List<Permit> holders() {
+    return holders.toList();
+  }
+
+  WaiterQueue waiters() {
+    return waiters;
+  }
+
+  SlotSource source() {
+    return source;
+  }
+
+  QueueCounters counters() {
+    return counters;
+  }
+
+  Limits ownLimits() {
+    return ownLimits;
+  }
+
+  @Nullable FleetStatus fleet() {
+    return fleet;
+  }
+
+  long now() {
+    return nanoClock.getAsLong();
+  }
+
+  private void hold(Permit permit) {
+    holders.addLast(permit);
+    waiters.started(permit);
+    counters.noteRunning(slots.inUse());
+    // A queue that makes nobody wait must not get the waiters of other queues refused.
+    if (limits.holdsBack()) {
+      tieUpPool(permit);
+    }
+    source.started(permit);
+    permit.state = State.HOLDING;
+  }
+
+  private void removeHolder(Permit holder) {
+    Permit lender = holder.lender;
+    Permit heir = holder.borrower;
+    holders.remove(holder);
+    waiters.ended(holder);
+    pastLimit -= holder.pastLimit ? 1 : 0;
+    holder.state = State.DONE;
+    holder.lender = null;
+    holder.borrower = null;
+    if (heir != null) {
+      heir.lender = lender;
+    }
+    if (lender != null) {
+      lender.borrower = heir;
+    } else {
+      source.ended(holder, heir);
+    }
+    if (heir == null && lender == null) {
+      slots.giveBack();
+    } else if (heir == null && waiters.size() > 0) {
+      LoanPolicy.lendIfLongIdle(this, requireNonNull(lender));
+    }
+    // Even if no slot came free, the holder's key may have been at its cap.
+    source.admitWaiters();
+    // This comes last, so that no newcomer takes the room in the pool that the next holder needs.
+    untiePool(holder);
+  }
+
+  /** A policy whose properties are unchanged keeps what it has learnt. */
+  private void applyLimits() {
+    Limits before = ownLimits;
+    ownLimits = fleet == null ? limits : fleet.ownPartOf(limits);
+    if (ownLimits.maxConcurrency() != before.maxConcurrency()
+        || ownLimits.minConcurrency() != before.minConcurrency()) {
+      adaptiveLimit =
+          ownLimits.isAdaptive()
+              ? new AdaptiveLimit(ownLimits.minConcurrency(), ownLimits.maxConcurrency(), now())
+              : null;
+      slots.changeLimit(adaptiveLimit == null ? ownLimits.maxConcurrency() : adaptiveLimit.limit());
+    }
+    if (!Objects.equals(ownLimits.fairBy(), before.fairBy())
+        || ownLimits.maxPerKey() != before.maxPerKey()) {
+      waiters = waiters.moveTo(WaiterQueue.of(ownLimits), holders());
+    }
+    if (ownLimits.ratePerSecond() != before.ratePerSecond()) {
+      localSlots.setRate(ownLimits.ratePerSecond());
+    }
+    chooseSource();
+    if (limits.observeOnly()) {
+      for (Permit waiter : waiters.toList()) {
+        slots.takeRegardless();
+        admit(waiter);
+      }
+    }
+    source.admitWaiters();
+  }
+
+  private void chooseSource() {
+    SlotSource before = source;
+    if (fleet == null || !fleet.isJoined() || !limits.countOverFleet()) {
+      source = localSlots;
+    } else if (!(before instanceof DistributedSlots current && current.isFor(fleet, limits))) {
+      source = new DistributedSlots(this, slots, fleet, limits);
+    }
+    if (source != before) {
+      List<Permit> unanswered = waiters.toList().stream().filter(before::owesAnswer).toList();
+      if (source == localSlots && before instanceof DistributedSlots left) {
+        left.leave();
+      }
+      source.takeOver(unanswered);
     }
   }
 
-  private static void untie(Permit ticket) {
-    if (ticket.tied) {
-      ticket.tied = false;
-      ticket.client.untie();
+  private Refusal newRefusal(Permit permit, Refusal.Reason reason, long figure) {
+    counters.count(reason);
+    String counts =
+        "running "
+            + slots.inUse()
+            + (slots.limit() == Limits.NONE ? "" : "/" + slots.limit())
+            + ", waiting "
+            + waiters.size()
+            + limits.describePolicies()
+            + (fleet == null ? "" : fleet.describe(limits))
+            + source.describe();
+    return new Refusal(permit, reason, figure, counts);
+  }
+
+  private static void tieUpPool(Permit permit) {
+    PoolUsage pool = permit.client.pool();
+    if (permit.tiesUp == null && pool != null) {
+      permit.tiesUp = pool;
+      pool.add(permit.client);
+    }
+  }
+
+  private static void untiePool(Permit permit) {
+    if (permit.tiesUp != null) {
+      permit.tiesUp.remove(permit.client);
+      permit.tiesUp = null;
     }
   }
 }

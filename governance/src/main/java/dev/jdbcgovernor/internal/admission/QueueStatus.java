@@ -9,7 +9,7 @@ import java.util.Map;
  * @param running slots in use
  * @param peak the most that have been
  * @param wouldHaveWaited statements that found no free slot in a queue that only observes
- * @param wouldHaveBeenRefused those that would have found its line full as well
+ * @param wouldHaveBeenRefused those that would have found the queue full as well
  */
 public record QueueStatus(
     int limit,

@@ -4,16 +4,16 @@ import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
 import java.time.Duration;
 
-/** Hands out permits at a rate, and never waits. The queue's lock guards it. */
+/** Hands out tokens at a rate, and never waits. It is not thread-safe. */
 interface RateGate {
   boolean tryTake();
 
-  long nanosToNextPermit();
+  long nanosToNextToken();
 
   /**
-   * Resilience4j's limiter gives a period's permits all at once, and saves none for the next. With
-   * a period of a second, twice the rate could start within an instant; with about a tenth, no
-   * second sees more than a tenth over, and a few statements that come together still do not wait.
+   * Resilience4j's limiter gives a period's tokens all at once, and saves none for the next. With a
+   * period of a second, twice the rate could start within an instant; with about a tenth, no second
+   * sees more than a tenth over, and a few statements that come together still do not wait.
    */
   static RateGate of(String name, double perSecond) {
     int permits = (int) Math.ceil(perSecond / 10);
@@ -32,7 +32,7 @@ interface RateGate {
       }
 
       @Override
-      public long nanosToNextPermit() {
+      public long nanosToNextToken() {
         return limiter.getDetailedMetrics().getNanosToWait();
       }
     };

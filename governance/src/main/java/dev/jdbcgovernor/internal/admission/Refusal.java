@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A statement was not admitted. It has no stack trace, since the driver rethrows it. */
@@ -11,7 +10,7 @@ public final class Refusal extends Exception {
   public enum Reason {
     QUEUE_FULL("is full"),
     POOL_TIED_UP(
-        "refused the statement, because statements of limited queues tie up over 80%% of a pool of"
+        "refused the statement, because statements of limited queues tie up over 80% of a pool of"
             + " %d connections"),
     QUEUE_TIMEOUT("did not admit the statement within %d ms"),
     QUERY_TIMEOUT("did not admit the statement within its query timeout of %d ms"),
@@ -30,8 +29,8 @@ public final class Refusal extends Exception {
 
   private final Reason reason;
 
-  Refusal(Permit ticket, Reason reason, long figure, String counts) {
-    super(message(ticket, reason, figure, counts), null, false, false);
+  Refusal(Permit permit, Reason reason, long figure, String counts) {
+    super(message(permit, reason, figure, counts), null, false, false);
     this.reason = reason;
   }
 
@@ -46,11 +45,11 @@ public final class Refusal extends Exception {
         + (classifier == null ? "\" (no classifier)" : "\" (classifier \"" + classifier + "\")");
   }
 
-  private static String message(Permit ticket, Reason reason, long figure, String counts) {
-    PoolUsage pool = ticket.client.pool();
-    return describeQueue(ticket.queue.name(), ticket.request.classifier())
+  private static String message(Permit permit, Reason reason, long figure, String counts) {
+    PoolUsage pool = permit.client.pool();
+    return describeQueue(permit.queue.name(), permit.request.classifier())
         + " "
-        + String.format(Locale.ROOT, reason.template, figure)
+        + reason.template.replace("%d", Long.toString(figure))
         + ": "
         + counts
         + (reason == Reason.POOL_TIED_UP && pool != null ? ". " + pool.remedy() : "");

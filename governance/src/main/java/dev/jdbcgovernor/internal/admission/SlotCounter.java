@@ -5,7 +5,7 @@ import io.github.resilience4j.bulkhead.BulkheadConfig;
 import java.time.Duration;
 
 /**
- * Counts the slots of one queue. The queue's lock guards it.
+ * Counts the slots of one queue. Its {@link QueueState} owns it.
  *
  * <p>The bulkhead never waits and is never resized, because shrinking one blocks. Slots in use
  * above the limit are {@code excess}, and are paid off before the bulkhead gets a permit back.
@@ -52,11 +52,6 @@ final class SlotCounter {
 
   int inUse() {
     return limit - bulkhead.getMetrics().getAvailableConcurrentCalls() + excess;
-  }
-
-  /** Negative if more than that are in use. */
-  int freeUpTo(int ceiling) {
-    return Math.min(limit, ceiling) - inUse();
   }
 
   int limit() {

@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.internal.admission;
 
 import dev.jdbcgovernor.internal.admission.Permit.State;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -9,111 +8,166 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * One thread's wait for a slot.
  *
- * <p>There is no background thread. A waiter is woken when it is admitted or refused, and otherwise
- * wakes by itself, ever more rarely, to look for a loan and to protect its pool.
+ * <p>There is no background thread. A waiter is woken when it is admitted or refused. Otherwise it
+ * wakes by itself, ever more rarely, to look for a loan, to protect its pool and to check its
+ * timeouts.
  */
-public final class SlotWaiter {
+final class SlotWaiter implements LoanPolicy.Borrower {
   private static final long FIRST_ASK_PAUSE = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long MAX_ASK_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
 
-  // Waiters that hold something are few, as connections are. The others may be thousands.
-  private static final long FIRST_NAP_HOLDING = TimeUnit.MILLISECONDS.toNanos(10);
-  private static final long MAX_NAP_HOLDING = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final long FIRST_NAP_EMPTY_HANDED = TimeUnit.MILLISECONDS.toNanos(50);
-  private static final long MAX_NAP_EMPTY_HANDED = TimeUnit.SECONDS.toNanos(1);
+  // Waiters that hold a connection, a lock or a slot are few. The others may be thousands.
+  private static final long FIRST_SLEEP_HOLDING = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long MAX_SLEEP_HOLDING = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long FIRST_SLEEP = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long MAX_SLEEP = TimeUnit.SECONDS.toNanos(1);
 
-  private static final long MOVING = TimeUnit.MILLISECONDS.toNanos(1);
+  /** A healthy fleet answers much sooner, so that giving the connection back would cost more. */
+  private static final long SLOW_ANSWER = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final Permit ticket;
+  private final Permit permit;
   private final AdmissionQueue queue;
-  private final WaiterLocks holdings;
-  private final OptionalLong timeoutMs;
+  private final WaiterLocks locks;
+  private final OptionalLong queueTimeoutMs;
   private final long queryTimeoutMs;
   private final long start;
   private final boolean mayBlockHolder;
-  private final long maxNap;
-  private long nap;
+  private final long maxSleep;
+  private long sleep;
   private long askPause = FIRST_ASK_PAUSE;
   private long nextAsk;
 
-  /**
-   * In a line that has just formed or moved, one that blocks nobody is likely to be admitted before
-   * a nap ends.
-   */
-  private boolean dozesFirst;
-
-  SlotWaiter(Permit ticket, WaiterLocks holdings, OptionalLong timeoutMs, long queryTimeoutMs) {
-    this.timeoutMs = timeoutMs;
-    this.ticket = ticket;
-    this.queue = ticket.queue;
-    this.holdings = holdings;
+  SlotWaiter(Permit permit, WaiterLocks locks, OptionalLong queueTimeoutMs, long queryTimeoutMs) {
+    this.permit = permit;
+    this.queue = permit.queue;
+    this.locks = locks;
+    this.queueTimeoutMs = queueTimeoutMs;
     this.queryTimeoutMs = queryTimeoutMs;
     this.start = queue.now();
     this.nextAsk = start;
-    this.mayBlockHolder = holdings.mayHoldLock() || holdings.holdsSlot();
-    boolean holding = mayBlockHolder || ticket.client.holdsConnection();
-    this.nap = holding ? FIRST_NAP_HOLDING : FIRST_NAP_EMPTY_HANDED;
-    this.maxNap = holding ? MAX_NAP_HOLDING : MAX_NAP_EMPTY_HANDED;
+    this.mayBlockHolder = locks.mayBlockHolder();
+    boolean holding = mayBlockHolder || permit.client.holdsConnection();
+    this.sleep = holding ? FIRST_SLEEP_HOLDING : FIRST_SLEEP;
+    this.maxSleep = holding ? MAX_SLEEP_HOLDING : MAX_SLEEP;
   }
 
-  /**
-   * Returns once a ticket that is in line has a slot.
-   *
-   * @param timeoutMs in place of the queue's own
-   * @param queryTimeoutMs the statement's own timeout, or {@link Limits#NONE}
-   */
-  public static void forSlot(Permit ticket, OptionalLong timeoutMs, long queryTimeoutMs)
+  /** See {@link AdmissionQueue#acquire}. */
+  static void acquire(Permit permit, OptionalLong queueTimeoutMs, long queryTimeoutMs)
       throws Refusal {
-    try (WaiterLocks holdings = ticket.client.beginWait(ticket.queue)) {
-      SlotWaiter wait = new SlotWaiter(ticket, holdings, timeoutMs, queryTimeoutMs);
-      wait.dozesFirst = !wait.mayBlockHolder && ticket.queue.stalledFor(wait.start) < MOVING;
-      while (ticket.state == State.WAITING) {
-        long pause = wait.look();
-        if (ticket.state == State.WAITING) {
-          LockSupport.parkNanos(ticket.queue, pause);
+    QueueClient client = permit.client;
+    // A resumed permit keeps its connection, or it could lose its slot to the pool again and again.
+    permit.withoutConnection =
+        !client.holdsConnection() || (!permit.resumed && client.canGiveBackConnection());
+    if (permit.queue.enter(permit)) {
+      return;
+    }
+    try {
+      awaitAnswerOfFleet(permit);
+      if (permit.state == State.WAITING) {
+        long began = permit.queue.now();
+        giveBackConnection(permit);
+        try (WaiterLocks locks = client.beginWait(permit.queue)) {
+          new SlotWaiter(permit, locks, queueTimeoutMs, queryTimeoutMs).awaitSlot();
         }
+        permit.waitedNanos = Math.max(1, permit.queue.now() - began);
       }
     } catch (RuntimeException | Error e) {
-      ticket.release();
+      permit.release();
       throw e;
     }
-    if (ticket.refusal != null) {
-      throw ticket.refusal;
+    if (permit.refusal != null) {
+      throw permit.refusal;
     }
   }
 
-  /** Does what is due, and returns the nanoseconds until the next look. */
-  long look() {
-    long untilPermit = queue.keepPace(ticket);
-    // Its pool's share counts those of other queues too, once waits are long enough to matter.
-    if (queue.hasUnlistedHolders()
-        || (nap > 2 * FIRST_NAP_HOLDING
-            && ticket.client.pool() != null
-            && ticket.client.holdsConnection())) {
-      ticket.client.listHolders();
+  private void awaitSlot() {
+    while (permit.state == State.WAITING) {
+      long pause = check();
+      if (permit.state == State.WAITING) {
+        LockSupport.parkNanos(queue, pause);
+      }
     }
-    if (!dozesFirst) {
-      borrowIfOwed();
-    }
-    if (!dozesFirst || queue.hasSeenLongWait()) {
-      protectPool();
-    }
-    dozesFirst = false;
+  }
+
+  /** Does what is due, and returns the nanoseconds until the next check. */
+  long check() {
+    seekLoan();
+    protectPool();
     if (Thread.currentThread().isInterrupted()) {
-      queue.refuse(ticket, Refusal.Reason.INTERRUPTED, 0);
+      queue.refuse(permit, Refusal.Reason.INTERRUPTED, 0);
     }
     long now = queue.now();
-    long pause = mayBlockHolder ? Math.min(nap, nextAsk - now) : nap;
-    if (pause == nap) {
-      nap = Math.min(nap * 2, maxNap);
+    long pause = mayBlockHolder ? Math.min(sleep, nextAsk - now) : sleep;
+    if (pause == sleep) {
+      sleep = Math.min(sleep * 2, maxSleep);
     }
-    pause = Math.min(pause, untilPermit);
-    pause =
-        Math.min(
-            pause,
-            timeLeft(
-                timeoutMs.orElse(queue.limits().timeoutMs()), Refusal.Reason.QUEUE_TIMEOUT, now));
-    return Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
+    long timeoutMs = queueTimeoutMs.orElse(queue.limits().timeoutMs());
+    pause = Math.min(pause, timeLeft(timeoutMs, Refusal.Reason.QUEUE_TIMEOUT, now));
+    pause = Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
+    // This must come last. Waiting for a lock or for the database can use up a wake-up call, and
+    // the thread would then not learn that it has become the one to wait for the rate's next token.
+    return Math.min(pause, queue.compute(state -> state.source().poll(permit)));
+  }
+
+  @Override
+  public WaiterLocks locks() {
+    return locks;
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return permit.state == State.WAITING;
+  }
+
+  @Override
+  public long stalledFor(QueueState state) {
+    return state.stalledFor();
+  }
+
+  @Override
+  public boolean owns(Permit holder) {
+    return holder != permit && LoanPolicy.isOwn(holder, permit);
+  }
+
+  @Override
+  public boolean borrow(QueueState state, Permit holder, LoanReason reason) {
+    return state.lend(holder, permit, reason);
+  }
+
+  /** Waiters that hold the pool's connections may be what the holder is waiting for. */
+  @Override
+  public boolean lendToWaiterWithConnection(QueueState state, Permit holder) {
+    PoolUsage pool = holder.client.pool();
+    WaiterQueue waiters = state.waiters();
+    Permit oldest =
+        waiters.oldestThat(
+            waiter -> pool != null && waiter.tiesUp == pool && waiters.mayStart(waiter, holder));
+    return oldest != null && state.lend(holder, oldest, LoanReason.POOL);
+  }
+
+  private void seekLoan() {
+    boolean mayAsk = queue.now() - nextAsk >= 0;
+    LoanPolicy.seekLoan(queue, this, mayAsk);
+    if (mayAsk && isWaiting()) {
+      queue.update(state -> state.source().requestLoan(permit, locks));
+      nextAsk = queue.now() + askPause;
+      askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
+    }
+  }
+
+  private void protectPool() {
+    PoolUsage pool = permit.client.pool();
+    if (pool != null
+        && isWaiting()
+        && permit.client.holdsConnection()
+        && pool.isProtectedUnder(queue.limits())) {
+      // Short waits refuse nobody, and so need not disturb the other queues.
+      if (sleep > 2 * FIRST_SLEEP_HOLDING) {
+        queue.countHoldersOfSiblings();
+      }
+      int size = pool.size();
+      queue.update(state -> state.protectPool(pool, size));
+    }
   }
 
   private long timeLeft(long limitMs, Refusal.Reason reason, long now) {
@@ -122,44 +176,35 @@ public final class SlotWaiter {
     }
     long left = TimeUnit.MILLISECONDS.toNanos(limitMs) - (now - start);
     if (left <= 0) {
-      queue.refuse(ticket, reason, limitMs);
+      queue.refuse(permit, reason, limitMs);
     }
     return left;
   }
 
-  private void borrowIfOwed() {
-    // Locks last until the transaction ends, so a holder once blocked by it is blocked still.
-    Permit victim = holdings.knownVictim();
-    if (victim != null && victim.queue == queue && queue.lend(victim, ticket, LoanReason.LOCK)) {
-      return;
+  /**
+   * The answer, or else the fallback to local slots, comes within a second. No timeout or interrupt
+   * ends this wait, because a slow Redis must not fail a statement for which a slot is free.
+   */
+  private static void awaitAnswerOfFleet(Permit permit) {
+    long start = permit.queue.now();
+    boolean interrupted = false;
+    while (permit.state == State.WAITING
+        && permit.queue.compute(state -> state.source().owesAnswer(permit))) {
+      interrupted |= Thread.interrupted();
+      if (permit.queue.now() - start >= SLOW_ANSWER) {
+        giveBackConnection(permit);
+      }
+      LockSupport.parkNanos(permit.queue, SLOW_ANSWER);
     }
-    List<Permit> working = queue.lendSpareSlots(ticket, holdings.holdsSlot());
-    long now = queue.now();
-    if (ticket.state != State.WAITING || now - nextAsk < 0) {
-      return;
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
-    if (!working.isEmpty()
-        && (mayBlockHolder
-            || working.stream().anyMatch(holder -> holder.longBlocked)
-            || queue.claimStallCheck(now))) {
-      LoanPolicy.seekFromBlocked(
-          working,
-          holdings,
-          () -> queue.stalledFor(queue.now()),
-          (holder, loan) -> queue.lend(holder, ticket, loan));
-    }
-    queue.plead(ticket, holdings);
-    nextAsk = queue.now() + askPause;
-    askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
   }
 
-  private void protectPool() {
-    PoolUsage pool = ticket.client.pool();
-    if (pool != null
-        && ticket.state == State.WAITING
-        && ticket.client.holdsConnection()
-        && pool.isProtectedUnder(queue.limits())) {
-      queue.relieve(pool, pool.size());
+  private static void giveBackConnection(Permit permit) {
+    QueueClient client = permit.client;
+    if (permit.withoutConnection && client.holdsConnection() && !client.giveBackConnection()) {
+      permit.queue.update(state -> state.keepsConnection(permit));
     }
   }
 }

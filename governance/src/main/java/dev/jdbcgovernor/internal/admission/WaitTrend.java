@@ -3,7 +3,8 @@ package dev.jdbcgovernor.internal.admission;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Tells a flood from ordinary traffic by how long a queue's waits are. The queue's lock guards it.
+ * Tells a flood from ordinary traffic by how long a queue's waits are. Its {@link QueueState} owns
+ * it.
  *
  * <p>Waits must stay long for a while to count, so that a collection pause refuses nobody, and must
  * fall well below the mark to stop counting, since refusing is itself what shortens them.
@@ -18,7 +19,7 @@ final class WaitTrend {
   private long firstSeen;
   private long lastSeen;
 
-  /** Notes the longest wait in the line at the moment that a waiter is admitted. */
+  /** Notes the longest wait in the queue at the moment that a waiter is admitted. */
   void admitted(long longestWait, long now) {
     if (longestWait < SHORT_WAIT) {
       seenLong = false;

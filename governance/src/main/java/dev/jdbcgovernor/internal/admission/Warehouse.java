@@ -22,7 +22,7 @@ public final class Warehouse {
   private final String name;
   private final boolean observeOnly;
   private volatile Ruleset ruleset;
-  private Consumer<AdmissionQueue> enrol = queue -> {};
+  private Consumer<AdmissionQueue> joinFleet = queue -> {};
 
   public Warehouse(String name, Rules rules, boolean observeOnly) {
     this.name = name;
@@ -36,6 +36,7 @@ public final class Warehouse {
     private final WarehouseRules own;
     private final Classifiers classifiers;
     private final boolean hasBlocks;
+    private final boolean holdsBack;
     private final Map<String, AdmissionQueue> queues;
     private final Map<String, BigQueries> bigQueries;
 
@@ -47,6 +48,7 @@ public final class Warehouse {
         Map<String, BigQueries> bigQueries) {
       this.bigQueries = bigQueries;
       this.hasBlocks = !rules.blocks().isEmpty();
+      this.holdsBack = queues.values().stream().anyMatch(queue -> queue.limits().holdsBack());
       this.rules = rules;
       this.own = own;
       this.classifiers = classifiers;
@@ -59,6 +61,11 @@ public final class Warehouse {
 
     public boolean hasBlocks() {
       return hasBlocks;
+    }
+
+    /** Whether any of its queues can make a statement wait. */
+    public boolean holdsBack() {
+      return holdsBack;
     }
 
     public Classifiers classifiers() {
@@ -122,8 +129,8 @@ public final class Warehouse {
   /** Has its queues, and later ones, count over a fleet. Callers take turns with {@link #apply}. */
   public void join(Fleet fleet, RemoteWaiters remote) {
     if (!observeOnly) {
-      enrol = queue -> queue.join(fleet, name, remote);
-      ruleset.queues.values().forEach(enrol);
+      joinFleet = queue -> queue.join(fleet, name, remote);
+      ruleset.queues.values().forEach(joinFleet);
     }
   }
 
@@ -149,8 +156,14 @@ public final class Warehouse {
       Limits limits = Limits.of(wanted, observeOnly);
       AdmissionQueue queue = before == null ? null : before.queues.get(wanted.name());
       if (queue == null) {
-        queue = new AdmissionQueue(wanted.name(), limits, System::nanoTime);
-        enrol.accept(queue);
+        queue =
+            new AdmissionQueue(
+                wanted.name(),
+                limits,
+                System::nanoTime,
+                () -> ruleset.queues.values(),
+                rate -> RateGate.of(wanted.name(), rate));
+        joinFleet.accept(queue);
       } else {
         queue.setLimits(limits);
       }

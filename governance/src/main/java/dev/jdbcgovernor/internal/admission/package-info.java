@@ -1,12 +1,18 @@
 /**
  * Queues: who may run now, who waits, and who is refused.
  *
- * <p>Start at {@link dev.jdbcgovernor.internal.admission.AdmissionQueue}, whose operations never
- * block. {@code SlotCounter} counts, {@code WaiterQueue} orders and {@code QueueState} moves
- * tickets. {@link dev.jdbcgovernor.internal.admission.SlotWaiter} is the only code that parks a
- * thread; between naps it asks {@code LoanPolicy} whether a holder that is not at work can spare
- * its slot, and {@link dev.jdbcgovernor.internal.admission.PoolUsage} whether waiters tie up too
- * much of a pool.
+ * <p>Start at {@link dev.jdbcgovernor.internal.admission.AdmissionQueue}. A statement asks it for a
+ * slot with a {@link dev.jdbcgovernor.internal.admission.Permit}, and releases that permit when it
+ * ends.
+ *
+ * <ul>
+ *   <li>{@code QueueState} has the holders and the waiters, and makes every move between the two.
+ *   <li>A {@code SlotSource} says when a slot is free: {@code LocalSlots} in one JVM, and {@code
+ *       DistributedSlots} in a fleet.
+ *   <li>{@code SlotWaiter} is the only code that parks a thread.
+ *   <li>{@code LoanPolicy} decides when a holder that is not at work lends its slot.
+ *   <li>A {@code Warehouse} joins the rules to their queues.
+ * </ul>
  */
 @NullMarked
 package dev.jdbcgovernor.internal.admission;

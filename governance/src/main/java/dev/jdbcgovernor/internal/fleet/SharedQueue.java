@@ -47,9 +47,9 @@ public interface SharedQueue {
     void counted(int running, int waiting, long moves);
 
     /** The only call that may block. The keys name the borrowers, for {@link #lend}. */
-    void consider(Map<String, LoanRequest> requests);
+    void considerLoanRequests(Map<String, LoanRequest> requests);
 
-    boolean hasClaimsInLine();
+    boolean hasWaitingClaims();
   }
 
   /** For {@link #lend}: the next waiter, whichever it is. */
@@ -62,7 +62,7 @@ public interface SharedQueue {
   void ask(long claim, boolean urgent);
 
   /** Makes a claim for a statement that is already waiting, even if the queue is full. */
-  void lineUp(long claim, boolean urgent, long waitedNanos);
+  void enqueue(long claim, boolean urgent, long waitedNanos);
 
   /** Makes a claim for a statement that is running, even if no slot is free. */
   void hold(long claim);
@@ -73,7 +73,7 @@ public interface SharedQueue {
   /** Returns the rate's token that a granted claim did not use. */
   void refund();
 
-  void plead(long claim, LoanRequest request);
+  void requestLoan(long claim, LoanRequest request);
 
   /** The name by which one of its own claims can borrow. */
   String nameOf(long claim);

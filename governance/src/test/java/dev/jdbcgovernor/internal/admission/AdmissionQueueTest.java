@@ -49,9 +49,9 @@ class AdmissionQueueTest extends QueueFixture {
   @Test
   void aSecondReleaseAddsNoCapacity() throws Refusal {
     limit(1);
-    Permit ticket = enter();
-    ticket.release();
-    ticket.release();
+    Permit permit = enter();
+    permit.release();
+    permit.release();
 
     assertThat(runs(enter())).isTrue();
     assertThat(waits(enter())).isTrue();
@@ -61,10 +61,10 @@ class AdmissionQueueTest extends QueueFixture {
   void anInterruptedThreadGetsAFreeSlotAndStaysInterrupted() throws Refusal {
     limit(1);
     Thread.currentThread().interrupt();
-    Permit ticket = enter();
+    Permit permit = enter();
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(runs(ticket)).isTrue();
+    assertThat(runs(permit)).isTrue();
   }
 
   @Test
@@ -112,15 +112,15 @@ class AdmissionQueueTest extends QueueFixture {
         new SlotWaiter(byQuery, (FakeClient) byQuery.client, OptionalLong.empty(), 1000);
 
     advanceMs(999);
-    assertThat(queryWait.look()).isEqualTo(TimeUnit.MILLISECONDS.toNanos(1));
+    assertThat(queryWait.check()).isEqualTo(TimeUnit.MILLISECONDS.toNanos(1));
     advanceMs(1);
-    queryWait.look();
-    queueWait.look();
+    queryWait.check();
+    queueWait.check();
     assertThat(byQuery.refusal.reason()).isEqualTo(Refusal.Reason.QUERY_TIMEOUT);
     assertThat(waits(byQueue)).isTrue();
 
     advanceMs(1000);
-    queueWait.look();
+    queueWait.check();
     assertThat(byQueue.refusal).hasMessageContaining("did not admit the statement within 2000 ms");
   }
 

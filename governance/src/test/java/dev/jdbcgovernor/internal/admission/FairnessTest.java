@@ -42,11 +42,11 @@ class FairnessTest extends QueueFixture {
   }
 
   private List<Permit> enter(String key, int count) throws Refusal {
-    List<Permit> tickets = new ArrayList<>();
-    while (tickets.size() < count) {
-      tickets.add(enter(key));
+    List<Permit> permits = new ArrayList<>();
+    while (permits.size() < count) {
+      permits.add(enter(key));
     }
-    return tickets;
+    return permits;
   }
 
   @Test
@@ -119,17 +119,17 @@ class FairnessTest extends QueueFixture {
     Permit locker = enter("a");
     ((FakeClient) locker.client).mayHoldLock = true;
     ((FakeClient) locker.client).answer = WaiterLocks.Blockage.BY_THIS_WAITER;
-    waitOf(locker).look();
+    waitOf(locker).check();
     assertThat(runs(locker)).isTrue();
 
-    holder.rest();
-    locker.rest();
+    holder.markIdle();
+    locker.markIdle();
     Permit awaited = enter("a");
     SlotWaiter wait = waitOf(awaited);
-    wait.look();
+    wait.check();
     assertThat(waits(awaited)).isTrue();
     advanceMs(10_000);
-    wait.look();
+    wait.check();
 
     assertThat(runs(awaited)).isTrue();
   }
@@ -158,11 +158,11 @@ class FairnessTest extends QueueFixture {
     for (int i = 0; i < 1_000_000; i++) {
       FakeClient client = new FakeClient();
       client.key = "tenant " + i;
-      Permit ticket = new Permit(queue, client, client);
-      line.add(ticket);
-      line.remove(ticket);
-      line.started(ticket);
-      line.ended(ticket);
+      Permit permit = new Permit(queue, client, client);
+      line.add(permit);
+      line.remove(permit);
+      line.started(permit);
+      line.ended(permit);
     }
     assertThat(line.keys()).isZero();
   }
@@ -182,13 +182,13 @@ class FairnessTest extends QueueFixture {
       } else {
         live.get(random.nextInt(live.size())).release();
       }
-      live.removeIf(ticket -> !runs(ticket) && !waits(ticket));
+      live.removeIf(permit -> !runs(permit) && !waits(permit));
       Map<String, Long> running =
           live.stream()
               .filter(QueueFixture::runs)
               .collect(
                   Collectors.groupingBy(
-                      ticket -> ticket.request.fairKey(TENANT), Collectors.counting()));
+                      permit -> permit.request.fairKey(TENANT), Collectors.counting()));
       int inUse = queue.status().running();
       assertThat(running.values()).allMatch(count -> count <= 2);
       assertThat(running.values().stream().mapToLong(count -> count).sum())

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** A connection whose state, and whose database's answers, a test sets. */
-final class FakeClient extends QueueClient implements WaiterLocks, PermitRequest {
+final class FakeClient implements QueueClient, WaiterLocks, PermitRequest {
   String key = "";
   boolean inTransaction;
   boolean connected = true;
@@ -15,21 +15,29 @@ final class FakeClient extends QueueClient implements WaiterLocks, PermitRequest
   boolean conflicts;
   Blockage answer = Blockage.NOT_BLOCKED;
   int questions;
-  private Permit victim;
+  Runnable whileAsking = () -> {};
+  private final PoolUsage pool;
+  private Permit blockedHolder;
 
   FakeClient() {
     this(null);
   }
 
   FakeClient(PoolUsage pool) {
-    super(pool);
+    this.pool = pool;
   }
 
-  /** A ticket of a thread of its own, which therefore borrows from no other as "itself". */
-  Permit ticket(AdmissionQueue queue) {
-    Permit ticket = new Permit(queue, this, this);
-    ticket.thread = new Thread(() -> {});
-    return ticket;
+  @Override
+  public PoolUsage pool() {
+    return pool;
+  }
+
+  /** A permit of a thread of its own, which therefore borrows from no other as "itself". */
+  Permit permit(AdmissionQueue queue) {
+    Permit permit = new Permit(queue, this, this);
+    permit.thread = new Thread(() -> {});
+    permit.withoutConnection = !connected;
+    return permit;
   }
 
   @Override
@@ -75,6 +83,7 @@ final class FakeClient extends QueueClient implements WaiterLocks, PermitRequest
   @Override
   public List<Blockage> ask(List<Permit> holders) {
     questions++;
+    whileAsking.run();
     return Collections.nCopies(holders.size(), answer);
   }
 
@@ -84,13 +93,13 @@ final class FakeClient extends QueueClient implements WaiterLocks, PermitRequest
   }
 
   @Override
-  public Permit knownVictim() {
-    return victim;
+  public Permit knownBlockedHolder() {
+    return blockedHolder;
   }
 
   @Override
-  public void rememberVictim(Permit holder) {
-    victim = holder;
+  public void rememberBlockedHolder(Permit holder) {
+    blockedHolder = holder;
   }
 
   @Override

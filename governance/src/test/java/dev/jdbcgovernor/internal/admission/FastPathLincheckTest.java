@@ -8,7 +8,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
 
-/** In no interleaving do passes and tickets together pass the limit, or leave a waiter behind. */
+/**
+ * In no interleaving do the fast path and the lock together pass the limit, or leave a waiter
+ * behind.
+ */
 class FastPathLincheckTest {
   @Test
   void theOneSlotIsNeitherSharedNorLost() {
@@ -18,24 +21,25 @@ class FastPathLincheckTest {
   private static void race() {
     AdmissionQueue queue =
         new AdmissionQueue("q", new Limits(1, Limits.NONE, Limits.NONE, false), () -> 0);
-    Permit first = new FakeClient().ticket(queue);
-    queue.tryEnter(first);
+    Permit first = new FakeClient().permit(queue);
+    queue.tryAcquire(first);
     first.release();
-    Permit waiter = new FakeClient().ticket(queue);
+    Permit waiter = new FakeClient().permit(queue);
     AtomicInteger atWork = new AtomicInteger();
     AtomicInteger overlaps = new AtomicInteger();
-    Runnable passer =
+    FakeClient client = new FakeClient();
+    Runnable newcomer =
         () -> {
-          Pass pass = queue.tryPass();
-          if (pass != null) {
+          Permit permit = new Permit(queue, client, client);
+          if (queue.tryAcquire(permit)) {
             if (atWork.incrementAndGet() > 1 || waiter.state == Permit.State.HOLDING) {
               overlaps.incrementAndGet();
             }
             atWork.decrementAndGet();
-            pass.release();
+            permit.release();
           }
         };
-    List<Thread> threads = List.of(new Thread(passer), new Thread(passer));
+    List<Thread> threads = List.of(new Thread(newcomer), new Thread(newcomer));
     threads.forEach(Thread::start);
     try {
       queue.enter(waiter);

@@ -42,11 +42,11 @@ class PoolUsageTest extends QueueFixture {
     return all;
   }
 
-  private void lookFor(long millis, Permit waiter) {
+  private void checkFor(long millis, Permit waiter) {
     SlotWaiter wait = waitOf(waiter);
     for (long passed = 0; passed < millis; passed += 50) {
       advanceMs(50);
-      wait.look();
+      wait.check();
     }
   }
 
@@ -54,16 +54,16 @@ class PoolUsageTest extends QueueFixture {
   void theNewestWaitersAreRefusedOnceWaitsStayLong() throws Refusal {
     List<Permit> all = tieUpThePool();
 
-    lookFor(250, all.get(2));
+    checkFor(250, all.get(2));
     assertThat(queue.status().waiting()).isEqualTo(3);
-    lookFor(200, all.get(2));
+    checkFor(200, all.get(2));
 
     assertThat(waits(all.get(3))).isTrue();
     assertThat(all.get(4).refusal)
         .hasMessageContaining("80% of a pool of 5 connections")
         .hasMessageEndingWith("Enlarge the pool");
     Permit late = enterWithConnection();
-    waitOf(late).look();
+    waitOf(late).check();
     assertThat(late.refusal.reason()).isEqualTo(Refusal.Reason.POOL_TIED_UP);
   }
 
@@ -74,7 +74,7 @@ class PoolUsageTest extends QueueFixture {
     for (int i = 0; i < 200; i++) {
       all.poll().release();
       all.add(enterWithConnection());
-      waitOf(all.getLast()).look();
+      waitOf(all.getLast()).check();
       advanceMs(10);
     }
 
@@ -91,7 +91,7 @@ class PoolUsageTest extends QueueFixture {
       enter(client);
     }
 
-    lookFor(1000, enterWithConnection());
+    checkFor(1000, enterWithConnection());
 
     assertThat(queue.status().waiting()).isEqualTo(21);
   }
@@ -105,7 +105,7 @@ class PoolUsageTest extends QueueFixture {
     Permit first = enterWithConnection();
     Permit second = enterWithConnection();
 
-    lookFor(150, second);
+    checkFor(150, second);
     assertThat(runs(first)).isTrue();
     assertThat(queue.status().loans()).isEqualTo(Map.of(LoanReason.POOL, 1L));
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 
 /** A queue on a clock that the test moves. Afterwards nothing may be held or waiting. */
 abstract class QueueFixture {
-  private final List<Permit> tickets = new ArrayList<>();
+  private final List<Permit> permits = new ArrayList<>();
   private long now;
   AdmissionQueue queue;
 
@@ -37,35 +37,35 @@ abstract class QueueFixture {
   }
 
   Permit enter(FakeClient client) throws Refusal {
-    return enter(client.ticket(queue));
+    return enter(client.permit(queue));
   }
 
-  Permit enter(Permit ticket) throws Refusal {
-    tickets.add(ticket);
-    queue.enter(ticket);
-    return ticket;
+  Permit enter(Permit permit) throws Refusal {
+    permits.add(permit);
+    queue.enter(permit);
+    return permit;
   }
 
-  static SlotWaiter waitOf(Permit ticket) {
-    return new SlotWaiter(ticket, (FakeClient) ticket.client, OptionalLong.empty(), Limits.NONE);
+  static SlotWaiter waitOf(Permit permit) {
+    return new SlotWaiter(permit, (FakeClient) permit.client, OptionalLong.empty(), Limits.NONE);
   }
 
-  static boolean runs(Permit ticket) {
-    return ticket.state == Permit.State.HOLDING;
+  static boolean runs(Permit permit) {
+    return permit.state == Permit.State.HOLDING;
   }
 
-  static boolean waits(Permit ticket) {
-    return ticket.state == Permit.State.WAITING;
+  static boolean waits(Permit permit) {
+    return permit.state == Permit.State.WAITING;
   }
 
   @AfterEach
   void nothingLeaks() {
-    tickets.forEach(Permit::release);
+    permits.forEach(Permit::release);
     assertThat(queue.status().running()).isZero();
     assertThat(queue.status().waiting()).isZero();
-    for (Permit ticket : tickets) {
-      if (ticket.client.pool() != null) {
-        assertThat(ticket.client.pool().tiedUp).hasValue(0);
+    for (Permit permit : permits) {
+      if (permit.client.pool() != null) {
+        assertThat(permit.client.pool().tiedUp()).isZero();
       }
     }
   }

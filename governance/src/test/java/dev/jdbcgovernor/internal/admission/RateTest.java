@@ -9,8 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RateTest extends QueueFixture {
-  private static final long NEXT_PERMIT = 7_000_000;
-  private int permits;
+  private static final long NEXT_TOKEN = 7_000_000;
+  private int tokens;
 
   private static Limits rate(
       int slots, int size, long timeoutMs, boolean observe, double perSecond) {
@@ -27,54 +27,73 @@ class RateTest extends QueueFixture {
         LimitScope.FLEET);
   }
 
-  private void paced(Limits limits) {
+  private void withRate(Limits limits) {
     RateGate byHand =
         new RateGate() {
           @Override
           public boolean tryTake() {
-            boolean any = permits > 0;
-            permits -= any ? 1 : 0;
+            boolean any = tokens > 0;
+            tokens -= any ? 1 : 0;
             return any;
           }
 
           @Override
-          public long nanosToNextPermit() {
-            return NEXT_PERMIT;
+          public long nanosToNextToken() {
+            return NEXT_TOKEN;
           }
         };
-    queue = new AdmissionQueue("reports", limits, this::now, perSecond -> byHand);
+    queue = new AdmissionQueue("reports", limits, this::now, List::of, perSecond -> byHand);
   }
 
   @Test
-  void oneWaiterWakesForThePermitsAndTheyGoInOrder() throws Refusal {
-    paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
-    List<Permit> line = List.of(enter(), enter(), enter());
-    assertThat(line).allMatch(QueueFixture::waits);
-    assertThat(line).filteredOn(waiter -> waitOf(waiter).look() == NEXT_PERMIT).hasSize(1);
+  void oneWaiterWakesForTheTokensAndTheyGoInOrder() throws Refusal {
+    withRate(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
+    List<Permit> waiters = List.of(enter(), enter(), enter());
+    assertThat(waiters).allMatch(QueueFixture::waits);
+    assertThat(waiters).filteredOn(waiter -> waitOf(waiter).check() == NEXT_TOKEN).hasSize(1);
 
-    permits = 2;
-    line.forEach(waiter -> waitOf(waiter).look());
+    tokens = 2;
+    waiters.forEach(waiter -> waitOf(waiter).check());
 
-    assertThat(line).filteredOn(QueueFixture::runs).isEqualTo(line.subList(0, 2));
-    assertThat(waitOf(line.get(2)).look()).isEqualTo(NEXT_PERMIT);
+    assertThat(waiters).filteredOn(QueueFixture::runs).isEqualTo(waiters.subList(0, 2));
+    assertThat(waitOf(waiters.get(2)).check()).isEqualTo(NEXT_TOKEN);
+  }
+
+  /** A wake-up call is lost on a thread that is waiting for a lock, or for the database. */
+  @Test
+  void aWaiterThatIsChosenWhileItIsBusyStillWakesForTheToken() throws Refusal {
+    withRate(rate(1, Limits.NONE, Limits.NONE, false, 10));
+    tokens = 1;
+    Permit holder = enter();
+    FakeClient client = new FakeClient();
+    Permit waiter = enter(client);
+    SlotWaiter wait = waitOf(waiter);
+    client.whileAsking = holder::release;
+    // A waiter without locks asks the database only in a queue that has long stood still.
+    advanceMs(10_000);
+
+    assertThat(wait.check()).isEqualTo(NEXT_TOKEN);
+
+    assertThat(client.questions).isOne();
+    assertThat(waits(waiter)).isTrue();
   }
 
   @Test
   void anotherWaiterTakesOverFromOneThatLeaves() throws Refusal {
-    paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
+    withRate(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
     Permit first = enter();
     Permit second = enter();
 
     first.cancel();
 
-    assertThat(waitOf(second).look()).isEqualTo(NEXT_PERMIT);
+    assertThat(waitOf(second).check()).isEqualTo(NEXT_TOKEN);
   }
 
   @Test
-  void aNewcomerDoesNotTakeAWaitersPermit() throws Refusal {
-    paced(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
+  void aNewcomerDoesNotTakeAWaitersToken() throws Refusal {
+    withRate(rate(Limits.NONE, Limits.NONE, Limits.NONE, false, 10));
     Permit waiter = enter();
-    permits = 1;
+    tokens = 1;
 
     assertThat(waits(enter())).isTrue();
     assertThat(runs(waiter)).isTrue();
@@ -82,39 +101,39 @@ class RateTest extends QueueFixture {
 
   @Test
   void theWaitCountsTowardsSizeAndTimeout() throws Refusal {
-    paced(rate(5, 1, 100, false, 2.5));
+    withRate(rate(5, 1, 100, false, 2.5));
     Permit waiter = enter();
     SlotWaiter wait = waitOf(waiter);
     assertThatThrownBy(this::enter)
         .hasMessageEndingWith("is full: running 0/5, waiting 1, at most 2.5 a second");
 
     advanceMs(100);
-    wait.look();
+    wait.check();
 
     assertThat(waiter.refusal.reason()).isEqualTo(Refusal.Reason.QUEUE_TIMEOUT);
   }
 
   @Test
-  void noPermitIsSpentWithoutASlotAndNoLoanIsMadeWithoutAPermit() throws Refusal {
-    paced(rate(1, Limits.NONE, Limits.NONE, false, 10));
-    permits = 2;
+  void noTokenIsSpentWithoutASlotAndNoLoanIsMadeWithoutAToken() throws Refusal {
+    withRate(rate(1, Limits.NONE, Limits.NONE, false, 10));
+    tokens = 2;
     Permit cursor = enter();
     assertThat(waits(enter())).isTrue();
-    assertThat(permits).isEqualTo(1);
+    assertThat(tokens).isEqualTo(1);
 
-    permits = 0;
-    Permit nested = new FakeClient().ticket(queue);
+    tokens = 0;
+    Permit nested = new FakeClient().permit(queue);
     nested.thread = cursor.thread;
     assertThat(waits(enter(nested))).isTrue();
-    permits = 1;
-    waitOf(nested).look();
+    tokens = 1;
+    waitOf(nested).check();
 
     assertThat(runs(nested)).isTrue();
   }
 
   @Test
   void liftingTheRateOrObservingLetsTheWaitersGo() throws Refusal {
-    paced(rate(Limits.NONE, 1, Limits.NONE, false, 10));
+    withRate(rate(Limits.NONE, 1, Limits.NONE, false, 10));
     Permit first = enter();
     queue.setLimits(rate(Limits.NONE, 1, Limits.NONE, true, 10));
     assertThat(List.of(first, enter(), enter())).allMatch(QueueFixture::runs);
@@ -132,12 +151,12 @@ class RateTest extends QueueFixture {
   @Test
   void theRealLimiterNeitherWaitsNorMindsAnInterrupt() {
     limit(1);
-    RateGate pace = RateGate.of("rare", 0.001);
+    RateGate gate = RateGate.of("rare", 0.001);
     Thread.currentThread().interrupt();
 
-    assertThat(List.of(pace.tryTake(), pace.tryTake(), Thread.interrupted()))
+    assertThat(List.of(gate.tryTake(), gate.tryTake(), Thread.interrupted()))
         .containsExactly(true, false, true);
-    assertThat(Duration.ofNanos(pace.nanosToNextPermit()))
+    assertThat(Duration.ofNanos(gate.nanosToNextToken()))
         .isBetween(Duration.ofSeconds(800), Duration.ofSeconds(1000));
   }
 }

@@ -28,7 +28,7 @@ final class PendingLoanRequests implements AutoCloseable {
     if (batch == null) {
       batch = new LinkedHashMap<>();
       pending.put(owner, batch);
-      worker.schedule(() -> owner.consider(take(owner)), Duration.ZERO);
+      worker.schedule(() -> owner.considerLoanRequests(take(owner)), Duration.ZERO);
     }
     if (batch.size() < MAX_PENDING) {
       batch.put(borrower, request);

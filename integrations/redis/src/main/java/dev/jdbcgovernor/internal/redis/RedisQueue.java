@@ -88,7 +88,7 @@ final class RedisQueue implements SharedQueue {
   }
 
   @Override
-  public void lineUp(long claim, boolean urgent, long waitedNanos) {
+  public void enqueue(long claim, boolean urgent, long waitedNanos) {
     add(urgent ? "wait-urgent" : "wait", claim, "" + NANOSECONDS.toMicros(waitedNanos));
   }
 
@@ -113,7 +113,7 @@ final class RedisQueue implements SharedQueue {
   }
 
   @Override
-  public void plead(long claim, LoanRequest request) {
+  public void requestLoan(long claim, LoanRequest request) {
     add("plead", claim, LoanRequestFormat.of(request));
   }
 

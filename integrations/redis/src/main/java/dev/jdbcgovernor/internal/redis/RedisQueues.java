@@ -56,7 +56,7 @@ final class RedisQueues implements AutoCloseable {
    */
   void refreshQueuesWithWaiters() {
     queues.values().stream()
-        .filter(queue -> queue.owner().hasClaimsInLine())
+        .filter(queue -> queue.owner().hasWaitingClaims())
         .forEach(RedisQueue::refresh);
   }
 

@@ -6,7 +6,7 @@
  * <p>{@code RedisKeys} describes the keys. The Lua scripts beside these classes make each change
  * atomically. Members of different releases share the keys and the words in messages, so those keep
  * their old spelling: {@code terms} holds the generations, {@code roll} is the version of the
- * member list, and {@code plead} and {@code plea} carry a loan request.
+ * member list, and {@code requestLoan} and {@code plea} carry a loan request.
  */
 @NullMarked
 package dev.jdbcgovernor.internal.redis;

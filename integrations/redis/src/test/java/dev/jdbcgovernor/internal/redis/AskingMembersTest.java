@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
-import dev.jdbcgovernor.internal.runtime.Members;
+import dev.jdbcgovernor.internal.runtime.MemberQueries;
 import dev.jdbcgovernor.internal.runtime.Question;
-import dev.jdbcgovernor.internal.runtime.Respondent;
+import dev.jdbcgovernor.internal.runtime.QuestionHandler;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import java.time.Duration;
@@ -32,10 +32,12 @@ class AskingMembersTest {
     var address = new FleetAddress(RedisServer.shared().uri(), "asking");
     try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
         RedisOperator operator = new RedisOperator(address)) {
-      new Members(() -> member, new Respondent().serve(LIST, none -> rows).serve(LOG, none -> rows))
+      new MemberQueries(
+              () -> member,
+              new QuestionHandler().serve(LIST, none -> rows).serve(LOG, none -> rows))
           .listenTo(member);
       member.start(Duration.ofSeconds(30));
-      Members members = new Members(() -> operator, null);
+      MemberQueries members = new MemberQueries(() -> operator, null);
       members.listenTo(operator);
 
       Poll.holds(
@@ -56,10 +58,10 @@ class AskingMembersTest {
     var address = new FleetAddress(RedisServer.shared().uri(), "asking-other-format");
     try (RedisFleet member = new RedisFleet(address, (level, line) -> {});
         RedisOperator operator = new RedisOperator(address)) {
-      new Members(() -> member, new Respondent().serve(LIST, none -> List.of("row")))
+      new MemberQueries(() -> member, new QuestionHandler().serve(LIST, none -> List.of("row")))
           .listenTo(member);
       member.start(Duration.ofSeconds(30));
-      Members members = new Members(() -> operator, null);
+      MemberQueries members = new MemberQueries(() -> operator, null);
       members.listenTo(operator);
       List<String> answers = new CopyOnWriteArrayList<>();
       operator.subscribe("answer", (sender, message) -> answers.add(message));

@@ -91,7 +91,7 @@ class RedisQueueTest {
     Member b = new Member(ONE);
     a.ask(1, "granted");
     a.ask(2, "queued");
-    b.queue.lineUp(3, false, SECONDS.toNanos(1000));
+    b.queue.enqueue(3, false, SECONDS.toNanos(1000));
     b.settle();
 
     a.queue.drop(1);
@@ -121,7 +121,7 @@ class RedisQueueTest {
 
     Member quick = new Member(new Quota(-1, -1, 10));
     for (int claim = 3; claim <= 5; claim++) {
-      quick.queue.lineUp(claim, false, 0);
+      quick.queue.enqueue(claim, false, 0);
     }
     quick.receives("granted 3");
     quick.receives("granted 4");
@@ -141,7 +141,7 @@ class RedisQueueTest {
         new LoanRequest(
             7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
 
-    b.queue.plead(4, request);
+    b.queue.requestLoan(4, request);
     assertThat(a.loanRequests.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), request));
     a.queue.lend(1, b.queue.nameOf(4), "LOCK");
     b.receives("borrowed 4 LOCK");
@@ -247,12 +247,12 @@ class RedisQueueTest {
     }
 
     @Override
-    public void consider(Map<String, LoanRequest> requests) {
+    public void considerLoanRequests(Map<String, LoanRequest> requests) {
       loanRequests.add(requests);
     }
 
     @Override
-    public boolean hasClaimsInLine() {
+    public boolean hasWaitingClaims() {
       return false;
     }
   }

@@ -1,0 +1,75 @@
+package dev.jdbcgovernor.internal.connect;
+
+import dev.jdbcgovernor.internal.runtime.Settings;
+import dev.jdbcgovernor.internal.util.Reflection;
+import java.sql.SQLException;
+import java.util.Set;
+import javax.sql.DataSource;
+import javax.sql.XADataSource;
+
+/** How far one connection of a DataSource is like another. */
+enum PoolKind {
+  /** A known pool, any of whose connections can take the place of another. */
+  INTERCHANGEABLE,
+
+  /** It routes, or it is a pool whose subclass may set each connection up for its caller. */
+  CALLER_DEPENDENT,
+
+  /** Anything else, such as a JTA pool, a decorator, or a DataSource that does not pool. */
+  UNKNOWN;
+
+  /** The classes that declare {@code getConnection()} in the pools that we know. */
+  private static final Set<String> PLAIN_POOLS =
+      Set.of(
+          PoolAccess.HIKARI + ".HikariDataSource",
+          "org.apache.commons.dbcp2.BasicDataSource",
+          "org.apache.tomcat.dbcp.dbcp2.BasicDataSource",
+          "org.apache.tomcat.jdbc.pool.DataSourceProxy",
+          "com.alibaba.druid.pool.DruidDataSource",
+          "com.mchange.v2.c3p0.impl.AbstractPoolBackedDataSource",
+          "oracle.ucp.jdbc.PoolDataSourceImpl",
+          "org.vibur.dbcp.ViburDBCPDataSource");
+
+  private static final String SPRING_JDBC = "org.springframework.jdbc.datasource.";
+
+  static PoolKind of(DataSource dataSource) {
+    if (routes(dataSource)) {
+      return CALLER_DEPENDENT;
+    }
+    boolean known = false;
+    boolean joinsTransactions = dataSource instanceof XADataSource;
+    for (Class<?> type = dataSource.getClass(); type != null; type = type.getSuperclass()) {
+      known |= PLAIN_POOLS.contains(type.getName());
+      joinsTransactions |= type.getName().endsWith(".managed.BasicManagedDataSource");
+    }
+    if (!known || joinsTransactions) {
+      return UNKNOWN;
+    }
+    Class<?> declaring =
+        Reflection.method(dataSource.getClass(), "getConnection").getDeclaringClass();
+    return PLAIN_POOLS.contains(declaring.getName()) ? INTERCHANGEABLE : CALLER_DEPENDENT;
+  }
+
+  static boolean routes(DataSource dataSource) {
+    return Reflection.wrappedType(dataSource, SPRING_JDBC + "lookup.AbstractRoutingDataSource")
+        != null;
+  }
+
+  /** We use a connection as soon as we have it, which would make a lazy proxy choose too early. */
+  static void requireWrappable(DataSource dataSource) throws SQLException {
+    if (routes(dataSource) && isLazy(dataSource)) {
+      throw Settings.invalid(
+          "This DataSource chooses its database only at the first statement. Wrap the DataSource"
+              + " below the LazyConnectionDataSourceProxy, or each of its targets");
+    }
+  }
+
+  private static boolean isLazy(DataSource dataSource) {
+    try {
+      return Reflection.wrappedType(dataSource, SPRING_JDBC + "LazyConnectionDataSourceProxy")
+          != null;
+    } catch (IllegalStateException routerHasNoTarget) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.jdbcgovernor.internal.execution;
+
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
+import dev.jdbcgovernor.internal.runtime.ExecutionRecord.Status;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.runtime.History;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the views, the digests' totals and the query log about executions. */
+public final class ExecutionReports {
+  private ExecutionReports() {}
+
+  /** The executions of one runtime that are under way, with the oldest first. */
+  public static List<ExecutionRecord> ofActive(GovernorRuntime runtime) {
+    return ActiveExecutions.of(runtime).stream()
+        .map(ExecutionReports::ofActive)
+        .sorted(Comparator.comparingLong(ExecutionRecord::duration).reversed())
+        .toList();
+  }
+
+  /** Counts an execution that has ended, and logs it if it is worth a look. */
+  static void record(Execution execution, @Nullable Throwable failure) {
+    Plan plan = execution.plan();
+    ExecutionTimer timer = execution.timer();
+    if (timer.isSkipped()) {
+      plan.countUntimed();
+      return;
+    }
+    History history = execution.session().dataSource().runtime().history();
+    history.count(plan, timer.waited(), timer.took(), failure != null, timer.stoppedAt());
+    if (failure != null) {
+      String cause = execution.notes().describe(failure);
+      CancelReason reason = execution.cancelReason();
+      String message = reason == null ? cause : cause + " (" + reason.note() + ")";
+      history.log(recordOf(execution, Status.FAILED, timer.waited(), timer.duration(), message));
+    } else if (timer.waited() > 0
+        || timer.duration() >= plan.logAfter()
+        || (execution.hasNotes() && execution.notes().whyLocal() != null)) {
+      history.log(recordOf(execution, Status.SUCCESS, timer.waited(), timer.duration(), null));
+    }
+  }
+
+  private static ExecutionRecord ofActive(Execution execution) {
+    long age = execution.timer().age();
+    return execution.waitingWith() != null
+        ? recordOf(execution, Status.QUEUE, age, age, null)
+        : recordOf(execution, Status.EXECUTE, execution.timer().waited(), age, null);
+  }
+
+  private static ExecutionRecord recordOf(
+      Execution execution, Status status, long waited, long duration, @Nullable String message) {
+    ExecutionNotes notes = execution.notes();
+    return new ExecutionRecord(
+        notes.id(),
+        status,
+        execution.plan(),
+        System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(execution.timer().age()),
+        waited,
+        duration,
+        notes.isOffloaded(),
+        notes.whyLocal(),
+        message,
+        execution.tags());
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jdbcgovernor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
+import dev.jdbcgovernor.support.Pending;
+import dev.jdbcgovernor.support.Sql;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.Poll;
+import dev.jdbcgovernor.testing.TestDatabase;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import io.agroal.api.security.NamePrincipal;
+import io.agroal.api.security.SimplePassword;
+import io.agroal.narayana.NarayanaTransactionIntegration;
+import jakarta.transaction.TransactionManager;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Inside a JTA transaction, a pool's connections refuse commit, rollback and auto-commit. */
+class JtaPoolTest {
+  private static final String PAUSED = "queues: {default_queue: {max_concurrency: 0}}";
+
+  @BeforeAll
+  static void keepNarayanaToItself(@TempDir Path store) {
+    System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", store.toString());
+    System.setProperty("com.arjuna.ats.arjuna.objectstore.objectStoreDir", store.toString());
+    System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
+    System.setProperty(
+        "CoreEnvironmentBean.processImplementationClassName",
+        "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aStatementWaitsWithItsConnectionAndStaysInItsTransaction(boolean commit) throws Exception {
+    TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
+    try (TestDatabase db = Engine.POSTGRESQL.create();
+        GovernedDataSource governed =
+            GovernedDataSource.builder(pool(db, transactions))
+                .rules(WayIn.writeRules(PAUSED))
+                .build()) {
+      db.execute("CREATE TABLE t (a int)");
+      Pending<Boolean> request =
+          Pending.onNewThread(
+              () -> {
+                transactions.begin();
+                boolean autoCommit;
+                try (Connection connection = governed.getConnection()) {
+                  autoCommit = connection.getAutoCommit();
+                  Sql.run(connection, "INSERT INTO t VALUES (1)");
+                }
+                if (commit) {
+                  transactions.commit();
+                } else {
+                  transactions.rollback();
+                }
+                return autoCommit;
+              });
+      Poll.until("a waiter", governed.governor()::getActivity, all -> all.size() == 1);
+
+      governed
+          .governor()
+          .setQueueProperty("init_warehouse", "default_queue", "max_concurrency", "1");
+
+      assertThat(request.get()).isFalse();
+      try (Connection bare = db.connect()) {
+        assertThat(Sql.column(bare, "TABLE t")).hasSize(commit ? 1 : 0);
+      }
+    }
+  }
+
+  private static DataSource pool(TestDatabase db, TransactionManager transactions)
+      throws SQLException {
+    AgroalDataSourceConfigurationSupplier settings = new AgroalDataSourceConfigurationSupplier();
+    settings
+        .connectionPoolConfiguration()
+        .maxSize(2)
+        .transactionIntegration(
+            new NarayanaTransactionIntegration(
+                transactions, new TransactionSynchronizationRegistryImple()))
+        .connectionFactoryConfiguration()
+        .jdbcUrl(db.url())
+        .principal(new NamePrincipal(db.user()))
+        .credential(new SimplePassword(db.password()));
+    return AgroalDataSource.from(settings);
+  }
+}
