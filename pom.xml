@@ -46,10 +46,12 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <uplot.version>1.6.30</uplot.version>
     <!-- Test JVMs end too soon to repay the optimizing compiler or a concurrent collector. The dead
-         ratio makes System.gc() free all garbage, for the tests that measure the heap. -->
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -Xms256m</test.jvm.flags>
+         ratio makes System.gc() free all garbage, for the tests that measure the heap. The JVM
+         would warn about the agents of Lincheck and Jazzer. -->
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -Xms256m -XX:-PrintWarnings</test.jvm.flags>
     <!-- How many test classes of a module run side by side. Each JVM has its own servers. -->
     <test.jvms>1</test.jvms>
+    <surefire.runOrder>alphabetical</surefire.runOrder>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
     <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
@@ -273,6 +275,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
+            <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>

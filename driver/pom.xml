@@ -15,8 +15,9 @@
 
   <properties>
     <module.name>dev.jdbcgovernor</module.name>
-    <!-- These tests mostly wait. -->
-    <test.jvms>3</test.jvms>
+    <!-- These tests mostly wait. The longest classes come late in the alphabet, and start first. -->
+    <test.jvms>4</test.jvms>
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <all.name>jdbc-governor-all</all.name>
     <shaded>dev.jdbcgovernor.shaded</shaded>
   </properties>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.parser</module.name>
+    <test.jvms>2</test.jvms>
     <!-- Every package here is internal, and Maven Central wants a Javadoc jar all the same. -->
     <javadoc.excluded/>
   </properties>

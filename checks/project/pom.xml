@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.project</module.name>
+    <test.jvms>2</test.jvms>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

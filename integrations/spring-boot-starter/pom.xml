@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.spring</module.name>
+    <test.jvms>2</test.jvms>
     <!-- The actuator finds an operation's arguments by their names. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>

@@ -10,11 +10,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class EngineTest {
   @ParameterizedTest
-  @EnumSource
+  @EngineSource
   void checksPasswords(Engine engine) throws SQLException {
     try (TestDatabase db = engine.create()) {
       DriverManager.getConnection(db.url(), db.user(), db.password()).close();
@@ -25,7 +24,7 @@ class EngineTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EngineSource
   void newUserWritesExistingTablesOnly(Engine engine) throws SQLException {
     try (TestDatabase db = engine.create()) {
       db.execute("CREATE TABLE earlier (id INT)");
@@ -44,7 +43,7 @@ class EngineTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EngineSource
   void closeEndsOpenTransactionsAndDropsTheDatabase(Engine engine) throws SQLException {
     TestDatabase db = engine.create();
     db.execute("CREATE TABLE t (id INT)");

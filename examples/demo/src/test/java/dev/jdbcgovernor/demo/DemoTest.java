@@ -57,7 +57,14 @@ class DemoTest {
       String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
       String classPath = System.getProperty("java.class.path");
       Process demo =
-          new ProcessBuilder(java, "-cp", classPath, Demo.class.getName(), urlOf(db)).start();
+          new ProcessBuilder(
+                  java,
+                  "-XX:TieredStopAtLevel=1",
+                  "-cp",
+                  classPath,
+                  Demo.class.getName(),
+                  urlOf(db))
+              .start();
       try (BufferedReader output = demo.inputReader(UTF_8)) {
         // That line ends as the flood begins.
         assertThat(output.lines().anyMatch(line -> line.contains("No reports"))).isTrue();

@@ -103,6 +103,7 @@ class ConcurrentWritersTest {
     Process jvm =
         new ProcessBuilder(
                 java,
+                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 CLASS_PATH,
                 QueueCreator.class.getName(),
