@@ -19,6 +19,7 @@ import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.testing.Matrix;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -141,7 +142,7 @@ class LiveLimitsTest {
   }
 
   @Staged(on = H2, by = WRAPPED_POOL)
-  void aThousandChangesUnderLoadLoseNoWaiterAndNoSlot(Stage stage) throws SQLException {
+  void manyChangesUnderLoadLoseNoWaiterAndNoSlot(Stage stage) throws SQLException {
     Operator operator = Operator.withLimits(stage, ONE_SLOT);
     AtomicBoolean over = new AtomicBoolean();
     List<Pending<Long>> workers = new ArrayList<>();
@@ -162,7 +163,7 @@ class LiveLimitsTest {
 
     Random random = new Random(1);
     try {
-      for (int change = 0; change < 1000; change++) {
+      for (int change = 0; change < Matrix.size(200, 1000); change++) {
         operator.set(WORK, "max_concurrency", random.nextInt(-1, 4));
       }
       operator.set(WORK, "max_concurrency", 1);

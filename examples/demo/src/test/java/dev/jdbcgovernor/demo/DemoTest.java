@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.WholeMatrixOnly;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,6 +30,7 @@ class DemoTest {
   private record Run(int status, String output) {}
 
   @Test
+  @WholeMatrixOnly
   void playsBothActsOnH2() throws IOException {
     assertComplete(run());
   }

@@ -9,6 +9,7 @@ import dev.jdbcgovernor.spring.GovernedPools;
 import dev.jdbcgovernor.testing.Browser;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.WholeMatrixOnly;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -34,6 +35,7 @@ class ShopTest {
 
   /** With few rows the reports end soon, also on a slow machine. */
   @Test
+  @WholeMatrixOnly
   void thePageRunsAFloodWithTheLimitOffAndOn() throws Exception {
     try (Browser browser = Browser.start();
         ConfigurableApplicationContext running =

@@ -12,6 +12,7 @@ import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Every interleaving of the queue's operations must match a plain model, run one at a time. */
@@ -64,6 +65,12 @@ public class AdmissionQueueLincheckTest {
   public String counts() {
     QueueStatus status = queue.status();
     return status.running() + "/" + status.waiting();
+  }
+
+  /** A refusal's message has numbers. Lincheck takes the JVM's first such format for a hang. */
+  @BeforeAll
+  static void loadLocaleData() {
+    var unused = "%,d".formatted(1);
   }
 
   @Test
