@@ -26,7 +26,7 @@ record Case(Workload workload, Target.Kind kind, int threads) {
         || workload == Workload.LITERALS;
   }
 
-  /** In how many of the rounds a contender runs. Peers run once where no target depends on them. */
+  /** In how many of the rounds a contender runs. Peers run once in the rows that are ratios. */
   int roundsOf(Contender contender, int rounds) {
     if (contender == Contender.DRUID_MERGING) {
       return workload == Workload.LITERALS ? rounds : 0;
