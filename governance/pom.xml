@@ -15,7 +15,8 @@
 
   <properties>
     <module.name>dev.jdbcgovernor.governance</module.name>
-    <test.jvms>2</test.jvms>
+    <!-- Lincheck spins while it waits, and takes many times longer beside another JVM. -->
+    <test.jvms>1</test.jvms>
   </properties>
 
   <dependencies>
