@@ -113,6 +113,8 @@ public final class OwnStatements {
     if (facts.statements().isEmpty()) {
       throw new SQLSyntaxErrorException("Expected GOVERNOR EXPLAIN and a statement", "42601");
     }
+    // This fills the catalog's cache even while we have no connection of our own.
+    call.session().resolveInPlace(planner.plan(facts));
     Explanation explanation = planner.explain(facts);
     Map<String, @Nullable String> row = explanation.columns();
     return CommandResult.of(

@@ -16,6 +16,7 @@ import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.ViewEngine;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -81,9 +82,21 @@ final class ViewQuery {
   private ResultTable evaluateOn(OwnConnections ownConnections) throws SQLException {
     CompletableFuture<ResultTable> result =
         ownConnections.submit(
-            OwnConnections.Lane.VIEWS, own -> engine.runAs(asker, own, () -> evaluate(own)));
+            OwnConnections.Lane.VIEWS,
+            own ->
+                OwnConnections.withReadTimeout(
+                    own,
+                    call.limit(DEFAULT_LIMIT).plus(OwnConnections.TIMEOUT),
+                    () -> engine.runAs(asker, own, () -> evaluate(own))));
     call.onCancel().accept(() -> result.cancel(false));
-    return Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
+    try {
+      return Futures.awaitOrFail(result, call.limit(DEFAULT_LIMIT));
+    } catch (SQLTransientConnectionException e) {
+      if (ownConnections.areBorrowed()) {
+        return evaluateInSession();
+      }
+      throw e;
+    }
   }
 
   private ResultTable evaluateInSession() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.analyze;
 
+import dev.jdbcgovernor.internal.database.OwnConnections;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeAttempts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
@@ -9,6 +10,7 @@ import dev.jdbcgovernor.internal.statistics.TableCounters;
 import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.util.Words;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -18,6 +20,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -133,7 +136,7 @@ final class AnalyzeRunner {
     long took = 0;
     table.runBegan();
     try {
-      outcome = analyzer.analyze(target, table.name(), due.columns(), cause.context, cause.rules);
+      outcome = analyze(target, table.name(), due, cause);
       took = System.nanoTime() - began;
       if (outcome == Outcome.DONE) {
         recordSuccess(target, table, due);
@@ -192,6 +195,20 @@ final class AnalyzeRunner {
           "Not permitted to run " + target + " as " + run.user() + codes + ". " + analyzer.remedy();
       case FAILED, RUNNING -> target + " failed" + codes;
     };
+  }
+
+  private Outcome analyze(
+      Analyzer.Target target, QualifiedName table, DueAnalyze due, TableUsage cause)
+      throws SQLException {
+    SqlSupplier<Outcome> run =
+        () -> analyzer.analyze(target, table, due.columns(), cause.context, cause.rules);
+    if (target.belongsToApplication()) {
+      return run.get();
+    }
+    Duration timeout = tableStats.attempts(cause.context.role(), table).timeout();
+    Duration requested = Duration.ofMillis(target.timeoutMs());
+    return OwnConnections.withReadTimeout(
+        target.connection(), Collections.max(List.of(timeout, requested)), run);
   }
 
   private void recordSuccess(Analyzer.Target target, TableState table, DueAnalyze due)

@@ -107,10 +107,12 @@ final class AnalyzeScheduler {
   private void tick(OwnConnections connections) {
     boolean waiting = false;
     try {
-      recorder.resolveInBackground();
       tableStats.fleetSync.exchangeSoon();
-      poll(connections);
-      waiting = runWhatIsDue(connections, Trigger.BACKGROUND);
+      if (connections.areWanted()) {
+        recorder.resolveInBackground();
+        poll(connections);
+        waiting = runWhatIsDue(connections, Trigger.BACKGROUND);
+      }
     } finally {
       if (waiting || System.nanoTime() - lastActivity < IDLE_AFTER) {
         connections.schedule(Lane.MAINTENANCE, () -> tick(connections), TICK);

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +34,6 @@ final class QueryWait {
   private final UsageRecorder recorder;
   private final TableStatsRegistry tableStats;
   private final Supplier<OwnConnections> ownConnections;
-
-  /** Look-ups run in order, so while this one is stuck every later one would be. */
-  private final AtomicReference<@Nullable PendingWork<Boolean>> oldestLookUp =
-      new AtomicReference<>();
 
   QueryWait(
       AnalyzeRunner runner,
@@ -64,20 +59,21 @@ final class QueryWait {
     return false;
   }
 
-  /** Waits until the query, and the writes that may matter to it, have their tables resolved. */
+  /**
+   * Waits until the query, and the writes that may matter to it, have their tables resolved. It
+   * waits only half as long if no write or EXPLAIN suggests that a run is due.
+   */
   void forResolution(TableUsage usage, long limit, long deadline) throws SQLException {
-    PendingWork<Boolean> oldest = oldestLookUp.get();
-    if ((usage.tables != null && !usage.explains && !recorder.hasExpedited())
-        || !ownConnections.get().isAvailable()
-        || (oldest != null && oldest.isOverdue(limit))) {
+    boolean expectsRun = usage.explains || recorder.hasExpedited();
+    OwnConnections connections = ownConnections.get();
+    if ((usage.tables != null && !expectsRun) || !connections.isAvailable()) {
       return;
     }
-    PendingWork<Boolean> lookUp =
-        new PendingWork<>(
-            ownConnections.get().submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage)),
-            deadline - limit);
-    oldestLookUp.updateAndGet(old -> old == null || old.result().isDone() ? lookUp : old);
-    await(lookUp.result(), deadline);
+    Future<Boolean> lookUp =
+        connections.submit(Lane.LOOKUPS, own -> recorder.resolveForQuery(own, usage));
+    if (await(lookUp, expectsRun ? deadline : deadline - limit / 2).isEmpty()) {
+      connections.lookUpTimedOut();
+    }
   }
 
   /** Starts or joins the runs that are due on shared tables, and adds them to {@code runs}. */
@@ -85,6 +81,10 @@ final class QueryWait {
       throws SQLException {
     Map<TableState, List<PredicateColumn>> tables =
         Objects.requireNonNullElse(usage.tables, Map.of());
+    OwnConnections connections = ownConnections.get();
+    if (!connections.isAvailable()) {
+      return;
+    }
     // A run that was under way already may not have had this query's columns, or the last load.
     for (int pass = 0; pass < 2 && System.nanoTime() - deadline < 0; pass++) {
       Map<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
@@ -105,6 +105,9 @@ final class QueryWait {
       for (Map.Entry<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> run :
           awaited.entrySet()) {
         await(run.getKey(), deadline).orElse(Optional.of(run.getValue())).ifPresent(runs::add);
+        if (!run.getKey().isDone()) {
+          connections.checkAvailability();
+        }
       }
     }
   }

@@ -140,7 +140,12 @@ public final class StatisticsService {
                 throw SessionAnalysis.noSuchTable(info.name());
               }
               return runner.run(
-                  Analyzer.Target.ours(own), state, state.onRequest(rules), cause, true, 0);
+                  Analyzer.Target.ours(own).within(target.timeoutMs()),
+                  state,
+                  state.onRequest(rules),
+                  cause,
+                  true,
+                  0);
             });
   }
 

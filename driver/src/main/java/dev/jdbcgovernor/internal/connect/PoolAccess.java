@@ -132,17 +132,19 @@ final class PoolAccess {
     if (hikari == null) {
       return null;
     }
-    if (Reflection.property(hikari, "getJdbcUrl") instanceof String given) {
+    if (Reflection.property(hikari, "getJdbcUrl") instanceof String given
+        && Reflection.property(hikari, "getDataSource") == null
+        && Reflection.property(hikari, "getDataSourceClassName") == null) {
       GovernedUrl url = GovernedUrl.parse(given);
       Properties properties = driverProperties();
       int count = properties.size();
-      if (!vendor.urlForOwnConnection(url.inner(), properties).equals(url.inner())
-          || properties.size() != count) {
+      boolean adjusted =
+          !vendor.urlForOwnConnection(url.inner(), properties).equals(url.inner())
+              || properties.size() != count;
+      Driver driver = adjusted ? driverOf(given) : null;
+      if (driver != null) {
         return ConnectionSource.through(
-            InnerDrivers.find(url),
-            vendor::urlForOwnConnection,
-            url.inner(),
-            this::driverProperties);
+            driver, vendor::urlForOwnConnection, url.inner(), this::driverProperties);
       }
     }
     DataSource unpooled =
@@ -154,6 +156,35 @@ final class PoolAccess {
                     ? name
                     : HIKARI + ".util.DriverDataSource");
     return unpooled == null ? null : () -> ConnectionSource.inAutoCommit(open(unpooled));
+  }
+
+  /** Null unless we can find the very driver that the pool uses. */
+  private @Nullable Driver driverOf(String url) {
+    try {
+      Driver driver = InnerDrivers.find(GovernedUrl.parse(url));
+      Object named = Reflection.property(hikari, "getDriverClassName");
+      return named == null || GovernedUrl.isOurs(url) || named.equals(driver.getClass().getName())
+          ? driver
+          : null;
+    } catch (SQLException notVisible) {
+      return null;
+    }
+  }
+
+  /** True unless the pool says that it has none, as HikariCP, Tomcat's pool and DBCP can. */
+  boolean hasConnections() {
+    if (hikari != null) {
+      Object pool = Reflection.property(hikari, "getHikariPoolMXBean");
+      return !Boolean.TRUE.equals(Reflection.property(hikari, "isClosed"))
+          && !Integer.valueOf(0).equals(Reflection.property(pool, "getTotalConnections"));
+    }
+    // Tomcat's other getters would start a closed pool again.
+    if (Reflection.property(dataSource, "getPoolSize") instanceof Integer size) {
+      return size > 0;
+    }
+    return !(Reflection.property(dataSource, "getNumActive") instanceof Integer active
+        && Reflection.property(dataSource, "getNumIdle") instanceof Integer idle
+        && active + idle == 0);
   }
 
   /** Credentials are read each time, since they may rotate. */
@@ -212,9 +243,17 @@ final class PoolAccess {
         : new Properties();
   }
 
+  /** Asks as HikariCP does, so a subclass's override counts. Before 6.0 it has only the getters. */
   private @Nullable Object credentials() {
     Object provider = Reflection.property(hikari, "getCredentialsProvider");
-    return provider != null ? Reflection.property(provider, "getCredentials") : hikari;
+    if (provider != null) {
+      return Reflection.property(provider, "getCredentials");
+    }
+    Object credentials =
+        Boolean.getBoolean(HIKARI + ".legacy.supportUserPassDataSourceOverride")
+            ? null
+            : Reflection.property(hikari, "getCredentials");
+    return credentials != null ? credentials : hikari;
   }
 
   private static @Nullable DataSource unwrap(DataSource dataSource, String className) {

@@ -222,7 +222,7 @@ public final class WrappedPool {
         ConnectionSource outside =
             physical.report().isPrivate() ? null : target.sourceOutsidePool(physical.vendor());
         DataSourceContext context =
-            contextOf(physical, outside != null ? outside : borrowing(pool::borrow, physical));
+            contextOf(physical, new PoolSource(target, outside, borrowing(pool::borrow, physical)));
         known = new PooledDatabase(this, context, target, settings.poolSize());
         databases.put(key, known);
       }

@@ -6,7 +6,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.SqlFunction;
 import dev.jdbcgovernor.internal.vendor.CatalogReader;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
@@ -24,7 +23,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,20 +33,32 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>DDL that passes through the governor moves the database's epoch on, which outdates every entry
  * at once. Other applications' DDL is noticed by reading entries that are in use again, in the
- * background.
+ * background, and the old entry serves meanwhile.
  */
 public final class Catalog {
   private static final int MAX_ENTRIES = 50_000;
   private static final long REFRESH_AFTER = TimeUnit.SECONDS.toNanos(5);
   private static final long DISTRUST_AFTER = TimeUnit.SECONDS.toNanos(60);
+  private static final long PAUSE_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(30);
+  private static final Duration REFRESH_DELAY = Duration.ofMillis(100);
+  private static final int REFRESH_BATCH = 50;
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
+  /** A statement can ask on its own connection instead, so it gives up sooner. */
+  private static final Duration MAX_WAIT_OF_STATEMENT = Duration.ofMillis(750);
+
   private record Entry(@Nullable TableInfo table, long epoch, long readAt) {}
+
+  private interface Loader {
+    /** Those of the tables that exist, or null if the database was not asked. */
+    @Nullable Map<QualifiedName, TableInfo> load(Set<QualifiedName> names) throws SQLException;
+  }
 
   private final Vendor vendor;
   private final @Nullable CatalogReader reader;
   private final Supplier<OwnConnections> ownConnections;
   private final AtomicLong epoch;
+  private final LongSupplier clock;
   private final Cache<QualifiedName, Entry> entries =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
   private final Set<QualifiedName> toRefresh = ConcurrentHashMap.newKeySet();
@@ -53,9 +66,21 @@ public final class Catalog {
   /** The connections on which a refresh is scheduled. Closing them drops the refresh. */
   private final AtomicReference<@Nullable OwnConnections> refreshingOn = new AtomicReference<>();
 
-  private volatile long trustedFrom = System.nanoTime();
+  private volatile long trustedFrom;
+  private volatile long noReadInPlaceBefore;
 
   public Catalog(Vendor vendor, Supplier<OwnConnections> ownConnections, AtomicLong epoch) {
+    this(vendor, ownConnections, epoch, System::nanoTime);
+  }
+
+  Catalog(
+      Vendor vendor,
+      Supplier<OwnConnections> ownConnections,
+      AtomicLong epoch,
+      LongSupplier clock) {
+    this.clock = clock;
+    this.trustedFrom = clock.getAsLong();
+    this.noReadInPlaceBefore = clock.getAsLong();
     this.vendor = vendor;
     this.reader = vendor.catalogReader();
     this.ownConnections = ownConnections;
@@ -64,18 +89,37 @@ public final class Catalog {
 
   /** For an application's thread, which waits a bounded time for what is not cached. */
   public Resolver resolver(SessionContext context) {
-    return new Resolver(
-        vendor,
-        context,
-        names ->
-            find(
-                names,
-                missing -> ownConnections.get().ask(own -> readOnce(own, missing), MAX_WAIT)));
+    return resolver(context, missing -> ask(missing, MAX_WAIT));
+  }
+
+  /** The same, for a statement whose queue depends on the answer. */
+  public Resolver resolverForStatement(SessionContext context) {
+    return resolver(context, missing -> ask(missing, MAX_WAIT_OF_STATEMENT));
+  }
+
+  /** It never waits, and takes names that are not cached as they are written. */
+  public Resolver cachedResolver(SessionContext context) {
+    return resolver(context, missing -> null);
   }
 
   /** For a thread that already holds a connection of ours. */
   public Resolver resolver(SessionContext context, Connection own) {
-    return new Resolver(vendor, context, names -> find(names, missing -> read(own, missing)));
+    return resolver(context, missing -> read(own, missing));
+  }
+
+  /**
+   * Reads on the application's connection, and leaves its transaction as it was.
+   *
+   * @param shareable whether that session sees the tables as the user's other sessions do
+   */
+  public Resolver resolverInPlace(
+      SessionContext context, Connection application, boolean shareable) {
+    return resolver(context, missing -> readInPlace(application, missing, shareable));
+  }
+
+  /** False for a while after such a read has failed, because the next would fail too. */
+  public boolean mayReadInPlace() {
+    return clock.getAsLong() - noReadInPlaceBefore >= 0;
   }
 
   /** Reads the tables afresh, and returns those that exist. */
@@ -88,16 +132,7 @@ public final class Catalog {
           table.name(),
           table.kind() == TableInfo.Kind.VIEW ? reader.withViewSql(own, table) : table);
     }
-    boolean changed = false;
-    for (QualifiedName name : names) {
-      Entry fresh = new Entry(found.get(name), before, System.nanoTime());
-      Entry old = entries.asMap().put(name, fresh);
-      changed |=
-          old != null && old.epoch() == before && !Objects.equals(old.table(), fresh.table());
-    }
-    if (changed) {
-      epoch.incrementAndGet();
-    }
+    store(names, found, before);
     return found;
   }
 
@@ -107,7 +142,7 @@ public final class Catalog {
 
   /** Nobody has watched the database for a while, so what was read until now is read again. */
   public void distrust() {
-    trustedFrom = System.nanoTime();
+    trustedFrom = clock.getAsLong();
   }
 
   /** Whether what was derived from the catalog at that time may still be used. */
@@ -115,21 +150,27 @@ public final class Catalog {
     return time - trustedFrom >= 0;
   }
 
-  private Resolver.Found find(
-      Set<QualifiedName> names,
-      SqlFunction<Set<QualifiedName>, Map<QualifiedName, TableInfo>> load) {
+  private Resolver resolver(SessionContext context, Loader loader) {
+    return new Resolver(vendor, context, names -> find(names, loader));
+  }
+
+  private Resolver.Found find(Set<QualifiedName> names, Loader loader) {
     Map<QualifiedName, TableInfo> found = new HashMap<>();
     if (reader == null) {
       return new Resolver.Found(found, true);
     }
     Set<QualifiedName> missing = new HashSet<>();
-    long now = System.nanoTime();
+    long now = clock.getAsLong();
     for (QualifiedName name : names) {
       Entry entry = entries.getIfPresent(name);
-      if (entry == null || isOutdated(entry, now)) {
+      if (entry == null || isOutdated(entry)) {
+        missing.add(name);
+      } else if (now - entry.readAt() > DISTRUST_AFTER && !ownConnections.get().isAvailable()) {
+        // No refresh is coming, so the caller should look for another way.
         missing.add(name);
       } else if (now - entry.readAt() > REFRESH_AFTER) {
-        refreshLater(name);
+        // A connection that is short-lived would be closed before a later refresh.
+        refreshLater(name, now - entry.readAt() > DISTRUST_AFTER ? Duration.ZERO : REFRESH_DELAY);
       }
       // If the database does not answer, an old entry is still better than none.
       if (entry != null && entry.table() != null) {
@@ -137,15 +178,59 @@ public final class Catalog {
       }
     }
     try {
-      if (!missing.isEmpty()) {
-        Map<QualifiedName, TableInfo> loaded = load.apply(missing);
+      Map<QualifiedName, TableInfo> loaded = missing.isEmpty() ? Map.of() : loader.load(missing);
+      if (loaded != null) {
         found.keySet().removeAll(missing);
         found.putAll(loaded);
       }
-      return new Resolver.Found(found, true);
+      return new Resolver.Found(found, loaded != null);
     } catch (SQLException e) {
       logFailure(e);
       return new Resolver.Found(found, false);
+    }
+  }
+
+  /** Null while our connections are not available. They report that themselves. */
+  private @Nullable Map<QualifiedName, TableInfo> ask(Set<QualifiedName> names, Duration limit)
+      throws SQLException {
+    OwnConnections connections = ownConnections.get();
+    return connections.isAvailable() ? connections.ask(own -> readOnce(own, names), limit) : null;
+  }
+
+  private @Nullable Map<QualifiedName, TableInfo> readInPlace(
+      Connection application, Set<QualifiedName> names, boolean shareable) throws SQLException {
+    if (!mayReadInPlace()) {
+      return null;
+    }
+    long before = epoch.get();
+    Map<QualifiedName, TableInfo> found = new HashMap<>();
+    try {
+      vendor
+          .quietly(application, same -> requireNonNull(reader).describeInPlace(same, names))
+          .forEach(table -> found.put(table.name(), table));
+    } catch (SQLException | RuntimeException e) {
+      // One broken connection says nothing of the others.
+      if (!application.isClosed()) {
+        noReadInPlaceBefore = clock.getAsLong() + PAUSE_AFTER_FAILURE;
+      }
+      throw e instanceof SQLException failure ? failure : new SQLException(e);
+    }
+    if (shareable) {
+      store(names, found, before);
+    }
+    return found;
+  }
+
+  private void store(Set<QualifiedName> names, Map<QualifiedName, TableInfo> found, long before) {
+    boolean changed = false;
+    for (QualifiedName name : names) {
+      Entry fresh = new Entry(found.get(name), before, clock.getAsLong());
+      Entry old = entries.asMap().put(name, fresh);
+      changed |=
+          old != null && old.epoch() == before && !Objects.equals(old.table(), fresh.table());
+    }
+    if (changed) {
+      epoch.incrementAndGet();
     }
   }
 
@@ -158,7 +243,7 @@ public final class Catalog {
     Map<QualifiedName, TableInfo> found = new HashMap<>();
     for (QualifiedName name : names) {
       Entry entry = entries.getIfPresent(name);
-      if (entry == null || isOutdated(entry, System.nanoTime())) {
+      if (entry == null || isOutdated(entry)) {
         return read(own, names);
       } else if (entry.table() != null) {
         found.put(name, entry.table());
@@ -167,30 +252,37 @@ public final class Catalog {
     return found;
   }
 
-  private boolean isOutdated(Entry entry, long now) {
-    return entry.epoch() != epoch.get()
-        || now - entry.readAt() > DISTRUST_AFTER
-        || !trusts(entry.readAt());
+  private boolean isOutdated(Entry entry) {
+    return entry.epoch() != epoch.get() || !trusts(entry.readAt());
   }
 
-  private void refreshLater(QualifiedName name) {
+  private void refreshLater(QualifiedName name, Duration delay) {
     if (toRefresh.size() < MAX_ENTRIES) {
       toRefresh.add(name);
     }
-    OwnConnections connections = ownConnections.get();
+    scheduleRefresh(ownConnections.get(), delay);
+  }
+
+  private void scheduleRefresh(OwnConnections connections, Duration delay) {
     if (refreshingOn.getAndSet(connections) != connections) {
-      connections.schedule(OwnConnections.Lane.MAINTENANCE, this::refresh, Duration.ofMillis(100));
+      connections.schedule(OwnConnections.Lane.LOOKUPS, () -> refresh(connections), delay);
     }
   }
 
-  private void refresh() {
-    refreshingOn.set(null);
-    Set<QualifiedName> names = Set.copyOf(toRefresh);
-    toRefresh.removeAll(names);
+  /** A batch at a time, so that other look-ups get their turn. An ANALYZE cannot hold it up. */
+  private void refresh(OwnConnections connections) {
+    refreshingOn.compareAndSet(connections, null);
+    Set<QualifiedName> names = toRefresh.stream().limit(REFRESH_BATCH).collect(Collectors.toSet());
+    if (names.isEmpty() || !connections.areWanted()) {
+      return;
+    }
     try {
-      ownConnections.get().withConnection(OwnConnections.Lane.MAINTENANCE, own -> read(own, names));
+      connections.withConnection(OwnConnections.Lane.LOOKUPS, own -> read(own, names));
+      scheduleRefresh(connections, Duration.ZERO);
     } catch (SQLException e) {
       logFailure(e);
+    } finally {
+      toRefresh.removeAll(names);
     }
   }
 
@@ -198,6 +290,9 @@ public final class Catalog {
     Log.sometimes(
         Level.WARNING,
         this,
-        () -> "Could not read the catalog (" + Log.codeOf(e) + "); taking table names as written");
+        () ->
+            "Could not read the catalog ("
+                + Log.codeOf(e)
+                + "). Until it can be read, table names that are not cached count as written.");
   }
 }

@@ -6,6 +6,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Where connections of ours come from. */
 public interface ConnectionSource {
@@ -19,6 +20,16 @@ public interface ConnectionSource {
 
   default void close(Connection connection) throws SQLException {
     connection.close();
+  }
+
+  /** The application's pool, for the times when this source gives no connection; or null. */
+  default @Nullable ConnectionSource fallback() {
+    return null;
+  }
+
+  /** False while the application's pool is known to have no connection. Ours must then go too. */
+  default boolean applicationIsConnected() {
+    return true;
   }
 
   /** For drivers and pools whose settings turn auto-commit off. */

@@ -3,11 +3,14 @@ package dev.jdbcgovernor.internal.database;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.Queries;
 import dev.jdbcgovernor.internal.util.SqlFunction;
+import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.util.Words;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Map;
@@ -26,39 +29,45 @@ import org.jspecify.annotations.Nullable;
  * caller waits a bounded time whatever the server does.
  *
  * <p>One connection serves look-ups and maintenance. A second opens only while both are busy, so
- * that a slow ANALYZE holds up no look-up.
+ * that a slow ANALYZE holds up no look-up. Every connect and every read has a timeout. While no
+ * connection can be opened beside a wrapped pool, one is borrowed from it.
  */
 public final class OwnConnections {
+  /** For a connect, and for each read other than that of an ANALYZE or a view query. */
+  public static final Duration TIMEOUT = Duration.ofSeconds(5);
+
   private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
   private static final Duration IDLE_LIMIT_IF_SCARCE = Duration.ofMillis(200);
+  private static final Duration WATCH_INTERVAL = Duration.ofMillis(100);
   private static final Duration BORROW_LIMIT = Duration.ofMillis(250);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
+  private static final Duration PAUSE_IF_POOL_SERVES = Duration.ofSeconds(10);
   private static final Duration GRACE_AT_CLOSE = Duration.ofSeconds(1);
 
   /** Each lane has one thread, which runs that lane's work in order. */
   public enum Lane {
-    LOOKUPS(Duration.ofSeconds(30)),
-    MAINTENANCE(Duration.ofHours(1)),
+    LOOKUPS,
+    MAINTENANCE,
     /** Runs the application's SQL, so its connection is used once and then closed. */
-    VIEWS(Duration.ofHours(1));
-
-    private final Duration networkTimeout;
-
-    Lane(Duration networkTimeout) {
-      this.networkTimeout = networkTimeout;
-    }
+    VIEWS
   }
 
-  private record IdleConnection(Connection connection, long since) {}
+  private record IdleConnection(ConnectionSource source, Connection connection, long since) {}
 
   private final Supplier<ConnectionSource> sources;
   private final SqlFunction<Connection, Boolean> areScarce;
+  private final Duration timeout;
+  private final Connector connector;
+  private final Availability availability =
+      new Availability(this::timeRoundTrip, (probe, delay) -> schedule(Lane.LOOKUPS, probe, delay));
   private final Map<Lane, Worker> workers = new ConcurrentHashMap<>();
   private final Set<Lane> stopped = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable IdleConnection> idleConnection = new AtomicReference<>();
   private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean idleCheckPending = new AtomicBoolean();
-  private volatile long unavailableUntil = System.nanoTime();
+  private final AtomicBoolean watchPending = new AtomicBoolean();
+  private volatile long noConnectBefore = System.nanoTime();
+  private volatile long noBorrowBefore = System.nanoTime();
+  private volatile long lastWanted = System.nanoTime();
   private volatile boolean closed;
   private volatile @Nullable Duration idleLimit;
 
@@ -73,11 +82,20 @@ public final class OwnConnections {
    */
   public OwnConnections(
       Supplier<ConnectionSource> sources, SqlFunction<Connection, Boolean> areScarce) {
-    this.areScarce = areScarce;
-    this.sources = sources;
+    this(sources, areScarce, TIMEOUT);
   }
 
-  /** Runs a look-up and waits for it. After one that hung, the next few fail at once. */
+  OwnConnections(
+      Supplier<ConnectionSource> sources,
+      SqlFunction<Connection, Boolean> areScarce,
+      Duration timeout) {
+    this.areScarce = areScarce;
+    this.sources = sources;
+    this.timeout = timeout;
+    this.connector = new Connector(timeout);
+  }
+
+  /** Runs a look-up and waits for it. It fails at once unless we are {@link #isAvailable}. */
   public <T> T ask(SqlFunction<Connection, T> query, Duration limit) throws SQLException {
     if (!isAvailable()) {
       throw unavailable();
@@ -88,10 +106,11 @@ public final class OwnConnections {
       try {
         return Futures.await(answer, BORROW_LIMIT.dividedBy(5));
       } catch (TimeoutException notYet) {
-        if (System.nanoTime() - deadline > 0) {
-          pause();
+        boolean late = System.nanoTime() - deadline > 0;
+        if (late) {
+          availability.failed();
         }
-        if (!isAvailable()) {
+        if (late || !isAvailable()) {
           answer.cancel(false);
           throw unavailable();
         }
@@ -100,18 +119,52 @@ public final class OwnConnections {
   }
 
   /**
-   * False for a moment after a failure to connect or a look-up that hung, and while the pool that
-   * we borrow from is exhausted.
+   * Whether a statement may wait for us. It is false from a failure to connect or a look-up that
+   * hung until a probe is answered promptly, and while the pool that we borrow from is exhausted.
    */
   public boolean isAvailable() {
     Long since = borrowingSince;
-    long now = System.nanoTime();
-    return now - unavailableUntil >= 0 && (since == null || now - since < BORROW_LIMIT.toNanos());
+    return availability.isAvailable()
+        && (since == null || System.nanoTime() - since < BORROW_LIMIT.toNanos());
   }
 
-  /** Whether they come from the application's own pool. */
+  /** For a caller that has waited in vain for a look-up that it submitted. */
+  public void lookUpTimedOut() {
+    availability.failed();
+  }
+
+  /** For work that is late, but may only be slow. A probe finds out whether we are available. */
+  public void checkAvailability() {
+    availability.check();
+  }
+
+  /** False while the application's pool has no connection. We then keep and open none either. */
+  public boolean areWanted() {
+    return sources.get().applicationIsConnected();
+  }
+
+  /** Whether none can be had but from the application, for good or since a connect has failed. */
   public boolean areBorrowed() {
-    return !sources.get().isExclusive();
+    return !sources.get().isExclusive() || isPaused();
+  }
+
+  /** Runs work on a connection of ours with another timeout for each read. */
+  public static <T extends @Nullable Object> T withReadTimeout(
+      Connection own, Duration limit, SqlSupplier<T> work) throws SQLException {
+    int before;
+    try {
+      before = own.getNetworkTimeout();
+      own.setNetworkTimeout(Runnable::run, (int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
+    } catch (SQLFeatureNotSupportedException | AbstractMethodError unsupported) {
+      return work.get();
+    }
+    try {
+      return work.get();
+    } finally {
+      if (!own.isClosed()) {
+        own.setNetworkTimeout(Runnable::run, before);
+      }
+    }
   }
 
   /** Runs work that the application asked for, and fails as a statement does. */
@@ -156,37 +209,33 @@ public final class OwnConnections {
     IdleConnection reused = lane == Lane.VIEWS ? null : idleConnection.getAndSet(null);
     if (reused != null) {
       try {
-        return runAndKeep(reused.connection(), lane, work);
+        return runAndKeep(reused.source(), reused.connection(), lane, work);
       } catch (SQLException e) {
         if (!reused.connection().isClosed()) {
           throw e;
         }
-        // The server ended it while it was idle.
+        // The server or the network ended it while it was idle.
       }
-    }
-    if (closed || System.nanoTime() - unavailableUntil < 0) {
-      throw unavailable();
     }
     ConnectionSource source = sources.get();
-    Connection connection;
-    boolean watched = lane == Lane.LOOKUPS && !source.isExclusive();
-    if (watched) {
-      borrowingSince = System.nanoTime();
+    // The last ANALYZE may come after the pool has closed, but must not fill that pool again.
+    boolean wanted = source.applicationIsConnected();
+    if (closed || !(wanted || (source.isExclusive() && !stopped.isEmpty()))) {
+      throw unavailable();
     }
+    ConnectionSource pool = source.isExclusive() ? source.fallback() : source;
+    Connection own = source.isExclusive() && !isPaused() ? open(source) : null;
+    if (own != null) {
+      return runAndKeep(source, own, lane, work);
+    }
+    if (pool == null || !wanted || lane == Lane.VIEWS) {
+      throw unavailable();
+    }
+    Connection borrowed = borrow(pool, lane);
     try {
-      connection = open(source);
+      return withReadTimeout(borrowed, timeout, () -> work.apply(borrowed));
     } finally {
-      if (watched) {
-        borrowingSince = null;
-      }
-    }
-    if (source.isExclusive()) {
-      return runAndKeep(connection, lane, work);
-    }
-    try {
-      return work.apply(connection);
-    } finally {
-      source.close(connection);
+      Connector.release(pool, borrowed);
     }
   }
 
@@ -196,14 +245,23 @@ public final class OwnConnections {
    * @param afterLookups may schedule last maintenance
    */
   public void close(Runnable afterLookups) {
+    // The application must not wait for work that is stuck.
+    if (!isAvailable()) {
+      abortAll();
+    }
     stop(Lane.LOOKUPS);
     afterLookups.run();
     stop(Lane.MAINTENANCE);
     stop(Lane.VIEWS);
-    closed = true;
-    inUse.forEach(OwnConnections::abort);
+    abortAll();
     workers.values().forEach(worker -> worker.awaitEnd(GRACE_AT_CLOSE));
     closeIdleConnection();
+  }
+
+  private void abortAll() {
+    closed = true;
+    connector.close();
+    inUse.forEach(OwnConnections::abort);
   }
 
   private void stop(Lane lane) {
@@ -215,28 +273,76 @@ public final class OwnConnections {
     }
   }
 
-  private Connection open(ConnectionSource source) throws SQLException {
+  /** Null if that failed. */
+  private @Nullable Connection open(ConnectionSource source) {
     try {
-      return source.open();
+      return connector.open(source);
     } catch (SQLException e) {
-      pause();
-      Log.sometimes(
-          Level.WARNING,
-          this,
-          () ->
-              "Could not open a connection of the governor's own ("
-                  + Log.codeOf(e)
-                  + "). Until it can, views are not expanded and no ANALYZE runs.");
-      throw e;
+      boolean poolServes = source.fallback() != null;
+      pause(poolServes ? PAUSE_IF_POOL_SERVES : PAUSE_AFTER_FAILURE);
+      if (!poolServes) {
+        availability.failed();
+      }
+      warn(e, poolServes ? "it borrows one from the pool" : "no ANALYZE runs in the background");
+      return null;
     }
   }
 
+  private Connection borrow(ConnectionSource pool, Lane lane) throws SQLException {
+    if (System.nanoTime() - noBorrowBefore < 0) {
+      throw unavailable();
+    }
+    if (lane == Lane.LOOKUPS) {
+      borrowingSince = System.nanoTime();
+    }
+    try {
+      return connector.open(pool);
+    } catch (SQLException e) {
+      noBorrowBefore = System.nanoTime() + PAUSE_AFTER_FAILURE.toNanos();
+      availability.failed();
+      warn(e, "no ANALYZE runs in the background");
+      throw e;
+    } finally {
+      if (lane == Lane.LOOKUPS) {
+        borrowingSince = null;
+      }
+    }
+  }
+
+  private void warn(SQLException failure, String meanwhile) {
+    if (closed) {
+      return;
+    }
+    Log.sometimes(
+        Level.WARNING,
+        this,
+        () ->
+            "The governor could not open a connection of its own ("
+                + Log.codeOf(failure)
+                + "). Until it can, "
+                + meanwhile
+                + ".");
+  }
+
+  private Duration timeRoundTrip() throws SQLException {
+    return withConnection(
+        Lane.LOOKUPS,
+        own -> {
+          long start = System.nanoTime();
+          Queries.execute(own, "SELECT 1");
+          return Duration.ofNanos(System.nanoTime() - start);
+        });
+  }
+
   private <T extends @Nullable Object> T runAndKeep(
-      Connection connection, Lane lane, SqlFunction<Connection, T> work) throws SQLException {
+      ConnectionSource source, Connection connection, Lane lane, SqlFunction<Connection, T> work)
+      throws SQLException {
     boolean usable = false;
     inUse.add(connection);
+    lastWanted = System.nanoTime();
+    watchLater();
     try {
-      connection.setNetworkTimeout(Runnable::run, (int) lane.networkTimeout.toMillis());
+      connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
       if (idleLimit == null) {
         idleLimit = areScarce(connection) ? IDLE_LIMIT_IF_SCARCE : IDLE_LIMIT;
       }
@@ -251,39 +357,47 @@ public final class OwnConnections {
       if (!usable
           || lane == Lane.VIEWS
           || !idleConnection.compareAndSet(
-              null, new IdleConnection(connection, System.nanoTime()))) {
-        closeQuietly(connection);
+              null, new IdleConnection(source, connection, System.nanoTime()))) {
+        Connector.release(source, connection);
       } else if (closed) {
         closeIdleConnection();
       } else {
-        checkIdlenessLater();
+        watchLater();
       }
     }
   }
 
-  private void checkIdlenessLater() {
-    if (idleCheckPending.compareAndSet(false, true)) {
-      schedule(Lane.LOOKUPS, this::closeIfIdle, idleLimit().dividedBy(2));
+  private void watchLater() {
+    if (watchPending.compareAndSet(false, true)) {
+      schedule(Lane.LOOKUPS, this::watch, WATCH_INTERVAL);
     }
   }
 
-  private void closeIfIdle() {
-    idleCheckPending.set(false);
-    IdleConnection idle = idleConnection.get();
-    if (idle == null) {
-      return;
+  /** Closes what has been idle for long, and all of ours once the pool has no connection left. */
+  private void watch() {
+    watchPending.set(false);
+    long now = System.nanoTime();
+    boolean wanted = areWanted();
+    if (wanted) {
+      lastWanted = now;
+    } else if (now - lastWanted > GRACE_AT_CLOSE.toNanos()) {
+      inUse.forEach(OwnConnections::abort);
     }
-    if (System.nanoTime() - idle.since() < idleLimit().toNanos()) {
-      checkIdlenessLater();
-    } else if (idleConnection.compareAndSet(idle, null)) {
-      closeQuietly(idle.connection());
+    IdleConnection idle = idleConnection.get();
+    if (idle != null
+        && (!wanted || now - idle.since() >= idleLimit().toNanos())
+        && idleConnection.compareAndSet(idle, null)) {
+      Connector.release(idle.source(), idle.connection());
+    }
+    if (idleConnection.get() != null || !inUse.isEmpty()) {
+      watchLater();
     }
   }
 
   private void closeIdleConnection() {
     IdleConnection idle = idleConnection.getAndSet(null);
     if (idle != null) {
-      closeQuietly(idle.connection());
+      Connector.release(idle.source(), idle.connection());
     }
   }
 
@@ -299,8 +413,12 @@ public final class OwnConnections {
     return Objects.requireNonNullElse(idleLimit, IDLE_LIMIT);
   }
 
-  private void pause() {
-    unavailableUntil = System.nanoTime() + PAUSE_AFTER_FAILURE.toNanos();
+  private void pause(Duration length) {
+    noConnectBefore = System.nanoTime() + length.toNanos();
+  }
+
+  private boolean isPaused() {
+    return System.nanoTime() - noConnectBefore < 0;
   }
 
   private static void abort(Connection connection) {
@@ -308,14 +426,6 @@ public final class OwnConnections {
       connection.abort(Runnable::run);
     } catch (SQLException e) {
       Log.write(Level.DEBUG, "Could not abort a connection of ours: " + Log.codeOf(e));
-    }
-  }
-
-  private static void closeQuietly(Connection connection) {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      Log.write(Level.DEBUG, "Could not close a connection of ours: " + Log.codeOf(e));
     }
   }
 

@@ -132,9 +132,10 @@ public final class Execution implements PermitRequest {
     tags = untagged.tagsOf(sql);
     Planner planner = untagged.tagged(tags);
     if (batch == null || batch.size() < 2) {
-      plan = planner.plan(facts, now);
+      Plan cached = planner.plan(facts, now);
+      plan = cached.isGuess() ? session.resolveInPlace(cached) : cached;
     } else {
-      List<Plan> plans = planner.planBatch(batch);
+      List<Plan> plans = planner.planBatch(batch, session::resolveInPlace);
       otherPlans = plans.subList(1, plans.size());
       plan = plans.get(0);
     }

@@ -132,6 +132,27 @@ public final class PhysicalConnection {
     return transaction;
   }
 
+  /** Null once the application has abandoned it. */
+  @Nullable Connection driverConnection() {
+    return driverConnection.get();
+  }
+
+  /**
+   * Whether a query of ours through {@link Vendor#quietly} would go unnoticed just now.
+   *
+   * @param queryFollows the application's statement is about to fix the snapshot anyway
+   */
+  boolean mayBeAsked(boolean queryFollows) {
+    if (hasOpenCursor()) {
+      return false;
+    }
+    return !transaction.isOpen()
+        || (vendor.mayBeAskedInTransaction()
+            && (transaction.allowsQuery()
+                || !vendor.isFullyTransactional()
+                || (queryFollows && !transaction.hasFailed())));
+  }
+
   /** Asks the server again for the settings that decide what names mean. */
   SessionContext readContext() throws SQLException {
     return vendor.quietly(requireNonNull(driverConnection.get()), vendor::readSession).context();

@@ -166,6 +166,22 @@ public final class Session implements QueueClient {
   }
 
   /**
+   * Makes a plan that {@link Plan#isGuess} again, and reads the catalog on this session's
+   * connection to do so. Where that cannot be done safely, it returns the same plan.
+   */
+  public Plan resolveInPlace(Plan guess) {
+    PhysicalConnection state = physical;
+    if (!guess.isGuess() || state == null || !state.mayBeAsked(guess.effects().queries())) {
+      return guess;
+    }
+    SessionContext current = guess.context();
+    boolean shareable =
+        current.role().equals(current.user()) && !state.transaction().hasChangedCatalog();
+    Connection driverConnection = state.driverConnection();
+    return driverConnection == null ? guess : guess.resolvedOn(driverConnection, shareable);
+  }
+
+  /**
    * Has the server asked for the context again, because it may have changed without our seeing it.
    */
   public void distrustContext() {
@@ -411,14 +427,10 @@ public final class Session implements QueueClient {
 
   private static SessionContext contextOf(PhysicalConnection state) {
     Transaction transaction = state.transaction();
-    if (transaction.context.isDistrusted()
-        && (!transaction.isOpen()
-            || transaction.allowsQuery()
-            || !state.vendor().isFullyTransactional())
-        && !state.hasOpenCursor()) {
+    if (transaction.context.isDistrusted() && state.mayBeAsked(false)) {
       try {
         transaction.correct(state.readContext());
-      } catch (SQLException e) {
+      } catch (SQLException | RuntimeException e) {
         transaction.correct(transaction.context.current());
         Log.write(Level.DEBUG, "Could not read a session's settings again: " + Log.codeOf(e));
       }

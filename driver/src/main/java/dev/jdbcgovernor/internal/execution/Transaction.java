@@ -80,6 +80,15 @@ public final class Transaction {
     return open;
   }
 
+  boolean hasFailed() {
+    return failed;
+  }
+
+  /** Whether it has run DDL that other sessions do not see yet. */
+  boolean hasChangedCatalog() {
+    return changedCatalog;
+  }
+
   public boolean mayHoldLock() {
     return (open && queried) || locks.any();
   }

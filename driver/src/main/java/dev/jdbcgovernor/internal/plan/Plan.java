@@ -14,6 +14,7 @@ import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
+import java.sql.Connection;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.concurrent.TimeUnit;
@@ -26,8 +27,15 @@ public final class Plan {
   final Warehouse.Ruleset ruleset;
   final long epoch;
 
-  /** Whether its queue rests on catalog entries, which go stale. */
-  final boolean usesCatalog;
+  /** How its queue rests on catalog entries, which go stale. */
+  enum CatalogUse {
+    NONE,
+    READ,
+    /** The catalog could not be read, so some names count as they are written or were cached. */
+    GUESSED
+  }
+
+  final CatalogUse catalogUse;
 
   final long madeAt = System.nanoTime();
 
@@ -60,7 +68,7 @@ public final class Plan {
       Planner planner,
       Warehouse.Ruleset ruleset,
       long epoch,
-      boolean usesCatalog,
+      CatalogUse catalogUse,
       SqlFacts facts,
       Routing routing,
       @Nullable Match explainedMatch,
@@ -70,7 +78,7 @@ public final class Plan {
     this.planner = planner;
     this.ruleset = ruleset;
     this.epoch = epoch;
-    this.usesCatalog = usesCatalog;
+    this.catalogUse = catalogUse;
     this.facts = facts;
     this.routing = routing;
     this.match = routing.match();
@@ -126,6 +134,20 @@ public final class Plan {
 
   public SqlFacts facts() {
     return facts;
+  }
+
+  /** Whether its queue may be wrong, because no connection of ours could read the catalog. */
+  public boolean isGuess() {
+    return catalogUse == CatalogUse.GUESSED;
+  }
+
+  /**
+   * The plan that takes its place once the catalog is read on the application's connection.
+   *
+   * @param shareable whether that session sees the tables as the user's other sessions do
+   */
+  public Plan resolvedOn(Connection application, boolean shareable) {
+    return planner.planInPlace(this, application, shareable);
   }
 
   public SessionContext context() {

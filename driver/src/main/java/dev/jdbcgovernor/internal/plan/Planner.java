@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.plan;
 
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
+import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.database.Resolver;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
@@ -17,6 +18,7 @@ import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -26,7 +28,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,11 +71,15 @@ public final class Planner {
     return plans.plan(this, sql, now);
   }
 
-  /** The plans of a batch's distinct entries, with the one that decides its queue first. */
-  public List<Plan> planBatch(List<SqlFacts> batch) {
+  /**
+   * The plans of a batch's distinct entries, with the one that decides its queue first.
+   *
+   * @param improve may replace a plan that is a guess
+   */
+  public List<Plan> planBatch(List<SqlFacts> batch, UnaryOperator<Plan> improve) {
     List<Plan> all = new ArrayList<>();
     for (SqlFacts entry : new LinkedHashSet<>(batch)) {
-      Plan plan = plan(entry);
+      Plan plan = improve.apply(plan(entry));
       all.add(!all.isEmpty() && plan.outranks(all.get(0)) ? 0 : all.size(), plan);
     }
     return all;
@@ -128,12 +136,32 @@ public final class Planner {
         warehouse.name(), match, sql, subjects, engines, columns, Plan.neverQueues(sql));
   }
 
-  Plan build(SqlFacts sql, @Nullable Plan outdated) {
+  Plan planInPlace(Plan guess, Connection application, boolean shareable) {
+    Catalog catalog = plans.catalog;
+    return catalog.mayReadInPlace()
+        ? plans.replace(
+            build(
+                guess.facts(),
+                guess,
+                session -> catalog.resolverInPlace(session, application, shareable)))
+        : guess;
+  }
+
+  /**
+   * @param resolvers read what is not cached; they are used only if that could change the queue
+   */
+  Plan build(SqlFacts sql, @Nullable Plan outdated, Function<SessionContext, Resolver> resolvers) {
     Warehouse.Ruleset ruleset = warehouse.ruleset();
     long epoch = plans.catalog.epoch();
     Classifiers classifiers = ruleset.classifiers();
-    boolean needsCatalog = classifiers.needsTables() && !Plan.neverQueues(sql);
-    Match match = classifiers.classify(subjects(sql, needsCatalog));
+    boolean needsTables = classifiers.needsTables() && !Plan.neverQueues(sql);
+    Subjects subjects = subjects(sql, needsTables ? plans.catalog::cachedResolver : null);
+    Plan.CatalogUse catalogUse = Plan.CatalogUse.NONE;
+    if (needsTables && classifiers.dependsOnTables(subjects.parts())) {
+      subjects = subjects.complete() ? subjects : subjects(sql, resolvers);
+      catalogUse = subjects.complete() ? Plan.CatalogUse.READ : Plan.CatalogUse.GUESSED;
+    }
+    Match match = classifiers.classify(subjects.parts());
 
     TableUsage usage = null;
     if (outdated != null
@@ -145,20 +173,20 @@ public final class Planner {
     }
     StatementFacts explained =
         sql.statements().size() == 1 ? sql.statements().get(0).explained() : null;
+    if (explained != null && needsTables && catalogUse == Plan.CatalogUse.NONE) {
+      catalogUse = Plan.CatalogUse.READ;
+    }
     Match ofExplained =
         explained == null
             ? null
             : classifiers.classify(
                 List.of(
-                    subject(
-                        explained,
-                        context,
-                        needsCatalog ? plans.catalog.resolver(context) : null)));
+                    subject(explained, context, needsTables ? resolvers.apply(context) : null)));
     return new Plan(
         this,
         ruleset,
         epoch,
-        needsCatalog,
+        catalogUse,
         sql,
         Routing.of(ruleset, match, sql),
         ofExplained,
@@ -214,13 +242,26 @@ public final class Planner {
         .collect(Collectors.toSet());
   }
 
-  private List<Subject> subjects(SqlFacts sql, boolean withTables) {
+  /**
+   * @param resolvers null to leave the tables out
+   */
+  private Subjects subjects(SqlFacts sql, @Nullable Function<SessionContext, Resolver> resolvers) {
     Set<Subject> subjects = new LinkedHashSet<>();
+    List<Resolver> used = new ArrayList<>();
     forEachPart(
         sql,
-        (statement, session) ->
-            subjects.add(
-                subject(statement, session, withTables ? plans.catalog.resolver(session) : null)));
-    return List.copyOf(subjects);
+        (statement, session) -> {
+          Resolver resolver = resolvers == null ? null : resolvers.apply(session);
+          subjects.add(subject(statement, session, resolver));
+          if (resolver != null) {
+            used.add(resolver);
+          }
+        });
+    return new Subjects(List.copyOf(subjects), used.stream().allMatch(Resolver::isComplete));
   }
+
+  /**
+   * @param complete false if the catalog had no current answer for some table
+   */
+  private record Subjects(List<Subject> parts, boolean complete) {}
 }

@@ -79,11 +79,20 @@ public final class Plans {
     Plan plan = PLANS.getIfPresent(key);
     if (plan == null || !isCurrent(plan, now)) {
       // Outside the cache's lock, since it may wait for the catalog.
-      plan = planner.build(facts, plan);
+      plan = planner.build(facts, plan, catalog::resolverForStatement);
       PLANS.put(key, plan);
     }
+    return keepAsRecent(plan, facts);
+  }
+
+  Plan replace(Plan better) {
+    PLANS.put(new PlanKey(better.planner, better.facts()), better);
+    return keepAsRecent(better, better.facts());
+  }
+
+  private Plan keepAsRecent(Plan plan, SqlFacts facts) {
     if (facts.estimatedBytes() <= MAX_RECENT_BYTES) {
-      recent[slotOf(planner, facts)] = plan;
+      recent[slotOf(plan.planner, facts)] = plan;
     }
     return plan;
   }
@@ -92,7 +101,7 @@ public final class Plans {
     return plan.hasLatestRules()
         && plan.epoch == catalog.epoch()
         && plan.hasCurrentRouting()
-        && (!plan.usesCatalog
+        && (plan.catalogUse == Plan.CatalogUse.NONE
             || (now - plan.madeAt < CATALOG_RECHECK && catalog.trusts(plan.madeAt)));
   }
 }

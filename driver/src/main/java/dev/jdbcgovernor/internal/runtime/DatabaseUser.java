@@ -14,6 +14,7 @@ import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -90,8 +91,9 @@ public final class DatabaseUser {
     try {
       if (sources.isEmpty()) {
         // A channel that is still closing keeps the source that it had.
-        latest = new AtomicReference<>(source);
-        ownConnections = new OwnConnections(latest::get, vendor::limitsConnections);
+        AtomicReference<ConnectionSource> own = new AtomicReference<>(source);
+        latest = own;
+        ownConnections = new OwnConnections(() -> connected(own.get()), vendor::limitsConnections);
         // An application without a pool comes back at every request, and would read it each time.
         if (warehouse != lastWarehouse || !warehouse.ruleset().classifiers().needsTables()) {
           catalog.distrust();
@@ -103,6 +105,21 @@ public final class DatabaseUser {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** The latest source, unless its pool has been emptied while another's has not. */
+  private ConnectionSource connected(ConnectionSource last) {
+    if (last.applicationIsConnected()) {
+      return last;
+    }
+    List<ConnectionSource> all;
+    lock.lock();
+    try {
+      all = List.copyOf(sources);
+    } finally {
+      lock.unlock();
+    }
+    return all.stream().filter(ConnectionSource::applicationIsConnected).findAny().orElse(last);
   }
 
   void leave(ConnectionSource source) {

@@ -6,6 +6,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.sql.Wrapper;
@@ -29,6 +30,10 @@ public final class Reflection {
           Map<String, Method> getters = new HashMap<>();
           for (Method method : type.getMethods()) {
             if (method.getParameterCount() == 0) {
+              // An anonymous subclass may override a public getter.
+              if (!Modifier.isPublic(method.getDeclaringClass().getModifiers())) {
+                method.trySetAccessible();
+              }
               getters.put(method.getName(), method);
             }
           }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The classifiers of one warehouse, compiled and in the order in which they are tried. Immutable.
@@ -31,7 +32,12 @@ public final class Classifiers {
 
   record Declared(String queue, ClassifierRules rules) {}
 
-  private record Compiled(Match match, Predicate<Labelled> conditions) {}
+  /**
+   * @param couldHold whether some meaning of the table names could meet the conditions; null if
+   *     none of them is on tables
+   */
+  private record Compiled(
+      Match match, Predicate<Labelled> conditions, @Nullable Predicate<Labelled> couldHold) {}
 
   /** A statement with its labels, worked out once for all classifiers. */
   private record Labelled(Subject subject, Set<String> storageModes, Set<String> engineTypes) {}
@@ -53,7 +59,7 @@ public final class Classifiers {
     List<Declared> declared = byPriority(own);
     for (Declared each : declared) {
       var match = new Match(each.queue(), each.rules().name(), inOrderOfTrial.size());
-      inOrderOfTrial.add(new Compiled(match, compile(each.rules())));
+      inOrderOfTrial.add(new Compiled(match, compile(each.rules()), couldHold(each.rules())));
     }
     storageModes = TableLabels.storageModes(rules);
     engineTypes = TableLabels.engineTypes(rules);
@@ -64,16 +70,50 @@ public final class Classifiers {
 
   /** Returns the first classifier that any one of the parts matches, or else the fallback. */
   public Match classify(List<Subject> parts) {
-    List<Labelled> labelled =
-        parts.stream()
-            .map(part -> new Labelled(part, storageModes.of(part), engineTypes.of(part)))
-            .toList();
+    List<Labelled> labelled = label(parts);
     for (Compiled classifier : inOrderOfTrial) {
       if (any(labelled, classifier.conditions())) {
         return classifier.match();
       }
     }
     return FALLBACK;
+  }
+
+  /** Returns whether the match could change if the parts' names meant other tables or views. */
+  public boolean dependsOnTables(List<Subject> parts) {
+    List<Labelled> labelled = label(parts);
+    for (Compiled classifier : inOrderOfTrial) {
+      Predicate<Labelled> couldHold = classifier.couldHold();
+      if (any(labelled, couldHold != null ? couldHold : classifier.conditions())) {
+        return couldHold != null;
+      }
+    }
+    return false;
+  }
+
+  private List<Labelled> label(List<Subject> parts) {
+    return parts.stream()
+        .map(part -> new Labelled(part, storageModes.of(part), engineTypes.of(part)))
+        .toList();
+  }
+
+  private static @Nullable Predicate<Labelled> couldHold(ClassifierRules classifier) {
+    if (disjoint(ON_TABLES, classifier.conditions().keySet())) {
+      return null;
+    }
+    return classifier.conditions().entrySet().stream()
+        .map(condition -> couldHold(condition.getKey(), Set.copyOf(condition.getValue())))
+        .reduce(part -> true, Predicate::and);
+  }
+
+  private static Predicate<Labelled> couldHold(Condition condition, Set<String> values) {
+    Predicate<Labelled> reads = part -> !part.subject().readTables().isEmpty();
+    Predicate<Labelled> writes = part -> !part.subject().writeTables().isEmpty();
+    return switch (condition) {
+      case READ_TABLE -> reads;
+      case WRITE_TABLE -> writes;
+      default -> ON_TABLES.contains(condition) ? reads.or(writes) : compile(condition, values);
+    };
   }
 
   /** Tries one condition by itself. */
