@@ -12,13 +12,13 @@ import java.util.Map;
  * @param queueTimeoutMs how long one may wait
  * @param computingResource {@code local} or {@code serverless}
  * @param serverlessPriority from 1 to 5
- * @param running slots in use; a queue without a limit counts none
+ * @param running the statements and scopes that hold a slot, or have borrowed one
  * @param waiting statements in line
  * @param refusals statements that were refused, timed out or cancelled in line, so far
  * @param loans slots that holders have lent, so far
  * @param mode {@code enforce} or {@code observe}
  * @param limit the concurrency in force; with {@code auto}, the one that it has found
- * @param peakConcurrency the most slots that have been in use
+ * @param peakConcurrency the most that have been running at once
  * @param wouldHaveWaited statements that only ran at once because the queue observes
  * @param wouldHaveBeenRefused those that would have found its line full instead
  * @param overruns statements that ran past {@code execution_timeout_ms}

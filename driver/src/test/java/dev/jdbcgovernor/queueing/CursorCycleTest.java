@@ -3,18 +3,22 @@ package dev.jdbcgovernor.queueing;
 import static dev.jdbcgovernor.support.WayIn.WRAPPED_POOL;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.admission.LoanReason;
 import dev.jdbcgovernor.support.Actor;
+import dev.jdbcgovernor.support.Barrier;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Shop;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A thread with an open cursor does not wait for itself, nor for a thread that waits for it. */
@@ -53,6 +57,38 @@ class CursorCycleTest {
     inner.close();
 
     assertThat(waiter.get()).isEqualTo(Shop.ROWS);
+  }
+
+  /** As streamed downloads do. Their thread opens them all before any writer begins. */
+  @Staged(on = POSTGRESQL, by = WRAPPED_POOL)
+  void cursorsThatOtherThreadsReadDoNotAllShareOneSlot(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    List<ResultSet> cursors = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      String sql = "SELECT CASE WHEN id > 2 THEN hold_on() END FROM items";
+      cursors.add(ShopSql.streaming(stage.connect(), stage.engine).executeQuery(sql));
+    }
+    assertThat(stage.status(Stage.WORK).peak()).isEqualTo(4);
+    Barrier barrier = stage.shop.barrier();
+    long before = barrier.arrivals();
+    barrier.shut();
+
+    List<Pending<Integer>> writers = new ArrayList<>();
+    for (int i = 0; i < cursors.size(); i++) {
+      ResultSet rows = cursors.get(i);
+      writers.add(Pending.onNewThread(() -> ShopSql.drain(rows)));
+      int started = i + 1;
+      Poll.until(
+          "the writer to work or wait",
+          () -> barrier.arrivals() - before + stage.status(Stage.WORK).waiting(),
+          count -> count == started);
+    }
+
+    assertThat(barrier.arrivals() - before).isEqualTo(2);
+    barrier.open();
+    for (Pending<Integer> writer : writers) {
+      assertThat(writer.get()).isEqualTo(Shop.ROWS);
+    }
   }
 
   @Staged

@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Actor;
 import dev.jdbcgovernor.support.Barrier;
+import dev.jdbcgovernor.support.Operator;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.testing.Engine;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -38,6 +40,17 @@ class LimitTest {
       stage.vacate(report);
     }
     assertThat(barrier.arrivals()).isEqualTo(before + 5);
+  }
+
+  @Staged(on = Engine.POSTGRESQL)
+  void aQueueWithoutALimitCountsWhatRunsAndKeepsItsPeak(Stage stage) throws SQLException {
+    stage.govern(Operator.UNLIMITED);
+    List<Pending<Long>> reports = List.of(stage.occupy(), stage.occupy(), stage.occupy());
+    for (Pending<Long> report : reports) {
+      stage.vacate(report);
+    }
+
+    assertThat(stage.status(Stage.WORK).peak()).isEqualTo(3);
   }
 
   @Staged(except = HSQLDB)

@@ -228,6 +228,24 @@ class LockCycleTest {
     assertThat(stage.loans()).containsExactly(LoanReason.LOCK);
   }
 
+  /** The queue's timeout is shorter than the ten seconds after which any deadlock is assumed. */
+  @Staged(on = {POSTGRESQL, PGBOUNCER, MARIADB, H2})
+  void aLocksOwnerThatHandsItsWorkToAnotherThread(Stage stage) throws SQLException {
+    stage.govern(Stage.ONE_SLOT);
+    Actor owner = stage.actor().begin(ROW_1);
+    Pending<Long> holder = stage.startBlocked(Stage.WORK, ROW_1);
+    Actor worker = stage.actor();
+
+    for (int step = 0; step < 5; step++) {
+      assertThat(worker.run(ShopSql.REPORT)).isEqualTo(Shop.ROWS);
+    }
+    assertThat(worker.run(ROW_2)).as("the same digest as the holder's").isEqualTo(1);
+
+    owner.commit();
+    assertThat(holder.get()).isEqualTo(1);
+    assertThat(stage.status(Stage.WORK).peak()).isEqualTo(2);
+  }
+
   /** Each waiter blocks the holder of the queue that it does not wait in. */
   @Staged(except = HSQLDB)
   void aCycleAcrossTwoQueues(Stage stage) throws SQLException {

@@ -9,6 +9,7 @@ import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.admission.LoanReason;
 import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.support.Actor;
@@ -66,6 +67,11 @@ class PatienceTest {
           stage.governAsGuest(LIMITS);
           lockOwnerWaitsForWorker(stage);
         });
+    start(
+        "jobs in scopes wait for something else",
+        POSTGRESQL,
+        WRAPPED_POOL,
+        PatienceTest::idleScopes);
     start("a lock that nothing reveals", HSQLDB, PREFIX, PatienceTest::hiddenLock);
     start("a long statement lends nothing", POSTGRESQL, PREFIX, PatienceTest::longStatement);
     start("a long statement lends nothing", MARIADB, PREFIX, PatienceTest::longStatement);
@@ -98,6 +104,19 @@ class PatienceTest {
       }
     }
     assertThat(stage.status(Stage.WORK).loans()).isEqualTo(Map.of(LoanReason.IDLE, 3L));
+  }
+
+  private static void idleScopes(Stage stage) throws SQLException {
+    stage.govern("max_concurrency: 1, queue_timeout_ms: 12000");
+    Actor.Step<Governor.Scope> enter = own -> stage.governed().dataSource().enterQueue(Stage.WORK);
+    try (Governor.Scope open = stage.actor().call(enter)) {
+      Pending<Governor.Scope> second = stage.actor().start(enter);
+      stage.awaitWaiting(Stage.WORK, 1);
+      assertThat(stage.actor().run(ShopSql.REPORT))
+          .as("a statement may borrow")
+          .isEqualTo(Shop.ROWS);
+      assertThat(second.failure().getSQLState()).isEqualTo("HYT00");
+    }
   }
 
   private static void crossesTwoQueues(Stage stage) throws SQLException {

@@ -72,7 +72,7 @@ public final class ActiveExecutions {
         .toList();
   }
 
-  /** How many are in the database, by queue. A queue without a limit keeps no count of its own. */
+  /** How many are in the database, by queue, on either endpoint. */
   public static Map<AdmissionQueue, Integer> countInDatabase(GovernorRuntime runtime) {
     Map<AdmissionQueue, Integer> counts = new HashMap<>();
     for (Execution execution : of(runtime)) {
@@ -84,14 +84,14 @@ public final class ActiveExecutions {
     return counts;
   }
 
-  /** Makes new rules count for the executions that began under the old ones. */
+  /** Has the waiters classified again that new rules block, or send to another endpoint. */
   public static void applyRules(GovernorRuntime runtime, Rules rules) {
     for (Execution execution : of(runtime)) {
       Permit waiting = execution.waitingWith();
-      if (waiting == null) {
-        execution.countInNewLimit();
-      } else if (execution.plans().stream().anyMatch(plan -> plan.activeBlock() != null)
-          || changesResource(execution, rules)) {
+      if (waiting != null
+          && !execution.isInDriver()
+          && (execution.plans().stream().anyMatch(plan -> plan.activeBlock() != null)
+              || changesResource(execution, rules))) {
         waiting.reclassify();
       }
     }

@@ -1,10 +1,16 @@
 package dev.jdbcgovernor.internal.execution;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.jdbcgovernor.internal.concurrent.Worker;
+import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
+import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The governor's request to cancel one execution.
@@ -15,10 +21,19 @@ import java.util.concurrent.locks.ReentrantLock;
  * not sent, or that thread waits until it has been.
  */
 final class Cancellation {
+  /** A cancel that has had no effect after this long will have none: the network is silent. */
+  private static final Duration ABORT_AFTER = Duration.ofSeconds(5);
+
   private static final long MAX_WAIT_SECONDS = 10;
 
   private final CancelReason reason;
   private final ReentrantLock sending = new ReentrantLock();
+  private final ReentrantLock aborting = new ReentrantLock();
+
+  @GuardedBy("this")
+  private @Nullable Worker aborter;
+
+  private volatile boolean aborted;
 
   Cancellation(CancelReason reason) {
     this.reason = reason;
@@ -39,10 +54,54 @@ final class Cancellation {
     }
   }
 
+  /**
+   * The abort has a thread of its own, because both a cancel and an abort can hang in the driver.
+   */
+  synchronized void abortUnlessEnded(Execution execution) {
+    if (aborter == null) {
+      aborter = Worker.shortLived("jdbc-governor-abort");
+      aborter.schedule(() -> abort(execution), ABORT_AFTER);
+    }
+    if (execution.hasEnded()) {
+      aborter.stop();
+    }
+  }
+
+  synchronized void executionEnded() {
+    if (aborter != null) {
+      aborter.stop();
+    }
+  }
+
+  private void abort(Execution execution) {
+    // The application's thread waits for this lock before it gives its connection to anyone else.
+    aborting.lock();
+    try {
+      if (execution.isInDriver()) {
+        Log.write(
+            Level.WARNING,
+            "Statement "
+                + execution.id()
+                + " has not ended "
+                + ABORT_AFTER.toSeconds()
+                + " s after it was cancelled, so its connection is aborted");
+        aborted = true;
+        execution.target().abortInDriver();
+      }
+    } catch (SQLException e) {
+      aborted = false;
+      Log.write(Level.WARNING, "The driver did not abort the connection (" + Log.codeOf(e) + ")");
+    } finally {
+      aborting.unlock();
+    }
+  }
+
+  /** Once the connection is aborted, a cancel that is still on its way can hit nothing else. */
   void awaitSent() {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_WAIT_SECONDS);
     // Polling leaves the thread's interrupt flag alone, and the wait is rare and short.
-    while (sending.isLocked() && System.nanoTime() - deadline < 0) {
+    while ((aborting.isLocked() || (sending.isLocked() && !aborted))
+        && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(100_000);
     }
   }

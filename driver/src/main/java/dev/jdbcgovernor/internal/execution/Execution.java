@@ -52,7 +52,7 @@ public final class Execution implements PermitRequest {
   private final @Nullable String sql;
   private final SqlFacts facts;
   private final @Nullable List<SqlFacts> batch;
-  private final Thread thread = Thread.currentThread();
+
   private final @Nullable QueueScope scope = QueueScope.innermost();
   private final ExecutionTimer timer = new ExecutionTimer();
 
@@ -148,8 +148,8 @@ public final class Execution implements PermitRequest {
   }
 
   /**
-   * Gets a slot, if it needs one. Returns false if it has been classified again, and must start
-   * over.
+   * Gets a slot, if it needs one. A queue without a limit always has one free. Returns false if it
+   * has been classified again, and must start over.
    */
   private boolean admit() throws SQLException {
     AdmissionQueue queue = queueToEnter();
@@ -165,12 +165,10 @@ public final class Execution implements PermitRequest {
     return isPoolsOwn() || target.isClosed() || waitForSlot(wanted);
   }
 
-  /** Null if the queue counts nothing, or if the statement runs on the slot of its scope. */
+  /** Null if the statement never queues, or runs on the slot of its scope. */
   private @Nullable AdmissionQueue queueToEnter() {
     AdmissionQueue queue = plan.queue();
-    return queue == null || !queue.limits().needPermits() || (scope != null && scope.covers(queue))
-        ? null
-        : queue;
+    return queue == null || (scope != null && scope.covers(queue)) ? null : queue;
   }
 
   /** The session may give its connection back during the wait, and has one again afterwards. */
@@ -219,7 +217,9 @@ public final class Execution implements PermitRequest {
       throw refuse(Refusals.toSqlException(refusal));
     } finally {
       waitingWith = null;
-      session.untrack(this);
+      if (cursor == null) {
+        session.untrack(this);
+      }
       if (wanted.waitedNanos() > 0) {
         timer.addWait(wanted.waitedNanos());
         requireNonNull(plan.queue()).timings().addWait(wanted.waitedNanos());
@@ -251,9 +251,6 @@ public final class Execution implements PermitRequest {
     if (scope != null) {
       scope.markWorking(this);
     }
-    if (!plan.hasLatestRules()) {
-      countInNewLimit();
-    }
   }
 
   /** For an execution that leaves the second endpoint's driver, and goes on locally. */
@@ -266,9 +263,13 @@ public final class Execution implements PermitRequest {
   /** While the database works on a result, the execution goes on and keeps its slot. */
   private void endOrKeepCursor(@Nullable Object result) {
     int laterQueries = batch == null ? plan.effects().lastQuery() : 0;
-    boolean counted = permit != null || scope != null || target.kind() == Kind.COPY;
+    Permit held = permit;
+    boolean followed =
+        (held != null && held.queue().limits().followCursors())
+            || scope != null
+            || target.kind() == Kind.COPY;
     PhysicalConnection physical = session.physical();
-    if (!counted || physical == null || !target.streams(laterQueries > 0 ? true : result)) {
+    if (!followed || physical == null || !target.streams(laterQueries > 0 ? true : result)) {
       end(null);
       return;
     }
@@ -303,6 +304,10 @@ public final class Execution implements PermitRequest {
         session.untrack(this);
       }
       ActiveExecutions.remove(this, registration);
+      Cancellation request = cancellation;
+      if (request != null) {
+        request.executionEnded();
+      }
     }
     ExecutionReports.record(this, failure);
   }
@@ -325,10 +330,16 @@ public final class Execution implements PermitRequest {
     if (cancelIfNotInDriver()) {
       return;
     }
+    cancelWait();
+    if (isInDriver()) {
+      request.abortUnlessEnded(this);
+    }
     request.send(
         () -> {
           // Between the fetches of a cursor, its connection may be running something else.
-          if (isInDriver() && (!hasIdleCursor() || target.kind() == Kind.COPY)) {
+          if (isInDriver()
+              && waitingWith == null
+              && (!hasIdleCursor() || target.kind() == Kind.COPY)) {
             target.cancelInDriver(repeated || cursor != null);
           }
         });
@@ -357,19 +368,14 @@ public final class Execution implements PermitRequest {
     }
   }
 
-  /** Makes it count in a queue that had no limit when it began. */
-  synchronized void countInNewLimit() {
-    AdmissionQueue queue = queueToEnter();
-    if (queue != null && permit == null && !isOffloaded() && isInDriver()) {
-      Permit late = new Permit(queue, session, this);
-      if (hasIdleCursor()) {
-        late.markIdle();
-      }
-      queue.adopt(late, thread);
-      permit = late;
-      if (stage == Stage.ENDED) {
-        late.release();
-      }
+  /** Frees its slot, although its thread may stay in the driver for good. */
+  void sessionLost() {
+    Permit held = permit;
+    if (held != null) {
+      held.release();
+    }
+    if (scope != null) {
+      scope.markIdle();
     }
   }
 
@@ -380,6 +386,20 @@ public final class Execution implements PermitRequest {
   }
 
   // What an open cursor needs follows.
+
+  /** A cursor that another thread takes over may have to wait for a slot of its own. */
+  void beforeFetch() throws SQLException {
+    Permit held = permit;
+    Permit own = held == null ? null : held.queue().changeThread(held);
+    if (own != null) {
+      permit = own;
+      if (stage == Stage.ENDED) {
+        own.release();
+      } else {
+        acquire(own, OptionalLong.of(Limits.NONE));
+      }
+    }
+  }
 
   void markWorking() {
     Permit held = permit;
@@ -465,6 +485,11 @@ public final class Execution implements PermitRequest {
   }
 
   @Override
+  public String digest() {
+    return plan.facts().digest();
+  }
+
+  @Override
   public String fairKey(FairBy fairBy) {
     return switch (fairBy.kind()) {
       case USER_NAME -> plan.context().user();
@@ -532,6 +557,12 @@ public final class Execution implements PermitRequest {
 
   boolean hasNotes() {
     return notes != null;
+  }
+
+  /** Whether it keeps other statements waiting. */
+  boolean holdsLimitedSlot() {
+    Permit held = permit;
+    return scope != null || (held != null && held.queue().limits().holdsBack());
   }
 
   boolean isInDriver() {

@@ -37,4 +37,7 @@ public interface ExecutionTarget {
    * @param firmly whether an ordinary cancel cannot work, as in a fetch or after an earlier cancel
    */
   void cancelInDriver(boolean firmly) throws SQLException;
+
+  /** Aborts the connection on which it runs. */
+  void abortInDriver() throws SQLException;
 }

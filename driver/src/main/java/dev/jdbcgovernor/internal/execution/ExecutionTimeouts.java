@@ -17,11 +17,13 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
- * Cancels the statements that run past {@code execution_timeout_ms}.
+ * Cancels the statements that run past {@code execution_timeout_ms}, and has {@link LostSessions}
+ * check those that hold a limited slot.
  *
  * <p>A statement sets no timer. One that starts after a look cannot be due before the shortest
  * timeout has passed, so it is enough to look again then, or when one that was seen is due.
@@ -41,7 +43,10 @@ public final class ExecutionTimeouts {
       Stream.generate(() -> Worker.forApplicationCode("jdbc-governor-cancel"))
           .limit(CANCELLERS)
           .toList();
+  private final Worker sessionChecker = Worker.forApplicationCode("jdbc-governor-sessions");
+  private final LostSessions lostSessions;
   private final Set<Execution> beingCancelled = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean checksSessions = new AtomicBoolean();
   private final AtomicLong generation = new AtomicLong();
 
   // Only the watcher's thread uses these.
@@ -50,6 +55,7 @@ public final class ExecutionTimeouts {
 
   public ExecutionTimeouts(GovernorRuntime runtime) {
     this.runtime = runtime;
+    this.lostSessions = new LostSessions(runtime);
   }
 
   /** Begins to watch, or stops, as the queues now ask. A new timeout applies to what is running. */
@@ -58,13 +64,28 @@ public final class ExecutionTimeouts {
     if (shortestTimeout().isPresent()) {
       watcher.schedule(() -> look(current), Duration.ZERO);
     }
+    if (runtime.queues().stream().anyMatch(queue -> queue.limits().holdsBack())) {
+      // Changes of the rules must not keep putting the check off.
+      if (checksSessions.compareAndSet(false, true)) {
+        sessionChecker.schedule(this::checkSessions, LostSessions.INTERVAL);
+      }
+    }
   }
 
   /** Returns the workers, for the caller to await once it holds no lock. */
   public List<Worker> stop() {
-    List<Worker> workers = Stream.concat(Stream.of(watcher), cancellers.stream()).toList();
+    List<Worker> workers =
+        Stream.concat(Stream.of(watcher, sessionChecker), cancellers.stream()).toList();
     workers.forEach(Worker::stop);
     return workers;
+  }
+
+  private void checkSessions() {
+    try {
+      lostSessions.check();
+    } finally {
+      sessionChecker.schedule(this::checkSessions, LostSessions.INTERVAL);
+    }
   }
 
   private OptionalLong shortestTimeout() {

@@ -146,7 +146,7 @@ final class LocalWaiterLocks implements WaiterLocks {
     return told == Blockage.UNKNOWN
             && !conflictsWith(permit)
             && PhysicalConnection.all().stream().anyMatch(other -> mayBlock(other, permit))
-        ? Blockage.BY_OTHERS
+        ? Blockage.PERHAPS_BY_OTHERS
         : told;
   }
 

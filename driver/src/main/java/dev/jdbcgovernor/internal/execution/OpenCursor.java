@@ -26,8 +26,9 @@ public final class OpenCursor {
   /** Makes a driver call that may keep the database busy. A failure ends the execution. */
   public <T extends @Nullable Object> T work(SqlSupplier<T> call) throws SQLException {
     inCall = true;
-    execution.markWorking();
     try {
+      execution.beforeFetch();
+      execution.markWorking();
       return call.get();
     } catch (SQLException e) {
       execution.end(e);

@@ -128,6 +128,15 @@ public final class PhysicalConnection {
     return settingResets;
   }
 
+  boolean isOpen() {
+    Connection connection = driverConnection.get();
+    try {
+      return connection != null && !connection.isClosed();
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
   Transaction transaction() {
     return transaction;
   }

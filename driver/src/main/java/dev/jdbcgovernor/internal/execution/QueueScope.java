@@ -211,6 +211,11 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
   }
 
   @Override
+  public @Nullable String digest() {
+    return null;
+  }
+
+  @Override
   public String fairKey(FairBy fairBy) {
     return tags.getOrDefault(fairBy.tag(), "");
   }

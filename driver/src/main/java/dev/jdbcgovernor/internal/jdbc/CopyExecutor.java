@@ -142,6 +142,11 @@ final class CopyExecutor implements ExecutionTarget {
   }
 
   @Override
+  public void abortInDriver() throws SQLException {
+    connection.pinned().abort(Runnable::run);
+  }
+
+  @Override
   public void cancelInDriver(boolean firmly) throws SQLException {
     connection.pinned().unwrap(PGConnection.class).cancelQuery();
   }

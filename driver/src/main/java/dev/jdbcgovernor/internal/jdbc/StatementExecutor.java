@@ -138,6 +138,13 @@ final class StatementExecutor implements ExecutionTarget {
   }
 
   @Override
+  public void abortInDriver() throws SQLException {
+    if (owner.offloadable == null || !owner.offloadable.abort(Runnable::run)) {
+      owner.connection.pinned().abort(Runnable::run);
+    }
+  }
+
+  @Override
   public void cancelInDriver(boolean firmly) throws SQLException {
     // A firm cancel goes to the local connection, where an offloaded statement does not run.
     if (firmly && !requireNonNull(latest).isOffloaded()) {

@@ -183,11 +183,13 @@ public final class OffloadableStatement<S extends Statement>
     closeRemote();
   }
 
-  void abort(Executor executor) throws SQLException {
+  /** Aborts the endpoint's connection, and says whether the statement had one. */
+  public boolean abort(Executor executor) throws SQLException {
     Remote current = remote.get();
     if (current != null) {
       current.connection().abort(executor);
     }
+    return current != null;
   }
 
   private @Nullable Object askAboutResults(

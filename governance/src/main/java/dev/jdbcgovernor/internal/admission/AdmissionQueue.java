@@ -59,7 +59,22 @@ public final class AdmissionQueue {
 
   /** Gives the permit a slot if one is free now, and otherwise leaves the permit as it was. */
   public boolean tryAcquire(Permit permit) {
-    return fastPath.tryTake(permit) || compute(locked -> locked.tryAdmit(permit));
+    return fastPath.tryTake(permit) || tryAcquireLocked(permit);
+  }
+
+  private boolean tryAcquireLocked(Permit permit) {
+    lock.lock();
+    try {
+      // With more statements at once than the fast path has cells, it must not be closed for each.
+      if (permit.state == State.NEW && state.tryReserve()) {
+        state.endReservation(permit);
+        return true;
+      }
+      fastPath.close(state);
+      return state.tryAdmit(permit);
+    } finally {
+      unlock();
+    }
   }
 
   /**
@@ -98,10 +113,15 @@ public final class AdmissionQueue {
     }
   }
 
-  /** Counts a statement that began on that thread while the queue had no limit. */
-  public void adopt(Permit permit, Thread thread) {
-    permit.thread = thread;
-    update(locked -> locked.admitRegardless(permit));
+  /**
+   * Notes that the calling thread goes on with the cursor of a holder.
+   *
+   * @return null if it keeps its slot. Otherwise too many threads would share that slot, and the
+   *     caller must acquire the new permit, which goes first.
+   */
+  public @Nullable Permit changeThread(Permit holder) {
+    Thread thread = Thread.currentThread();
+    return holder.thread == thread ? null : compute(locked -> locked.changeThread(holder, thread));
   }
 
   /** Takes effect at once. Holders above a lowered limit run to their end. */
@@ -207,6 +227,7 @@ public final class AdmissionQueue {
   private void unlock() {
     Thread toWake = state.takeThreadToWake();
     try {
+      state.notePeak();
       fastPath.open(state);
     } finally {
       lock.unlock();

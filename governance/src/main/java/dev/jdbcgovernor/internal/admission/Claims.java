@@ -24,6 +24,9 @@ final class Claims {
     /** Its slot is lent through the fleet, or is on offer. */
     boolean offered;
 
+    /** Its slot is borrowed from an idle holder in another JVM. */
+    boolean guessed;
+
     long nextLoanRequest;
 
     private Claim(Permit permit) {
@@ -52,11 +55,7 @@ final class Claims {
 
   /** The claim that a holder's slot rests on, which is that of the first permit in its chain. */
   Claim behind(Permit holder) {
-    Permit first = holder;
-    while (first.lender != null) {
-      first = first.lender;
-    }
-    return requireNonNull(byPermit.get(first));
+    return requireNonNull(byPermit.get(holder.chain().get(0)));
   }
 
   /** Gives the claim to that permit. Any claim that the permit had goes to the former owner. */

@@ -103,9 +103,9 @@ final class DistributedSlots implements SlotSource {
   /** The fleet does not know the waiters that are held locally, and the holder may wait for one. */
   @Override
   public boolean lendToNextWaiter(Permit holder) {
-    Permit next = heldLocally.isEmpty() ? null : state.waiters().chooseInPlaceOf(holder);
+    Permit next = heldLocally.isEmpty() ? null : LoanPolicy.nextBorrower(state, holder);
     return next == null
-        ? offer(holder, SharedQueue.NEXT, LoanReason.IDLE)
+        ? !holder.sharesSlotWithScope() && offer(holder, SharedQueue.NEXT, LoanReason.IDLE)
         : state.lend(holder, next, LoanReason.IDLE) || hasOffered(holder);
   }
 
@@ -176,6 +176,12 @@ final class DistributedSlots implements SlotSource {
   }
 
   @Override
+  public boolean sharesWithOtherMember(Permit holder) {
+    Claim claim = claims.behind(holder);
+    return claim.guessed || claim.offered;
+  }
+
+  @Override
   public void requestLoan(Permit waiter, WaiterLocks locks) {
     if (waiter.state != State.WAITING || !state.waiters().mayStart(waiter, null)) {
       return;
@@ -195,7 +201,11 @@ final class DistributedSlots implements SlotSource {
       fleet.requestLoan(
           claim.number,
           new LoanRequest(
-              state.stalledFor(), locks.holdsSlot(), locks.mayHoldLock(), locks.lockers()));
+              state.stalledFor(),
+              locks.holdsSlot(),
+              locks.mayHoldLock(),
+              waiter.request.digest(),
+              locks.lockers()));
     }
   }
 
@@ -222,8 +232,11 @@ final class DistributedSlots implements SlotSource {
   // The fleet's answers follow. SharedQueue.Owner says what each means.
 
   void granted(long number) {
-    Claim claim = waitingClaim(number);
-    if (claim != null && canUseSlot()) {
+    Claim claim = claims.numbered(number);
+    if (claim != null && claim.granted) {
+      // Its lender has ended.
+      claim.guessed = false;
+    } else if (claim != null && canUseSlot()) {
       admitOn(claim, requireNonNull(state.waiters().choose()));
     } else if (claim != null) {
       Permit waiter = claim.permit;
@@ -240,6 +253,7 @@ final class DistributedSlots implements SlotSource {
     Claim claim = waitingClaim(number);
     if (claim != null) {
       state.counters().count(reason);
+      claim.guessed = reason == LoanReason.IDLE;
       admitOn(claim, claim.permit);
     }
   }
@@ -278,12 +292,9 @@ final class DistributedSlots implements SlotSource {
       return;
     }
     claim.offered = false;
-    Permit last = claim.permit;
-    while (last.borrower != null) {
-      last = last.borrower;
-    }
+    List<Permit> chain = claim.permit.chain();
     if (used) {
-      LoanPolicy.lendIfLongIdle(state, last);
+      LoanPolicy.lendIfLongIdle(state, chain.get(chain.size() - 1));
     }
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FastPath {
   /** Statements beyond this many at once take the lock. */
-  private static final int MAX_CELLS = 64;
+  private static final int MAX_CELLS = 128;
 
   private static final Object CLOSED = new Object();
 
@@ -42,7 +42,7 @@ final class FastPath {
 
   /** Opens a cell for each slot that the state can spare. */
   void open(QueueState state) {
-    for (int i = open; i < MAX_CELLS && state.reserveForFastPath(); i++) {
+    for (int i = open; i < MAX_CELLS && state.tryReserve(); i++) {
       cells.set(i, null);
       open = i + 1;
     }
@@ -52,7 +52,7 @@ final class FastPath {
   void close(QueueState state) {
     for (int i = open - 1; i >= 0; i--) {
       open = i;
-      state.returnFromFastPath((Permit) cells.getAndSet(i, CLOSED));
+      state.endReservation((Permit) cells.getAndSet(i, CLOSED));
     }
   }
 }

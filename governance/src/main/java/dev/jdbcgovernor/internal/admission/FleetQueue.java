@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue's end of its fleet. It has no state: it takes the queue's lock for each of the fleet's
@@ -105,8 +106,8 @@ final class FleetQueue implements SharedQueue.Owner {
     }
 
     @Override
-    public boolean owns(Permit holder) {
-      return false;
+    public @Nullable String digest() {
+      return request.digest();
     }
 
     @Override

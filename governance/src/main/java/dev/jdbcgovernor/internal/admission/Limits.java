@@ -76,8 +76,8 @@ public record Limits(
     return fairBy == null && ratePerSecond == NONE && !isAdaptive();
   }
 
-  /** Whether statements take permits. Without one, a cursor is neither counted nor timed. */
-  public boolean needPermits() {
+  /** Whether a streaming cursor keeps its slot. Otherwise nothing needs to follow it. */
+  public boolean followCursors() {
     return isLimited() || observeOnly || executionTimeoutMs != NONE;
   }
 

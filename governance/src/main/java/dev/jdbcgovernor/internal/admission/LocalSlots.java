@@ -88,7 +88,7 @@ final class LocalSlots implements SlotSource {
 
   @Override
   public boolean lendToNextWaiter(Permit holder) {
-    Permit next = state.waiters().chooseInPlaceOf(holder);
+    Permit next = LoanPolicy.nextBorrower(state, holder);
     return next != null && state.lend(holder, next, LoanReason.IDLE);
   }
 

@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.admission;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +61,16 @@ public final class Permit {
   boolean resumed;
 
   boolean hasLentWhileIdle;
+  boolean hasLentToItself;
 
-  /** It was found blocked after a long wait, so that the next loan need not wait as long. */
-  boolean longBlocked;
+  /** The database has last said that it is blocked. */
+  boolean seenBlocked;
+
+  /** It has lent after a delay while it was blocked, so the next borrower need not wait as long. */
+  boolean lendsAtOnce;
+
+  /** The driver call in which it was blocked when it lent, or -1. */
+  private int blockedCall = -1;
 
   /** For a waiter, when it arrived. For a holder, when {@code seenActivity} was first seen. */
   long since;
@@ -131,6 +141,33 @@ public final class Permit {
   /** Whether it was admitted on the slot of another holder, which still has that slot. */
   public boolean isOnLoan() {
     return lender != null;
+  }
+
+  /** The permits that share its slot in this JVM, from the first lender to the last borrower. */
+  List<Permit> chain() {
+    Permit first = this;
+    while (first.lender != null) {
+      first = first.lender;
+    }
+    return Stream.iterate(first, Objects::nonNull, each -> each.borrower).toList();
+  }
+
+  boolean isScope() {
+    return request.digest() == null;
+  }
+
+  /** Whether it is a scope, or has its slot together with one. */
+  boolean sharesSlotWithScope() {
+    return chain().stream().anyMatch(Permit::isScope);
+  }
+
+  void noteLoan(LoanReason reason) {
+    blockedCall = reason == LoanReason.LOCK || reason == LoanReason.LAST_RESORT ? activity : -1;
+  }
+
+  /** Whether it has lent because it was blocked, and is still inside that driver call. */
+  boolean isStillBlocked() {
+    return borrower != null && activity == blockedCall && !isIdle();
   }
 
   boolean isIdle() {

@@ -8,6 +8,9 @@ public interface PermitRequest {
   /** The classifier that chose the queue, or null where none matched. */
   @Nullable String classifier();
 
+  /** The statement's digest, or null for a scope. */
+  @Nullable String digest();
+
   /**
    * Whose it is, in a queue that shares its slots fairly. Those without a key share the empty one.
    */

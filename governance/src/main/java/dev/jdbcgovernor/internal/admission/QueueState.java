@@ -39,6 +39,9 @@ final class QueueState {
 
   private boolean retired;
 
+  /** The holders that run on the slot of another holder in this JVM. */
+  private int borrowers;
+
   /** The holders that would be waiting, in a queue that only observes. */
   private int pastLimit;
 
@@ -165,7 +168,9 @@ final class QueueState {
       return false;
     }
     holder.borrower = borrower;
+    holder.noteLoan(reason);
     borrower.lender = holder;
+    borrowers++;
     counters.count(reason);
     if (waiting) {
       admit(borrower);
@@ -176,6 +181,16 @@ final class QueueState {
     return true;
   }
 
+  /** See {@link AdmissionQueue#changeThread}. */
+  @Nullable Permit changeThread(Permit holder, Thread thread) {
+    holder.thread = thread;
+    if (holder.state != State.HOLDING || LoanPolicy.mayChangeThread(this, holder)) {
+      return null;
+    }
+    removeHolder(holder);
+    return resumed(holder);
+  }
+
   boolean canLend(Permit holder) {
     return holder.state == State.HOLDING && holder.borrower == null && !source.hasOffered(holder);
   }
@@ -183,12 +198,7 @@ final class QueueState {
   /** See {@link AdmissionQueue#connected}. */
   @Nullable Permit connected(Permit holder) {
     holder.withoutConnection = false;
-    if (holder.state == State.HOLDING) {
-      return null;
-    }
-    Permit again = new Permit(holder.queue, holder.client, holder.request);
-    again.resumed = true;
-    return again;
+    return holder.state == State.HOLDING ? null : resumed(holder);
   }
 
   /** For a waiter that could not give its connection back after all. */
@@ -246,18 +256,18 @@ final class QueueState {
     }
   }
 
-  /** A statement that sets a new peak must take the lock, so that the peak stays exact. */
-  boolean reserveForFastPath() {
+  /** Takes a slot that no waiter or policy has a say in, and whose use would be no new peak. */
+  boolean tryReserve() {
     return source == localSlots
         && waiters.size() == 0
         && !retired
         && ownLimits.onlyCountSlots()
-        && slots.inUse() < counters.peak()
+        && running() < counters.peak()
         && slots.tryTake();
   }
 
   /** Takes a reserved slot back, with the permit that is using it. */
-  void returnFromFastPath(@Nullable Permit holder) {
+  void endReservation(@Nullable Permit holder) {
     if (holder == null) {
       slots.giveBack();
     } else {
@@ -298,7 +308,12 @@ final class QueueState {
   }
 
   QueueStatus status() {
-    return counters.status(slots.limit(), slots.inUse(), waiters.size());
+    return counters.status(slots.limit(), running(), waiters.size());
+  }
+
+  /** Reserved slots count as running, but they were reserved below the peak. */
+  void notePeak() {
+    counters.noteRunning(running());
   }
 
   List<Permit> holders() {
@@ -329,10 +344,20 @@ final class QueueState {
     return nanoClock.getAsLong();
   }
 
+  private int running() {
+    return slots.inUse() + borrowers;
+  }
+
+  private static Permit resumed(Permit former) {
+    Permit again = new Permit(former.queue, former.client, former.request);
+    again.resumed = true;
+    return again;
+  }
+
   private void hold(Permit permit) {
     holders.addLast(permit);
     waiters.started(permit);
-    counters.noteRunning(slots.inUse());
+
     // A queue that makes nobody wait must not get the waiters of other queues refused.
     if (limits.holdsBack()) {
       tieUpPool(permit);
@@ -347,6 +372,7 @@ final class QueueState {
     holders.remove(holder);
     waiters.ended(holder);
     pastLimit -= holder.pastLimit ? 1 : 0;
+    borrowers -= lender != null || heir != null ? 1 : 0;
     holder.state = State.DONE;
     holder.lender = null;
     holder.borrower = null;
@@ -388,6 +414,9 @@ final class QueueState {
     if (ownLimits.ratePerSecond() != before.ratePerSecond()) {
       localSlots.setRate(ownLimits.ratePerSecond());
     }
+    if (limits.holdsBack()) {
+      holders().forEach(QueueState::tieUpPool);
+    }
     chooseSource();
     if (limits.observeOnly()) {
       for (Permit waiter : waiters.toList()) {
@@ -418,7 +447,7 @@ final class QueueState {
     counters.count(reason);
     String counts =
         "running "
-            + slots.inUse()
+            + running()
             + (slots.limit() == Limits.NONE ? "" : "/" + slots.limit())
             + ", waiting "
             + waiters.size()

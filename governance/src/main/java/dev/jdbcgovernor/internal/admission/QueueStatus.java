@@ -6,7 +6,7 @@ import java.util.Map;
  * A queue at one instant, with its counts since it was made.
  *
  * @param limit the one in force, which may have been found rather than set
- * @param running slots in use
+ * @param running the holders of its slots, and their borrowers
  * @param peak the most that have been
  * @param wouldHaveWaited statements that found no free slot in a queue that only observes
  * @param wouldHaveBeenRefused those that would have found the queue full as well

@@ -48,6 +48,11 @@ sealed interface SlotSource permits LocalSlots, DistributedSlots {
     return false;
   }
 
+  /** Whether a thread in another JVM may be at work on the holder's slot. */
+  default boolean sharesWithOtherMember(Permit holder) {
+    return false;
+  }
+
   /** Asks the holders in other JVMs for a loan. */
   default void requestLoan(Permit waiter, WaiterLocks locks) {}
 

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.admission.Permit.State;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's wait for a slot.
@@ -125,8 +126,13 @@ final class SlotWaiter implements LoanPolicy.Borrower {
   }
 
   @Override
-  public boolean owns(Permit holder) {
-    return holder != permit && LoanPolicy.isOwn(holder, permit);
+  public @Nullable String digest() {
+    return permit.request.digest();
+  }
+
+  @Override
+  public boolean borrowOwn(QueueState state) {
+    return LoanPolicy.lendOwnSlot(state, permit);
   }
 
   @Override
@@ -141,7 +147,11 @@ final class SlotWaiter implements LoanPolicy.Borrower {
     WaiterQueue waiters = state.waiters();
     Permit oldest =
         waiters.oldestThat(
-            waiter -> pool != null && waiter.tiesUp == pool && waiters.mayStart(waiter, holder));
+            waiter ->
+                pool != null
+                    && waiter.tiesUp == pool
+                    && !(waiter.isScope() && holder.sharesSlotWithScope())
+                    && waiters.mayStart(waiter, holder));
     return oldest != null && state.lend(holder, oldest, LoanReason.POOL);
   }
 

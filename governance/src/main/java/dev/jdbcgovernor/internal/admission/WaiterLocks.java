@@ -16,6 +16,8 @@ public interface WaiterLocks extends AutoCloseable {
     /** By a thread that waits in another queue, which may in turn need this queue to move. */
     BY_WAITER_ELSEWHERE,
     BY_OTHERS,
+    /** The database cannot be asked, but another thread has written what the holder writes. */
+    PERHAPS_BY_OTHERS,
     /** It is blocked, but the database does not say by whom. */
     BY_UNKNOWN,
     /** The database cannot be asked. */

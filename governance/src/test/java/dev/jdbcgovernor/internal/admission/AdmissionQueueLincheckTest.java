@@ -145,7 +145,7 @@ public class AdmissionQueueLincheckTest {
     }
 
     public String counts() {
-      return slots.size() + "/" + line.size();
+      return slots.stream().mapToInt(List::size).sum() + "/" + line.size();
     }
 
     private void admit() {

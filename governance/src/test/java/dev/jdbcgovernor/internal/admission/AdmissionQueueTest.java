@@ -140,7 +140,7 @@ class AdmissionQueueTest extends QueueFixture {
     Permit holder = enter();
     List<Permit> arrived = new ArrayList<>();
     for (int priority : new int[] {3, 1, 5, 3}) {
-      arrived.add(enter(new Permit(queue, new FakeClient(), () -> null, priority)));
+      arrived.add(enter(new Permit(queue, new FakeClient(), new FakeClient(), priority)));
     }
 
     for (int expected : new int[] {2, 0, 3, 1}) {

@@ -123,7 +123,7 @@ class FairnessTest extends QueueFixture {
     assertThat(runs(locker)).isTrue();
 
     holder.markIdle();
-    locker.markIdle();
+    locker.release();
     Permit awaited = enter("a");
     SlotWaiter wait = waitOf(awaited);
     wait.check();

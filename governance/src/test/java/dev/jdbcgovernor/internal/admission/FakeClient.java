@@ -3,10 +3,16 @@ package dev.jdbcgovernor.internal.admission;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A connection whose state, and whose database's answers, a test sets. */
-final class FakeClient implements QueueClient, WaiterLocks, PermitRequest {
+class FakeClient implements QueueClient, WaiterLocks, PermitRequest {
+  private static final AtomicLong DIGESTS = new AtomicLong();
   String key = "";
+
+  /** Null makes it a scope. */
+  String digest = "digest " + DIGESTS.incrementAndGet();
+
   boolean inTransaction;
   boolean connected = true;
   boolean threadWaiting;
@@ -43,6 +49,11 @@ final class FakeClient implements QueueClient, WaiterLocks, PermitRequest {
   @Override
   public String classifier() {
     return "scans";
+  }
+
+  @Override
+  public String digest() {
+    return digest;
   }
 
   @Override

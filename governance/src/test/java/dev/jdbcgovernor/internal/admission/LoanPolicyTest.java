@@ -3,7 +3,10 @@ package dev.jdbcgovernor.internal.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.internal.admission.WaiterLocks.Blockage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,11 +34,13 @@ class LoanPolicyTest extends QueueFixture {
     "NOT_BLOCKED,         true,  60000,",
     "BY_THIS_WAITER,      false, 0,     LOCK",
     "BY_WAITER_ELSEWHERE, false, 0,     LOCK",
-    "BY_OTHERS,           true,  9999,",
-    "BY_OTHERS,           false, 10000, LOCK",
+    "BY_OTHERS,           true,  199,",
+    "BY_OTHERS,           false, 200,   LOCK",
+    "PERHAPS_BY_OTHERS,   false, 9999,",
+    "PERHAPS_BY_OTHERS,   false, 10000, LOCK",
     "BY_UNKNOWN,          true,  0,     LOCK",
-    "BY_UNKNOWN,          false, 999,",
-    "BY_UNKNOWN,          false, 1000,  LOCK",
+    "BY_UNKNOWN,          false, 199,",
+    "BY_UNKNOWN,          false, 200,   LOCK",
     "UNKNOWN,             true,  0,     LOCK",
     "UNKNOWN,             false, 9999,",
     "UNKNOWN,             false, 10000, LAST_RESORT"
@@ -113,7 +118,88 @@ class LoanPolicyTest extends QueueFixture {
     nested.thread = holder.thread;
 
     assertThat(runs(enter(nested))).isTrue();
-    assertThat(queue.status().running()).isOne();
+    assertThat(List.of(queue.status().running(), queue.status().peak())).containsOnly(2);
+  }
+
+  @Test
+  void aSlotThatWasLentOnAGuessIsNotLentOn() throws Refusal {
+    holder.markIdle();
+    Permit borrower = enter();
+    Permit next = enter();
+    checkFor(11, next);
+    assertThat(runs(borrower)).isTrue();
+
+    borrower.markIdle();
+    checkFor(60, next);
+
+    assertThat(waits(next)).isTrue();
+  }
+
+  @Test
+  void aScopeLendsToAStatementButNotToAnotherScope() throws Refusal {
+    ((FakeClient) holder.client).digest = null;
+    holder.markIdle();
+    FakeClient job = new FakeClient();
+    job.digest = null;
+    job.answer = Blockage.BY_OTHERS;
+    Permit scope = enter(job);
+    checkFor(60, scope);
+    holder.markWorking();
+    checkFor(60, scope);
+    holder.markIdle();
+
+    Permit statement = enter();
+    checkFor(11, scope);
+
+    assertThat(waits(scope)).isTrue();
+    assertThat(runs(statement)).isTrue();
+  }
+
+  @Test
+  void aPileUpOnOneLockLeavesALoanForAnotherStatement() throws Refusal {
+    List<Permit> pile = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      FakeClient same = new FakeClient();
+      same.digest = holder.request.digest();
+      same.answer = Blockage.BY_OTHERS;
+      pile.add(enter(same));
+    }
+    checkFor(9, pile.toArray(Permit[]::new));
+    assertThat(pile).filteredOn(QueueFixture::runs).hasSize(1);
+
+    FakeClient worker = new FakeClient();
+    worker.answer = Blockage.BY_OTHERS;
+    Permit write = enter(worker);
+    waitOf(write).check();
+
+    assertThat(runs(write)).isTrue();
+  }
+
+  @Test
+  void oneThreadMayNestCursorsButAThirdThreadNeedsItsOwnSlot() throws Refusal {
+    List<Permit> cursors = new ArrayList<>(List.of(holder));
+    for (int i = 0; i < 3; i++) {
+      cursors.get(i).markIdle();
+      Permit inner = new FakeClient().permit(queue);
+      inner.thread = holder.thread;
+      cursors.add(enter(inner));
+    }
+    assertThat(cursors).allMatch(QueueFixture::runs);
+
+    Permit second =
+        queue.compute(state -> state.changeThread(cursors.get(0), new Thread(() -> {})));
+    Permit third = queue.compute(state -> state.changeThread(cursors.get(1), new Thread(() -> {})));
+
+    assertThat(second).isNull();
+    assertThat(waits(enter(third))).isTrue();
+  }
+
+  private void checkFor(int seconds, Permit... waiters) {
+    List<SlotWaiter> waits = Stream.of(waiters).map(QueueFixture::waitOf).toList();
+    for (int tenth = 0; tenth < seconds * 10; tenth++) {
+      advanceMs(100);
+      waits.forEach(SlotWaiter::check);
+    }
   }
 
   @Test

@@ -127,9 +127,12 @@ class LocksTest {
           Statement locker = connection.createStatement()) {
         connection.setAutoCommit(false);
         locker.execute(UPDATE);
+        other.set("max_concurrency", "0");
+        var hasSlot = other.submit(Site.QUICK);
+        site.awaitCounts(0, 1);
         var hasConnection = other.submit("DELETE FROM jobs WHERE id = 1");
         site.awaitBlocked(1);
-        var hasSlot = other.submit(Site.QUICK);
+        other.set("max_concurrency", "1");
         site.awaitCounts(1, 0);
 
         locker.execute(UPDATE);

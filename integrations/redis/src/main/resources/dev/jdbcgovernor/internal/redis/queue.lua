@@ -133,6 +133,7 @@ local function drop(claim)
     elseif borrower then
       call('HDEL', loans, 'lender ' .. borrower)
       call('SADD', holders, borrower)
+      notify_claim(borrower, 'granted')
     elseif lender then
       call('HDEL', loans, 'borrower ' .. lender)
       notify_claim(lender, 'returned')

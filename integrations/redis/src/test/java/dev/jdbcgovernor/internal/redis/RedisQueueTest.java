@@ -139,7 +139,11 @@ class RedisQueueTest {
     b.ask(4, "queued");
     LoanRequest request =
         new LoanRequest(
-            7, false, true, List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
+            7,
+            false,
+            true,
+            "0123abcd",
+            List.of(new LoanRequest.Locker("db 1,é", 42, Set.of("", "a b"))));
 
     b.queue.requestLoan(4, request);
     assertThat(a.loanRequests.poll(30, SECONDS)).isEqualTo(Map.of(b.queue.nameOf(4), request));
@@ -172,6 +176,7 @@ class RedisQueueTest {
     a.fleet.close();
     b.ask(4, "queued");
     assertThat(a.events).isEmpty();
+    c.receives("granted 3");
 
     c.queue.drop(3);
     b.receives("granted 4");
