@@ -11,6 +11,25 @@ import java.util.Map;
  * @param unparsedStatements executions of SQL that the parser did not understand
  * @param analyzeRuns runs on the databases in use, by {@link AnalyzeRunSnapshot#outcome() outcome};
  *     every outcome is a key
+ * @param blockedStatements executions that were refused because their digest was blocked
  */
 public record CountersSnapshot(
-    long cacheHits, long cacheMisses, long unparsedStatements, Map<String, Long> analyzeRuns) {}
+    long cacheHits,
+    long cacheMisses,
+    long unparsedStatements,
+    Map<String, Long> analyzeRuns,
+    long blockedStatements) {
+
+  /**
+   * Makes a snapshot in which no statement was blocked.
+   *
+   * @param cacheHits executions whose classification was in the cache
+   * @param cacheMisses executions that were classified first
+   * @param unparsedStatements executions of SQL that the parser did not understand
+   * @param analyzeRuns runs by outcome
+   */
+  public CountersSnapshot(
+      long cacheHits, long cacheMisses, long unparsedStatements, Map<String, Long> analyzeRuns) {
+    this(cacheHits, cacheMisses, unparsedStatements, analyzeRuns, 0);
+  }
+}

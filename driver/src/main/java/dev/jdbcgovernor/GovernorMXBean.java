@@ -2,6 +2,7 @@ package dev.jdbcgovernor;
 
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queues of one rules source in this JVM, as JMX shows them under {@code
@@ -41,11 +42,19 @@ public interface GovernorMXBean {
   List<DigestSnapshot> getDigests();
 
   /**
-   * Counts cache hits, unparsed statements and {@code ANALYZE} runs.
+   * Counts cache hits, unparsed and blocked statements, and {@code ANALYZE} runs.
    *
    * @return the counts so far
    */
   CountersSnapshot getCounters();
+
+  /**
+   * Tells why the rules file, or the fleet's latest rules, cannot be used. The last good rules stay
+   * in force meanwhile.
+   *
+   * @return the file, line and cause; null while there is no problem
+   */
+  @Nullable String getRulesProblem();
 
   /**
    * Lists the predicate columns of the databases in use, as far as they have been traced. It asks

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.rules;
 import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** When a table is due for an automatic ANALYZE, and how that runs. */
@@ -60,6 +61,11 @@ public final class StatisticsRules {
   /** Returns whether ANALYZE runs on MariaDB, where persistent statistics freeze the row count. */
   public boolean mariadbPersistent() {
     return settings.get(RuleKeys.MARIADB_PERSISTENT);
+  }
+
+  /** Returns the properties in force, defaults included, as text. */
+  public Map<String, String> properties() {
+    return settings.asText();
   }
 
   @Override

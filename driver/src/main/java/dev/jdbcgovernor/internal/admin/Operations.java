@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
@@ -112,7 +113,13 @@ public final class Operations implements Governor {
         history.cacheHits(),
         history.cacheMisses(),
         history.unparsed(),
-        StatisticsSnapshots.runsByOutcome(runtime.tableStatsRegistries()));
+        StatisticsSnapshots.runsByOutcome(runtime.tableStatsRegistries()),
+        history.blocked());
+  }
+
+  @Override
+  public @Nullable String getRulesProblem() {
+    return runtime.rulesProblem();
   }
 
   @Override

@@ -452,6 +452,7 @@ public final class Execution implements PermitRequest {
       for (Plan entry : plans()) {
         Plan.Block block = entry.activeBlock();
         if (block != null && !isPoolsOwn()) {
+          session.dataSource().runtime().history().countBlocked();
           throw refuse(Refusals.blocked(block));
         }
       }

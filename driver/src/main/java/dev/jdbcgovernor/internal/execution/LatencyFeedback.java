@@ -31,12 +31,12 @@ final class LatencyFeedback {
       queue.recordLatency(digest, timer.took(), timer.stoppedAt());
     }
     BigQueries bigQueries = plan.bigQueries();
-    BigQueries.Change change =
-        bigQueries == null
-            ? BigQueries.Change.NONE
-            : bigQueries.record(digest, timer.took(), failed, timer.stoppedAt());
+    if (bigQueries == null) {
+      return;
+    }
+    BigQueries.Change change = bigQueries.record(digest, timer.took(), failed, timer.stoppedAt());
     if (change != BigQueries.Change.NONE) {
-      log(plan, change == BigQueries.Change.BECAME_BIG);
+      log(plan, bigQueries);
     }
     if (change == BigQueries.Change.BECAME_BIG
         && queue != null
@@ -51,18 +51,27 @@ final class LatencyFeedback {
     }
   }
 
-  private static void log(Plan plan, boolean big) {
-    String target = plan.bigQueue();
-    String change =
-        !big
-            ? "is quick again"
-            : "keeps running long, and "
-                + (target == null
-                    ? "counts as a big query"
-                    : "now goes to queue \"" + target + '"');
-    Log.sometimes(
+  /**
+   * A digest that keeps changing gets few lines. But a demotion is never left out after "is quick
+   * again", so that is the last line only while it is true. The lock keeps the lines in order.
+   */
+  private static synchronized void log(Plan plan, BigQueries bigQueries) {
+    String digest = plan.facts().digest();
+    Object demotion = List.of(digest, BigQueries.Change.BECAME_BIG);
+    if (bigQueries.isBig(digest)) {
+      String target = plan.bigQueue();
+      String effect =
+          target == null ? "counts as a big query" : "now goes to queue \"" + target + '"';
+      Log.sometimes(Level.INFO, demotion, () -> line(plan, "keeps running long, and " + effect));
+    } else if (Log.sometimes(
         Level.INFO,
-        List.of(plan.facts().digest(), big),
-        () -> "Digest " + plan.facts().digest() + " " + change + ": " + plan.facts().normalized());
+        List.of(digest, BigQueries.Change.RETURNED),
+        () -> line(plan, "is quick again"))) {
+      Log.forget(demotion);
+    }
+  }
+
+  private static String line(Plan plan, String change) {
+    return "Digest " + plan.facts().digest() + " " + change + ": " + plan.facts().normalized();
   }
 }

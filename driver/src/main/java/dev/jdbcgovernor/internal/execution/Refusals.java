@@ -7,8 +7,8 @@ import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLNonTransientException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
@@ -40,8 +40,9 @@ public final class Refusals {
     return new SQLNonTransientConnectionException("The connection was aborted", "08003");
   }
 
+  /** Spring goes by this class, and says "permission denied". The state alone means bad grammar. */
   static SQLException blocked(Plan.Block block) {
-    return new SQLNonTransientException(
+    return new SQLInvalidAuthorizationSpecException(
         "Statements with digest "
             + block.digest()
             + " are blocked until "

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
@@ -10,6 +11,7 @@ import dev.jdbcgovernor.internal.analyze.TableStatsRegistries;
 import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
+import dev.jdbcgovernor.internal.rules.RulesDiff;
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.rules.store.RulesStore;
@@ -38,6 +40,9 @@ public final class GovernorRuntime {
   private volatile @Nullable RulesStore store;
   private volatile Rules rules = Rules.empty();
 
+  @GuardedBy("lock")
+  private boolean hasReadRules;
+
   /**
    * @param questionHandler answers the fleet's questions for this JVM
    */
@@ -55,6 +60,12 @@ public final class GovernorRuntime {
 
   public Rules rules() {
     return rules;
+  }
+
+  /** Why the source's latest content is not in force; null if it is. */
+  public @Nullable String rulesProblem() {
+    RulesStore known = store;
+    return known == null ? null : known.problem();
   }
 
   public RulesSource source() {
@@ -219,8 +230,15 @@ public final class GovernorRuntime {
     lock.lock();
     try {
       Rules after = requireNonNull(store).rules();
+      boolean first = !hasReadRules;
+      hasReadRules = true;
       if (after.equals(rules)) {
         return;
+      }
+      if (!first) {
+        String changes = RulesDiff.describe(rules, after);
+        Log.write(
+            Level.INFO, "JDBC Governor with " + source.describe() + " has new rules: " + changes);
       }
       rules = after;
       if (!warehouses().isEmpty()) {

@@ -35,6 +35,7 @@ public final class History {
 
   private final LongAdder cacheMisses = new LongAdder();
   private final LongAdder unparsed = new LongAdder();
+  private final LongAdder blocked = new LongAdder();
 
   private final Cache<DigestKey, DigestTotals> digests =
       Caffeine.newBuilder()
@@ -94,6 +95,15 @@ public final class History {
 
   public long unparsed() {
     return unparsed.sum();
+  }
+
+  /** Counts an execution that a block has refused. */
+  public void countBlocked() {
+    blocked.increment();
+  }
+
+  public long blocked() {
+    return blocked.sum();
   }
 
   private void evicted(DigestTotals totals) {

@@ -3,10 +3,11 @@ package dev.jdbcgovernor.internal.runtime;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The log line that says what is active. */
+/** The log lines that say what is active. */
 public final class StartupLog {
   private static final AtomicBoolean OFF_ANNOUNCED = new AtomicBoolean();
 
@@ -36,5 +37,22 @@ public final class StartupLog {
             limited,
             ruleset.queues().size(),
             analyzes ? "on" : "off"));
+    Instant now = Instant.now();
+    ruleset
+        .rules()
+        .blocks()
+        .forEach(
+            (digest, until) -> {
+              if (until.isAfter(now) && !warehouse.observesOnly()) {
+                Log.write(
+                    Level.INFO,
+                    "In warehouse "
+                        + warehouse.name()
+                        + ", digest "
+                        + digest
+                        + " is blocked until "
+                        + until);
+              }
+            });
   }
 }

@@ -27,11 +27,18 @@ public final class Log {
     }
   }
 
-  /** Writes at most one line a minute on a topic. */
-  public static void sometimes(Level level, Object topic, Supplier<String> message) {
-    if (RECENT_TOPICS.asMap().putIfAbsent(topic, true) == null) {
+  /** Writes at most one line a minute on a topic, and says whether it did. */
+  public static boolean sometimes(Level level, Object topic, Supplier<String> message) {
+    boolean due = RECENT_TOPICS.asMap().putIfAbsent(topic, true) == null;
+    if (due) {
       write(level, message.get());
     }
+    return due;
+  }
+
+  /** Lets the next line on a topic through, however recent the last one is. */
+  public static void forget(Object topic) {
+    RECENT_TOPICS.invalidate(topic);
   }
 
   /** Names a failure without its text, which can hold values. */

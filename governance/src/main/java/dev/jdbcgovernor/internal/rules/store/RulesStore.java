@@ -37,6 +37,7 @@ public final class RulesStore {
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Storage storage;
+  private volatile @Nullable String problem;
 
   private RulesStore(Storage storage) {
     this.storage = storage;
@@ -76,11 +77,20 @@ public final class RulesStore {
     return storage.rules();
   }
 
+  /** Returns why the content that was read last cannot be used, or null if it is in force. */
+  public @Nullable String problem() {
+    return problem;
+  }
+
   /** Makes all the edits, in order, or none. Blocks that have ended are dropped on the way. */
   public Change apply(List<RulesEdit> edits) throws InvalidEditException {
     lock.lock();
     try {
-      return storage.apply(edits, Instant.now());
+      Change change = storage.apply(edits, Instant.now());
+      if (problem != null) {
+        recheck();
+      }
+      return change;
     } finally {
       lock.unlock();
     }
@@ -99,7 +109,14 @@ public final class RulesStore {
       return Optional.empty();
     }
     try {
-      return storage.poll(nowNanos);
+      Optional<Rules> changed = storage.poll(nowNanos);
+      if (changed.isPresent()) {
+        problem = null;
+      }
+      return changed;
+    } catch (InvalidRulesException e) {
+      problem = e.getMessage();
+      throw e;
     } finally {
       lock.unlock();
     }
@@ -114,8 +131,21 @@ public final class RulesStore {
     lock.lock();
     try {
       storage.reload();
+      problem = null;
+    } catch (InvalidRulesException e) {
+      problem = e.getMessage();
+      throw e;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** An edit may have taken in repaired content, which no later poll would find to be new. */
+  private void recheck() {
+    try {
+      reload();
+    } catch (InvalidRulesException stillBroken) {
+      // The problem is recorded, and the edit's own warning names it.
     }
   }
 }
