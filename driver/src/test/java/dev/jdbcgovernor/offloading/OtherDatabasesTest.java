@@ -85,7 +85,7 @@ class OtherDatabasesTest {
     try (TestDatabase database = create(engine);
         App app = new App.Builder(App.Way.PREFIX, database, database.url()).start()) {
       database.execute(
-          "CREATE FUNCTION take_note() RETURNS int BEGIN INSERT INTO notes (body) VALUES ('x'); RETURN 1; END");
+          "CREATE FUNCTION take_note() RETURNS int READS SQL DATA BEGIN INSERT INTO notes (body) VALUES ('x'); RETURN 1; END");
       assertThat(value(app.connect(), "SELECT take_note() FROM orders WHERE id = 1"))
           .isEqualTo("1");
       assertThat(app.whyLocal()).contains("25006");

@@ -26,6 +26,7 @@ final class Replicated implements BeforeAllCallback, AfterAllCallback {
   /** The same, but it stays at work while its server's gate is closed. */
   static final String GATED = "SELECT place(), gate() FROM orders WHERE id = 1";
 
+  /** Most functions are declared STABLE, whatever they do, so that their callers are offloaded. */
   private static final String SCHEMA =
       """
       CREATE TABLE orders AS SELECT generate_series(1, 100) AS id;
@@ -36,14 +37,19 @@ final class Replicated implements BeforeAllCallback, AfterAllCallback {
       CREATE SEQUENCE attempts;
       CREATE SCHEMA tenant;
       CREATE TABLE tenant.orders AS SELECT 1 AS id;
-      CREATE FUNCTION place() RETURNS text LANGUAGE sql
+      CREATE FUNCTION place() RETURNS text STABLE LANGUAGE sql
         AS $$ SELECT CASE WHEN pg_is_in_recovery() THEN 'replica' ELSE 'primary' END $$;
-      CREATE FUNCTION gate() RETURNS int LANGUAGE plpgsql
+      CREATE FUNCTION gate() RETURNS int STABLE LANGUAGE plpgsql
         AS $$ BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN 1; END $$;
-      CREATE FUNCTION attempt() RETURNS bigint LANGUAGE sql AS $$ SELECT nextval('attempts') $$;
-      CREATE FUNCTION take_note() RETURNS int LANGUAGE sql
-        AS $$ INSERT INTO notes (body) VALUES ('hidden') RETURNING id $$;
-      CREATE FUNCTION warn() RETURNS int LANGUAGE plpgsql
+      CREATE FUNCTION attempt() RETURNS bigint STABLE LANGUAGE sql
+        AS $$ SELECT nextval('attempts') $$;
+      CREATE FUNCTION run(command text) RETURNS int LANGUAGE plpgsql
+        AS $$ BEGIN EXECUTE command; RETURN 1; END $$;
+      CREATE FUNCTION run_unseen(command text) RETURNS int STABLE LANGUAGE sql
+        AS $$ SELECT run(command) $$;
+      CREATE FUNCTION take_note() RETURNS int STABLE LANGUAGE sql
+        AS $$ SELECT run('INSERT INTO notes (body) VALUES (''hidden'')') $$;
+      CREATE FUNCTION warn() RETURNS int STABLE LANGUAGE plpgsql
         AS $$ BEGIN RAISE WARNING 'careful'; RETURN 1; END $$
       """;
 

@@ -53,7 +53,7 @@ class StayingLocalTest {
           new Case("", "WITH gone AS (DELETE FROM notes) " + WHERE, "not declared writable"),
           new Case("", "SELECT place(), take_note() FROM orders WHERE id = 1", "25006"),
           new Case(
-              "DO $$ BEGIN CREATE TEMP TABLE unseen AS SELECT 1; END $$",
+              "SELECT run_unseen('CREATE TEMP TABLE unseen AS SELECT 1')",
               "SELECT place() FROM orders, unseen",
               "42P01"));
 

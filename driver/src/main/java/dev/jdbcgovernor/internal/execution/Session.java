@@ -55,6 +55,7 @@ public final class Session implements QueueClient {
   private volatile boolean closed;
   private volatile boolean aborted;
   private boolean refusedForPool;
+  private boolean notesRoutineCalls;
 
   /** Whether a pool undoes setSchema and setCatalog depends on its configuration. */
   private boolean contextMayChangeOnReturn;
@@ -131,6 +132,17 @@ public final class Session implements QueueClient {
     PhysicalConnection state = physical;
     return (state != null && state.transaction().hasOwnState())
         || !planner().context().temporaryTables().isEmpty();
+  }
+
+  /** From now on it notes the routines that it runs. Only offload needs to know them. */
+  public void noteRoutineCalls() {
+    notesRoutineCalls = true;
+  }
+
+  /** Those of its present connection, from all who have borrowed it. Null while it has none. */
+  public @Nullable RoutineCalls routineCalls() {
+    PhysicalConnection state = physical;
+    return state == null ? null : state.transaction().routineCalls();
   }
 
   public DataSourceContext dataSource() {
@@ -245,6 +257,9 @@ public final class Session implements QueueClient {
       return;
     }
     state.usedByCurrentThread();
+    if (notesRoutineCalls) {
+      state.transaction().routineCalls().sent(plan, true);
+    }
     if (plan.effects().onlyReads()) {
       state.transaction().read(plan.effects().queries());
     } else if (state.transaction().ran(plan, rows, dataSource.databaseUser())) {
@@ -253,6 +268,9 @@ public final class Session implements QueueClient {
   }
 
   public void failed(Plan plan, SQLException error) {
+    if (notesRoutineCalls) {
+      onTransaction(transaction -> transaction.routineCalls().sent(plan, false));
+    }
     onTransaction(transaction -> transaction.failed(plan, error, dataSource.databaseUser()));
   }
 
@@ -375,7 +393,7 @@ public final class Session implements QueueClient {
   }
 
   /** The real connection, if a query of ours on it would go unnoticed just now. */
-  @Nullable Connection connectionIfUnnoticed() {
+  public @Nullable Connection connectionIfUnnoticed() {
     PhysicalConnection state = physical;
     return state != null && state.transaction().allowsQuery() ? connection : null;
   }

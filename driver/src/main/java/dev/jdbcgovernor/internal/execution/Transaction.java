@@ -52,6 +52,7 @@ public final class Transaction {
   private boolean customised;
 
   private int rollbacks;
+  private @Nullable RoutineCalls routineCalls;
   private final HeldLocks locks = new HeldLocks();
 
   private final List<Mark> savepoints = new ArrayList<>();
@@ -96,6 +97,14 @@ public final class Transaction {
   /** Whether the session has settings or locks that a new one would lack. */
   public boolean hasOwnState() {
     return customised || locks.outliveTransaction();
+  }
+
+  /** It is made on first use, because only a session with a second endpoint needs it. */
+  synchronized RoutineCalls routineCalls() {
+    if (routineCalls == null) {
+      routineCalls = new RoutineCalls();
+    }
+    return routineCalls;
   }
 
   /** A pool knows nothing of a transaction that was begun in SQL, and leaves it open. */
@@ -193,6 +202,10 @@ public final class Transaction {
   public synchronized void failed(Plan plan, SQLException error, DatabaseUser databaseUser) {
     List<StatementFacts> statements = plan.facts().statements();
     Control first = statements.isEmpty() ? null : statements.get(0).control();
+    // A setting that was made before the error may outlive it.
+    customised |=
+        plan.effects().sessionDependency() == SessionDependency.CHANGES_SESSION
+            && (statements.size() > 1 || (first == null && !vendor.isFullyTransactional()));
     if (first instanceof Control.Commit
         || (!vendor.isFullyTransactional() && "40001".equals(error.getSQLState()))) {
       end(false, databaseUser);

@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class GovernedConnection extends ForwardingConnection {
   private static final OffloadRoute NO_ENDPOINT =
       new OffloadRoute.Closed("no endpoint is configured");
-  private static final OffloadRoute NOT_REPEATABLE =
-      new OffloadRoute.Closed("it cannot be replayed");
 
   private final ConnectionHandle handle;
   private final Session session;
@@ -378,7 +376,7 @@ public final class GovernedConnection extends ForwardingConnection {
 
   /** The route of a statement that cannot be offloaded. */
   OffloadRoute closedRoute() {
-    return offload == null ? NO_ENDPOINT : NOT_REPEATABLE;
+    return offload == null ? NO_ENDPOINT : offload.localRoute();
   }
 
   private Array governArray(SqlSupplier<Array> real) throws SQLException {

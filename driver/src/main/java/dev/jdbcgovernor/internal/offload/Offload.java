@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.offload;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.OffloadRoute;
 import dev.jdbcgovernor.internal.execution.OffloadRoute.Offloaded;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.util.Log;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * never tried again.
  */
 public final class Offload {
+  private static final OffloadRoute NOT_REPEATABLE =
+      new OffloadRoute.Closed(OffloadEligibility.NOT_REPEATABLE);
+
   private final Session session;
   private final Connection local;
   private final OffloadPool pool;
@@ -52,6 +56,22 @@ public final class Offload {
     this.local = local;
     this.pool = pool;
     this.eligibility = new OffloadEligibility(session, local, pool);
+    session.noteRoutineCalls();
+  }
+
+  /**
+   * The route of a call, a COPY or updatable rows. They always run locally and may change the local
+   * session, so an offloaded transaction continues locally too.
+   */
+  public OffloadRoute localRoute() {
+    return new OffloadRoute() {
+      @Override
+      public <T extends @Nullable Object> @Nullable Offloaded<T> offer(
+          Execution execution, SqlSupplier<T> call) throws SQLException {
+        continueLocally();
+        return NOT_REPEATABLE.offer(execution, call);
+      }
+    };
   }
 
   public OffloadSettings settings() {
@@ -233,13 +253,10 @@ public final class Offload {
     boolean mayHaveCommitted = false;
     try {
       settings.applyTo(remote);
-      if (!mode.autoCommit()) {
-        remote.connection.setTransactionIsolation(mode.isolation());
-      }
-      remote.connection.setReadOnly(!writes);
-      remote.connection.setAutoCommit(writes);
-      if (!writes) {
-        vendor.enforceReadOnly(remote.connection);
+      if (writes) {
+        remote.beginWrite();
+      } else {
+        remote.beginRead(mode.isolation());
       }
       // The transaction is ours, and must not make a driver stream that otherwise would not.
       statement.openOn(remote, execution, mode.autoCommit() && !vendor.streamsInAutoCommit());
@@ -249,14 +266,16 @@ public final class Offload {
       remoteState.sent(traits);
       T result = call.get();
       if (!mode.autoCommit()) {
-        transaction.set(new OffloadedTransaction(session, remote.retain(), pool));
-      } else if (!writes && statement.streams(vendor, result)) {
+        transaction.set(new OffloadedTransaction(eligibility, remote.retain()));
+      } else if (writes) {
+        remote.endWrite();
+      } else if (statement.streams(vendor, result)) {
         remote.commitOnRelease();
-      } else if (!writes) {
+      } else {
         // A driver that takes read-only as a hint may have let a function write.
         mayHaveCommitted = pool.isWritable();
         statement.keepWarnings();
-        remote.connection.commit();
+        remote.endTransaction(true);
       }
       return new Offloaded<>(result);
     } catch (SQLException e) {
@@ -270,7 +289,7 @@ public final class Offload {
       if (sent && (mayHaveCommitted || !OffloadFailures.maySucceedLocally(e))) {
         // The transaction goes on there, failed or not, as it would have locally.
         transaction.set(
-            mode.autoCommit() ? null : new OffloadedTransaction(session, remote.retain(), pool));
+            mode.autoCommit() ? null : new OffloadedTransaction(eligibility, remote.retain()));
         throw e;
       }
       if (!sent && OffloadFailures.isCancellation(e)) {

@@ -13,32 +13,37 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to the second endpoint and its slot, kept while a statement or transaction needs
- * them.
+ * them. When the last user leaves, the session is reset. If that fails, the connection is closed.
  */
 final class OffloadConnection {
+  /** An endpoint that has gone silent must not hold up the application's {@code close}. */
+  private static final int RESET_LIMIT_MS = 5000;
+
   final Connection connection;
   final Permit permit;
   private final OffloadPool pool;
+  private final OffloadPool.Borrowed borrowed;
   private final AtomicInteger users = new AtomicInteger(1);
   private volatile boolean sessionChanged;
   private volatile boolean aborted;
   private volatile boolean commitsOnRelease;
   private volatile @Nullable Integer usualHoldability;
 
-  private OffloadConnection(OffloadPool pool, Permit permit, Connection connection) {
+  private OffloadConnection(OffloadPool pool, Permit permit, OffloadPool.Borrowed borrowed) {
     this.pool = pool;
     this.permit = permit;
-    this.connection = connection;
+    this.borrowed = borrowed;
+    this.connection = borrowed.connection();
   }
 
   /** Null, with the slot given up, if the endpoint is down. */
   static @Nullable OffloadConnection borrow(OffloadPool pool, Permit permit, Vendor vendor) {
-    Connection connection = null;
+    OffloadPool.Borrowed borrowed = null;
     try {
-      connection = pool.borrow(vendor);
-      return connection == null ? null : new OffloadConnection(pool, permit, connection);
+      borrowed = pool.borrow(vendor);
+      return borrowed == null ? null : new OffloadConnection(pool, permit, borrowed);
     } finally {
-      if (connection == null) {
+      if (borrowed == null) {
         permit.release();
       }
     }
@@ -55,6 +60,28 @@ final class OffloadConnection {
     return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
   }
 
+  void beginRead(int isolation) throws SQLException {
+    borrowed.session().beginRead(connection, isolation);
+  }
+
+  void beginWrite() throws SQLException {
+    borrowed.session().beginWrite(connection);
+  }
+
+  void endWrite() throws SQLException {
+    borrowed.session().endWrite(connection);
+  }
+
+  void endTransaction(boolean commit) throws SQLException {
+    try {
+      borrowed.session().endTransaction(connection, commit);
+    } catch (SQLException | RuntimeException e) {
+      sessionChanged();
+      throw e;
+    }
+  }
+
+  /** Has the connection closed after its last user, and not reset. */
   void sessionChanged() {
     sessionChanged = true;
   }
@@ -84,10 +111,10 @@ final class OffloadConnection {
   void release() {
     if (users.decrementAndGet() == 0) {
       try {
-        if (!sessionChanged && succeeds(this::reset)) {
+        if (!aborted && succeeds(this::reset) && !sessionChanged) {
           succeeds(connection::close);
         } else {
-          succeeds(() -> pool.discard(connection));
+          succeeds(() -> pool.discard(borrowed));
         }
       } finally {
         permit.release();
@@ -96,11 +123,14 @@ final class OffloadConnection {
   }
 
   private void reset() throws SQLException {
-    if (commitsOnRelease) {
-      connection.commit();
-    } else if (!connection.getAutoCommit()) {
-      // HikariCP does not see what a result set has begun, by reading a large object for one.
-      connection.rollback();
+    succeeds(() -> connection.setNetworkTimeout(Runnable::run, RESET_LIMIT_MS));
+    // A result set may have begun another transaction, by reading a large object for one.
+    if (!connection.getAutoCommit()) {
+      endTransaction(commitsOnRelease);
+    }
+    if (sessionChanged || !borrowed.session().reset(connection)) {
+      sessionChanged();
+      return;
     }
     Integer holdability = usualHoldability;
     if (holdability != null) {
@@ -113,7 +143,7 @@ final class OffloadConnection {
     try {
       step.run();
       return true;
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException | AbstractMethodError e) {
       Log.write(Level.DEBUG, "Could not clear up on the serverless endpoint: " + Log.codeOf(e));
       return false;
     }

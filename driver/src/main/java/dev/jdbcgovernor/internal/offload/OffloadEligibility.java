@@ -1,10 +1,12 @@
 package dev.jdbcgovernor.internal.offload;
 
+import dev.jdbcgovernor.internal.execution.RoutineCalls;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,10 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
   static final String LOCK = "it takes a lock";
   static final String SESSION = "it may depend on its session";
   static final String NOT_REPEATABLE = "it cannot be replayed";
+  static final String SIDE_EFFECTS = "it calls a function that may have side effects";
+  static final String CHANGED_UNSEEN =
+      "an earlier call, block or function may have changed its session";
+  static final String NO_CATALOG = "the catalog of functions could not be read";
   static final String DOWN = "the endpoint is down";
 
   /** Null if it may move. */
@@ -38,7 +44,41 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
     } else if (!statement.isRepeatable()) {
       return NOT_REPEATABLE;
     }
-    return pool.mayBeUp() ? differenceFrom(pool.recentReport()) : DOWN;
+    String obstacle = pool.mayBeUp() ? differenceFrom(pool.recentReport()) : DOWN;
+    // The catalog comes last, because the statement may have to wait for it.
+    obstacle = obstacle != null ? obstacle : findEarlierSideEffects();
+    return obstacle != null ? obstacle : findSideEffects(traits);
+  }
+
+  /** Null if the catalog shows that every function of the statement is free of side effects. */
+  @Nullable String findSideEffects(StatementTraits traits) {
+    return switch (judge(traits.calledRoutines())) {
+      case HARMLESS -> null;
+      case SIDE_EFFECTS -> SIDE_EFFECTS;
+      case UNKNOWN -> NO_CATALOG;
+    };
+  }
+
+  /** Null if nothing that has run on the physical connection can have changed it unseen. */
+  private @Nullable String findEarlierSideEffects() {
+    RoutineCalls calls = session.routineCalls();
+    if (calls == null) {
+      return null;
+    }
+    Set<String> names = calls.unchecked();
+    FunctionCatalog.Verdict verdict = judge(names);
+    if (verdict == FunctionCatalog.Verdict.UNKNOWN) {
+      return NO_CATALOG;
+    } else if (verdict == FunctionCatalog.Verdict.HARMLESS) {
+      calls.foundHarmless(names);
+    } else {
+      calls.foundSideEffects();
+    }
+    return calls.mayHaveChangedSession() ? CHANGED_UNSEEN : null;
+  }
+
+  private FunctionCatalog.Verdict judge(Set<String> names) {
+    return pool.functions().judge(names, session);
   }
 
   /** Null if the endpoint's sessions are like this one, or none has been seen. */

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.offload;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
@@ -8,6 +10,7 @@ import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
+import dev.jdbcgovernor.internal.vendor.SharedSession;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -16,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -33,7 +37,18 @@ public final class OffloadPool {
 
   static final Map<Object, OffloadPool> OPEN = new ConcurrentHashMap<>();
 
+  /**
+   * @param physical the driver's connection, which the pool's wraps
+   */
+  record Borrowed(Connection connection, Connection physical, SharedSession session) {}
+
   private final OffloadTarget target;
+  private final FunctionCatalog functions = new FunctionCatalog();
+
+  /** By the connections that HikariCP holds, so its size bounds this cache too. */
+  private final Cache<Connection, SharedSession> sessions =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
   private final AdmissionQueue queue;
 
   private final CircuitBreaker health =
@@ -92,6 +107,10 @@ public final class OffloadPool {
     return queue;
   }
 
+  FunctionCatalog functions() {
+    return functions;
+  }
+
   public boolean isWritable() {
     return target.writable();
   }
@@ -116,17 +135,14 @@ public final class OffloadPool {
   }
 
   /** Call it with a slot of the queue. Null if the endpoint is down. */
-  public @Nullable Connection borrow(Vendor vendor) {
+  @Nullable Borrowed borrow(Vendor vendor) {
     if (!health.tryAcquirePermission()) {
       return null;
     }
     try {
-      Connection connection = started().getConnection();
-      if (recentReport() == null) {
-        readReport(vendor, connection);
-      }
+      Borrowed borrowed = prepare(started().getConnection(), vendor);
       health.onSuccess(0, TimeUnit.NANOSECONDS);
-      return connection;
+      return borrowed;
     } catch (SQLException | RuntimeException e) {
       if (Thread.currentThread().isInterrupted()) {
         health.releasePermission();
@@ -149,17 +165,50 @@ public final class OffloadPool {
   }
 
   /** For a connection whose session has been changed. */
-  public void discard(Connection connection) throws SQLException {
-    started().evictConnection(connection);
+  void discard(Borrowed borrowed) throws SQLException {
+    // If the endpoint is itself a pool, closing our connection would only return the session to it.
+    try {
+      borrowed.physical().close();
+    } finally {
+      started().evictConnection(borrowed.connection());
+    }
   }
 
-  private void readReport(Vendor vendor, Connection connection) throws SQLException {
+  private Borrowed prepare(Connection connection, Vendor vendor) throws SQLException {
     try {
-      report = vendor.quietly(connection, vendor::readSession);
-      reportedAt = System.nanoTime();
+      SessionReport known = recentReport();
+      if (known == null) {
+        known = vendor.quietly(connection, vendor::readSession);
+        report = known;
+        reportedAt = System.nanoTime();
+      }
+      Connection pooled = connection.unwrap(Connection.class);
+      Connection physical = driversOwn(pooled, vendor);
+      SharedSession session = sessions.getIfPresent(pooled);
+      if (session == null) {
+        // A connection that is wrapped comes from another pool, whose set-up we cannot see.
+        boolean hasInitSql = target.setUp().initSql() != null || !physical.equals(pooled);
+        session = vendor.share(connection, known, hasInitSql);
+        sessions.put(pooled, session);
+      }
+      return new Borrowed(connection, physical, session);
     } catch (SQLException | RuntimeException e) {
-      discard(connection);
+      started().evictConnection(connection);
       throw e;
+    }
+  }
+
+  private static Connection driversOwn(Connection connection, Vendor vendor) throws SQLException {
+    for (String name : vendor.connectionTypes()) {
+      Class<?> type = Reflection.wrappedType(connection, name);
+      if (type != null && connection.unwrap(type) instanceof Connection inner) {
+        return inner;
+      }
+    }
+    try {
+      return Objects.requireNonNullElse(connection.unwrap(Connection.class), connection);
+    } catch (SQLException cannotUnwrap) {
+      return connection;
     }
   }
 

@@ -18,28 +18,34 @@ import org.jspecify.annotations.Nullable;
  * A read-only transaction on the second endpoint.
  *
  * <p>To some drivers read-only is only a hint, so a write must not follow it there. A write or a
- * lock runs locally, and so does everything after it, which must see its effect.
+ * lock runs locally, and so does everything after it, which must see its effect. The same holds for
+ * a function that may have side effects.
+ *
+ * <p>On a wrapped pool the session may get another physical connection between two statements. What
+ * earlier borrowers left on that one is not this transaction's, so the transaction stays offloaded.
  */
 final class OffloadedTransaction {
   private final Session session;
   private final OffloadConnection remote;
   private final OffloadPool pool;
+  private final OffloadEligibility eligibility;
 
   /** The endpoint's savepoint for each of the application's. */
   private final IdentityHashMap<Savepoint, Savepoint> savepoints = new IdentityHashMap<>();
 
   private boolean continuesLocally;
 
-  OffloadedTransaction(Session session, OffloadConnection remote, OffloadPool pool) {
-    this.session = session;
+  OffloadedTransaction(OffloadEligibility eligibility, OffloadConnection remote) {
+    this.session = eligibility.session();
+    this.pool = eligibility.pool();
+    this.eligibility = eligibility;
     this.remote = remote;
-    this.pool = pool;
   }
 
   /** It wrote nothing on the endpoint, so a failure loses nothing. */
   void end(boolean commit) {
     try {
-      OffloadConnection.succeeds(commit ? remote.connection::commit : remote.connection::rollback);
+      OffloadConnection.succeeds(() -> remote.endTransaction(commit));
     } finally {
       remote.release();
     }
@@ -108,6 +114,11 @@ final class OffloadedTransaction {
     } else if (traits.mayWrite() || traits.usesLock()) {
       continueLocally();
       return traits.usesLock() ? OffloadEligibility.LOCK : "it may write";
+    }
+    String sideEffects = eligibility.findSideEffects(traits);
+    if (sideEffects != null) {
+      continueLocally();
+      return sideEffects;
     } else if (traits.uses(SessionUse.READS_LAST_VALUE) || traits.uses(SessionUse.DRAWS_VALUE)) {
       return OffloadEligibility.SESSION;
     } else if (!statement.isRepeatable()) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What one execution does, over all its statements and batch entries. */
 record StatementTraits(List<Plan> plans) {
@@ -28,6 +29,14 @@ record StatementTraits(List<Plan> plans) {
   boolean mayWrite() {
     return any(part -> part.changesRows() || part.changesCatalog() || !isQueryOrControl(part))
         || any(StatementFacts::setsForServer);
+  }
+
+  /** The names that it calls, which need not all be functions. */
+  Set<String> calledRoutines() {
+    return plans.stream()
+        .flatMap(plan -> plan.facts().statements().stream())
+        .flatMap(part -> part.calledRoutines().stream())
+        .collect(Collectors.toSet());
   }
 
   boolean inserts() {

@@ -78,6 +78,11 @@ public final class DatabaseUser {
     return catalog.resolver(context);
   }
 
+  /** It changes whenever DDL has outdated what was read from the catalog. */
+  public long catalogEpoch() {
+    return database.epoch.get();
+  }
+
   public void catalogChanged() {
     database.epoch.incrementAndGet();
   }
