@@ -26,11 +26,13 @@ public record Explanation(
   }
 
   public List<String> readTables() {
-    return sorted(parts.stream().flatMap(part -> part.readTables().stream()));
+    return sorted(
+        parts.stream().flatMap(part -> part.readTables().stream()).filter(facts::mayShow));
   }
 
   public List<String> writeTables() {
-    return sorted(parts.stream().flatMap(part -> part.writeTables().stream()));
+    return sorted(
+        parts.stream().flatMap(part -> part.writeTables().stream()).filter(facts::mayShow));
   }
 
   /** The row of {@code GOVERNOR EXPLAIN}, in column order. */

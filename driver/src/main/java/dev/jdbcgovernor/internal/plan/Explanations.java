@@ -57,6 +57,6 @@ public final class Explanations {
         facts.statements().stream().allMatch(StatementFacts::parsed),
         known.neverQueues() || OwnSql.of(facts, planner.context().dialect()) == OwnSql.VIEW,
         block != null && block.until().isAfter(Instant.now()) ? block.until() : null,
-        ClassifierTrials.of(rules, known.warehouse(), known.parts(), tags));
+        ClassifierTrials.of(rules, known.warehouse(), known.parts(), tags, facts::mayShow));
   }
 }

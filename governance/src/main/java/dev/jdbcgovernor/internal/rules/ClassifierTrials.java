@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.rules;
 
 import static java.util.Comparator.comparingInt;
 
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.rules.ClassifierRules;
 import dev.jdbcgovernor.rules.ClassifierTrial;
 import dev.jdbcgovernor.rules.ClassifierTrial.Check;
@@ -13,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tries each condition of each classifier on a statement, to say why it goes where it does. */
@@ -20,8 +22,11 @@ public final class ClassifierTrials {
   private final TableLabels storageModes;
   private final TableLabels engineTypes;
   private final Map<String, String> tags;
+  private final Predicate<QualifiedName> mayShow;
 
-  private ClassifierTrials(Rules rules, Map<String, String> tags) {
+  private ClassifierTrials(
+      Rules rules, Map<String, String> tags, Predicate<QualifiedName> mayShow) {
+    this.mayShow = mayShow;
     this.storageModes = TableLabels.storageModes(rules);
     this.engineTypes = TableLabels.engineTypes(rules);
     this.tags = tags;
@@ -30,11 +35,17 @@ public final class ClassifierTrials {
   /**
    * Returns one trial for each classifier, in the order in which they are tried. If there are
    * several statements, a trial shows the one that fails the fewest conditions.
+   *
+   * @param mayShow the tables that a trial may name; all of them count for its outcome
    */
   public static List<ClassifierTrial> of(
-      Rules rules, String warehouse, List<Subject> parts, Map<String, String> tags) {
+      Rules rules,
+      String warehouse,
+      List<Subject> parts,
+      Map<String, String> tags,
+      Predicate<QualifiedName> mayShow) {
     WarehouseRules own = rules.warehouses().get(warehouse);
-    var trials = new ClassifierTrials(rules, tags);
+    var trials = new ClassifierTrials(rules, tags, mayShow);
     return own == null
         ? List.of()
         : Classifiers.byPriority(own).stream().map(e -> trials.run(e, parts)).toList();
@@ -82,8 +93,8 @@ public final class ClassifierTrials {
       case APPLICATION_NAME -> List.of(part.applicationName());
       case COMMAND_TAG -> part.commandTags();
       case DIGEST -> part.digests();
-      case READ_TABLE -> part.readTables();
-      case WRITE_TABLE -> part.writeTables();
+      case READ_TABLE -> part.readTables().stream().filter(mayShow).toList();
+      case WRITE_TABLE -> part.writeTables().stream().filter(mayShow).toList();
       case ENGINE_TYPE -> engineTypes.of(part);
       case STORAGE_MODE -> storageModes.of(part);
       case TAG -> tags.entrySet();

@@ -34,12 +34,15 @@ final class ShapeReader {
     for (Tokens tokens = splitter.next(); tokens != null; tokens = splitter.next()) {
       StatementFacts facts = seen.computeIfAbsent(tokens, this::readStatement);
       statements.add(facts);
-      if (!normalized.isFull()) {
-        normalized.append(new MaskedStatement(tokens, facts.commandTag()));
-      }
+      normalized.append(tokens, facts.commandTag());
     }
     String digest = Digest.ofScript(statements.stream().map(StatementFacts::digest).toList());
-    return new SqlFacts(statements, digest, normalized.toString(), shape.length());
+    return new SqlFacts(
+        statements,
+        digest,
+        normalized.toString(),
+        UncertainNames.in(splitter.allTokens()),
+        shape.length());
   }
 
   /** False if time or stack ran out, which may be the machine's fault and not the text's. */

@@ -13,12 +13,19 @@ public final class SqlFacts {
   private final List<StatementFacts> statements;
   private final String digest;
   private final String normalized;
+  private final UncertainNames uncertainNames;
   private final int shapeLength;
 
-  SqlFacts(List<StatementFacts> statements, String digest, String normalized, int shapeLength) {
+  SqlFacts(
+      List<StatementFacts> statements,
+      String digest,
+      String normalized,
+      UncertainNames uncertainNames,
+      int shapeLength) {
     this.statements = List.copyOf(statements);
     this.digest = digest;
     this.normalized = normalized;
+    this.uncertainNames = uncertainNames;
     this.shapeLength = shapeLength;
   }
 
@@ -32,9 +39,17 @@ public final class SqlFacts {
     return digest;
   }
 
-  /** The text without literals, comments or passwords, and cut if long: safe to show. */
+  /**
+   * The text without literals, comments or passwords, which is safe to show. It is cut if it is
+   * long, and where the end of a string or a comment is not certain.
+   */
   public String normalized() {
     return normalized;
+  }
+
+  /** False for a table whose name may really be a word inside a string or a comment. */
+  public boolean mayShow(QualifiedName table) {
+    return !uncertainNames.includePartOf(table);
   }
 
   /** Roughly what it holds on to, most of which is scope trees. */

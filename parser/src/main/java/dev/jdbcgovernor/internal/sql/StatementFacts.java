@@ -75,7 +75,7 @@ public final class StatementFacts {
     return references.writes();
   }
 
-  /** Transaction control, settings and health checks. */
+  /** Transaction control, settings, health probes, and what only releases locks. */
   public boolean neverQueues() {
     return traits.contains(Trait.NEVER_QUEUES);
   }

@@ -68,12 +68,55 @@ class EffectsTest {
       mariadb | select * from a lock in share mode | locks
       mariadb | lock tables a write | locks session
       mariadb | flush tables with read lock | locks session
-      mariadb | unlock tables | releases
+      mariadb | unlock tables | unqueued releases
       pg | select pg_catalog.pg_advisory_lock(1) | named session
       pg | select pg_try_advisory_xact_lock_shared(1) | named
-      pg | select pg_advisory_unlock_all() | releases
+      pg | select pg_advisory_unlock_all() | unqueued releases
       mariadb | do get_lock('a', 1) | named session
-      mariadb | select release_lock('a') | releases
+      mariadb | select release_lock('a') | unqueued releases
+      pg | select pg_catalog.pg_advisory_unlock_shared(?, 2) as released | unqueued releases
+      pg | select "pg_catalog"."pg_advisory_unlock"(cast(? as bigint)) | unqueued releases
+      pg | select pg_advisory_unlock(hashtext(current_database())) | unqueued releases
+      pg | select pg_advisory_unlock(concat('x', substr(md5(?), 1, 16))::bit(64)::bigint) | unqueued releases
+      pg | select * from pg_advisory_unlock(1) | unqueued releases
+      pg | select pg_advisory_unlock(k) from unnest(?) k | unqueued releases
+      pg | {? = call pg_advisory_unlock(?)} | unqueued releases
+      mariadb | do release_lock(concat(database(), '.job')), release_all_locks() | unqueued releases
+      mariadb | select release_lock('a') into @released | unqueued releases
+      mariadb | backup unlock | unqueued
+      pg | select pg_advisory_unlock(id) from jobs | releases
+      pg | select pg_advisory_unlock(1), pg_sleep(1) | releases
+      pg | select pg_advisory_unlock(1), pg_advisory_lock(2) | releases named session
+      pg | select pg_advisory_unlock(next_job()) | releases
+      pg | select pg_advisory_unlock((select max(id) from jobs)) | releases complex
+      pg | explain analyze select pg_advisory_unlock(1) | releases
+      pg | select release_lock('a') | releases
+      mariadb | do release_lock('a'), sleep(1) | releases
+      pg | select version() | unqueued
+      pg | select pg_catalog.now(), current_timestamp(3), current_schema() | unqueued
+      pg | select case when (pg_is_in_recovery()) then 0 else extract(epoch from now()) end | unqueued
+      pg | select current_setting('server_version') | unqueued
+      mariadb | select now(6), version(), @@session.read_only from dual | unqueued
+      h2 | call h2version() | unqueued
+      standard | select current_timestamp from sysibm.sysdummy1 | unqueued
+      pg | select now() from a |
+      pg | select app.now() |
+      pg | select app.pg_catalog.now() |
+      pg | select version(?) |
+      pg | select database() |
+      pg | select count(*) from unnest(?) |
+      pg | select * from now(), a | complex
+      pg | select now() into a | rows catalog
+      pg | select 1 union values (1), (pg_sleep(1)) |
+      pg | call version() |
+      mariadb | call p |
+      mariadb | select 1 from dual d, a | complex
+      mariadb | select now() into outfile 'f' |
+      h2 | call s.nextval |
+      standard | select getdate() update a set x = 1 | rows
+      standard | select getdate() exec p |
+      pg | select id, update, delete from a |
+      pg | select insert i from a where delete and update is null |
       """)
   void hasExactlyTheseEffects(String dialect, String sql, String expected) {
     StatementFacts facts = Facts.single(Facts.dialect(dialect), sql);

@@ -16,7 +16,7 @@ public final class CalledRoutines {
       if ((i == procedure || tokens.is(i + 1, "("))
           && tokens.isName(i)
           && !Keywords.isReserved(tokens, i)) {
-        names.add(tokens.isQuotedName(i) ? tokens.text(i) : tokens.word(i));
+        names.add(tokens.name(i));
       }
     }
     return Set.copyOf(names);

@@ -133,7 +133,7 @@ public final class CommandTagReader {
   static int verbIndex(Tokens tokens) {
     int i = tokens.skip(0, "(");
     while (tokens.is(i, "with")) {
-      // A CTE may be named like a verb, but a name follows WITH, RECURSIVE or a comma.
+      // A CTE, or a column in its SEARCH or CYCLE clause, may be named like a verb.
       do {
         i = tokens.after(i);
       } while (i < tokens.size() && !followsCte(tokens, i));
@@ -146,7 +146,8 @@ public final class CommandTagReader {
     if (tokens.is(i, "(")) {
       return tokens.is(i - 1, ")");
     }
-    return !tokens.isAny(i - 1, "with", "recursive", ",") && Keywords.startsQuery(tokens, i);
+    return !tokens.isAny(i - 1, "with", "recursive", ",", "by", "cycle", "set", "using")
+        && Keywords.startsQuery(tokens, i);
   }
 
   private static @Nullable String longestPhrase(

@@ -18,7 +18,7 @@ public final class Commands {
     if (tokens.is(0, "governor")) {
       return new SqlCommand(tokens, GovernorCommand.TAG).with(Trait.NEVER_QUEUES);
     } else if (StatementSplitter.isBlock(tokens, family)) {
-      return block(tokens);
+      return block(tokens, family);
     }
     SqlCommand command = new SqlCommand(tokens, tagOf(tokens));
     return switch (command.tag()) {
@@ -51,10 +51,10 @@ public final class Commands {
       case "DECLARE CURSOR" ->
           command.running(QueryCommands.read(tokens.from(tokens.find(1, "for") + 1), family));
       case "PREPARE" -> prepare(command, family);
-      case "CALL" -> withExpressions(command);
+      case "CALL" -> call(command, family);
       // MariaDB's DO evaluates expressions; PostgreSQL's runs a body that we see as a literal.
       case "DO" ->
-          family == Family.MARIADB ? withExpressions(command) : command.with(Trait.CHANGES_CATALOG);
+          family == Family.MARIADB ? call(command, family) : command.with(Trait.CHANGES_CATALOG);
       case CommandTagReader.UNKNOWN -> unknown(command);
       default ->
           CommandTagReader.isDefinition(tokens)
@@ -83,7 +83,7 @@ public final class Commands {
     if (SettingCommands.isForServer(command.tokens())) {
       command.with(Trait.SETS_FOR_SERVER);
     }
-    withExpressions(command.withControl(SettingCommands.read(command, family)));
+    withExpressions(command.withControl(SettingCommands.read(command, family)), family);
     return command.queries().isEmpty() ? command.with(Trait.NEVER_QUEUES) : command;
   }
 
@@ -94,10 +94,15 @@ public final class Commands {
     return command.with(Trait.NEVER_QUEUES).withControl(SettingCommands.read(command, family));
   }
 
+  private static SqlCommand call(SqlCommand command, Family family) {
+    withExpressions(command, family);
+    return CheapCalls.areAllOf(command, family) ? command.with(Trait.NEVER_QUEUES) : command;
+  }
+
   /** Adds what the calls and subqueries in a statement's expressions do. */
-  private static SqlCommand withExpressions(SqlCommand command) {
+  private static void withExpressions(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
-    QueryCommands.addEffects(command);
+    QueryCommands.addEffects(command, family);
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.is(i, "(") && tokens.isAny(i + 1, "select", "with")) {
         int end = tokens.after(i);
@@ -105,7 +110,6 @@ public final class Commands {
         i = end - 1;
       }
     }
-    return command;
   }
 
   private static SqlCommand explain(SqlCommand command, Family family) {
@@ -163,10 +167,10 @@ public final class Commands {
         : command.naming(QueryCommands.read(query, family)).unplanned();
   }
 
-  private static SqlCommand block(Tokens tokens) {
+  private static SqlCommand block(Tokens tokens, Family family) {
     SqlCommand command =
         new SqlCommand(tokens, "DO").withOpaquePart(tokens).with(Trait.CHANGES_CATALOG);
-    QueryCommands.addEffects(command);
+    QueryCommands.addEffects(command, family);
     return command;
   }
 

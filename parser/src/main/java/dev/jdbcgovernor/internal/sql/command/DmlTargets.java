@@ -2,23 +2,9 @@ package dev.jdbcgovernor.internal.sql.command;
 
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 
-/** Finds writing verbs and their targets by their neighbours alone. */
+/** Finds the target of a writing verb. */
 public final class DmlTargets {
   private DmlTargets() {}
-
-  /** Whether a DML statement starts here, rather than a function or a clause of the same name. */
-  static boolean startsWrite(Tokens tokens, int i) {
-    if (!tokens.isAny(i, "insert", "update", "delete", "merge", "replace", "upsert")) {
-      return false;
-    } else if (i == 0) {
-      return true;
-    } else if (tokens.isAny(i, "merge", "replace", "upsert")) {
-      return tokens.is(i + 1, "into"); // These can be names.
-    }
-    return tokens.isName(i + 1)
-        && !tokens.isAny(i + 1, "set", "values", "when", "where", "default")
-        && !tokens.isAny(i - 1, "for", "key", "on", ".", "as");
-  }
 
   /** Where the table stands after the verb at {@code verb}. */
   public static int targetIndex(Tokens tokens, int verb) {

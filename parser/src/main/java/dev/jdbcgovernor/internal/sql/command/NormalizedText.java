@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.sql.command;
 
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import java.util.Set;
 
 /** Builds the one line that logs and views show for a text. */
@@ -12,16 +13,32 @@ public final class NormalizedText {
 
   private final StringBuilder out = new StringBuilder();
   private final String quote;
+  private boolean cut;
 
   public NormalizedText(Family family) {
     this.quote = family == Family.MARIADB ? "`" : "\"";
   }
 
-  public boolean isFull() {
+  private boolean isFull() {
     return out.length() > MAX_LENGTH;
   }
 
-  public void append(MaskedStatement statement) {
+  /** The line ends for good at the first token that may be a part of a literal. */
+  public void append(Tokens statement, String tag) {
+    if (cut || isFull()) {
+      return;
+    }
+    Tokens certain = statement.certain();
+    if (certain.size() > 0) {
+      append(new MaskedStatement(certain, tag));
+    }
+    if (certain.size() < statement.size()) {
+      cut = true;
+      out.append(out.isEmpty() ? "" : " ").append(ELLIPSIS);
+    }
+  }
+
+  private void append(MaskedStatement statement) {
     if (!out.isEmpty()) {
       out.append("; ");
     }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.sql.command;
 import dev.jdbcgovernor.internal.sql.Control;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
+import java.util.BitSet;
 
 /** Reads queries and DML: their effects, and whether they are simple enough to need no parse. */
 final class QueryCommands {
@@ -10,10 +11,10 @@ final class QueryCommands {
 
   static SqlCommand read(Tokens tokens, Family family) {
     SqlCommand command = new SqlCommand(tokens, CommandTagReader.of(tokens));
-    if (isHealthCheck(tokens)) {
+    addEffects(command, family);
+    if (CheapCalls.areAllOf(command, family)) {
       return command.with(Trait.NEVER_QUEUES);
     }
-    addEffects(command);
     if (tokens.isAny(0, "replace", "upsert")) {
       command.alsoMatching("INSERT");
     }
@@ -23,27 +24,6 @@ final class QueryCommands {
       return command.writing(DmlTargets.targetIndex(tokens, 0));
     }
     return command.withQuery(tokens);
-  }
-
-  /** Constants only: no table, no call and no sequence. */
-  private static boolean isHealthCheck(Tokens tokens) {
-    if (!tokens.isAny(0, "select", "values")) {
-      return false;
-    }
-    for (int i = 1; i < tokens.size(); i++) {
-      boolean isCall = tokens.isName(i) && tokens.is(i + 1, "(") && !tokens.isAny(i, "cast", "row");
-      boolean isDotted = tokens.is(i, ".") && !tokens.word(i - 1).startsWith("@@");
-      boolean hasTable = tokens.is(i, "from") && !tokens.is(i + 1, "dual");
-      boolean hasMoreTables = tokens.is(i - 1, "dual") && tokens.is(i, ",");
-      if (isCall
-          || isDotted
-          || hasTable
-          || hasMoreTables
-          || tokens.isAny(i, "select", "table", "join", "into", "for")) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** An INSERT, or H2's MERGE ... KEY, that reads no table and has no condition. */
@@ -74,14 +54,15 @@ final class QueryCommands {
   }
 
   /** Adds the writes, locks and changes of settings found anywhere in the statement. */
-  static void addEffects(SqlCommand command) {
-    WhereClauses.addTo(command);
+  static void addEffects(SqlCommand command, Family family) {
     Tokens tokens = command.tokens();
+    BitSet verbs = WritingVerbs.in(tokens, family);
+    WhereClauses.addTo(command, verbs);
     for (int i = 0; i < tokens.size(); i++) {
-      if (!tokens.isWord(i)) {
+      if (!tokens.isName(i)) {
         continue;
       }
-      if (DmlTargets.startsWrite(tokens, i)) {
+      if (verbs.get(i)) {
         command.with(Trait.CHANGES_ROWS);
       } else if (LockingClause.startsAt(tokens, i)) {
         command.with(Trait.LOCKS_ROWS);
@@ -92,7 +73,7 @@ final class QueryCommands {
   }
 
   private static void addCall(SqlCommand command, int index) {
-    String function = command.tokens().word(index);
+    String function = command.tokens().name(index);
     if (function.startsWith("pg_advisory_unlock")
         || function.equals("release_lock")
         || function.equals("release_all_locks")) {

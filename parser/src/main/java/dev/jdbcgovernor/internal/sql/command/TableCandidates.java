@@ -74,7 +74,7 @@ public final class TableCandidates {
         addName(i, tableExpected);
         tableExpected = false;
       }
-      if (DmlTargets.startsWrite(tokens, i)) {
+      if (WritingVerbs.startsWrite(tokens, i)) {
         addTarget(i);
       }
     }

@@ -21,7 +21,12 @@ final class TableCommands {
       case "REFRESH MATERIALIZED VIEW" ->
           command.writing(tokens.skip(3, "concurrently")).with(Trait.CHANGES_ROWS);
       case "LOCK TABLE" -> lock(command, 1, family);
-      case "UNLOCK TABLES" -> command.with(Trait.RELEASES_LOCK);
+      case "UNLOCK TABLES" -> command.with(Trait.RELEASES_LOCK, Trait.NEVER_QUEUES);
+      case "BACKUP" -> {
+        if (tokens.is(1, "unlock") || tokens.startWith(1, "stage", "end")) {
+          command.with(Trait.NEVER_QUEUES); // These release MariaDB's backup locks.
+        }
+      }
       case "FLUSH" -> flush(command, family);
       case "ANALYZE" -> analyze(command);
       case "VACUUM", "CLUSTER", "OPTIMIZE TABLE", "REPAIR TABLE" ->

@@ -7,7 +7,7 @@ import java.util.BitSet;
 final class WhereClauses {
   private WhereClauses() {}
 
-  static void addTo(SqlCommand command) {
+  static void addTo(SqlCommand command, BitSet verbs) {
     Tokens tokens = command.tokens();
     // The depths at which a verb still waits for its WHERE.
     BitSet open = new BitSet();
@@ -17,7 +17,7 @@ final class WhereClauses {
       if (open.get(depth) && (ends || (tokens.is(i, "where") && !tokens.isAny(i - 1, ".", "as")))) {
         command.with(ends ? Trait.WRITES_WITHOUT_WHERE : Trait.WRITES_WITH_WHERE);
         open.clear(depth);
-      } else if (startsUpdateOrDelete(tokens, i)) {
+      } else if (verbs.get(i) && tokens.isAny(i, "update", "delete")) {
         open.set(depth);
       }
       depth = Math.max(0, depth + tokens.nesting(i));
@@ -25,12 +25,5 @@ final class WhereClauses {
     if (!open.isEmpty()) {
       command.with(Trait.WRITES_WITHOUT_WHERE);
     }
-  }
-
-  /** An action of a MERGE has that one's condition. */
-  private static boolean startsUpdateOrDelete(Tokens tokens, int i) {
-    return tokens.isAny(i, "update", "delete")
-        && DmlTargets.startsWrite(tokens, i)
-        && !(tokens.is(i - 1, "then") && tokens.is(0, "merge"));
   }
 }

@@ -33,6 +33,7 @@ public final class Lexer {
   private final String sql;
   private final Dialect dialect;
   private final Family family;
+  private final QuoteCheck quotes;
   private int start;
   private int position;
   private int openEscapes;
@@ -43,6 +44,7 @@ public final class Lexer {
     this.sql = sql;
     this.dialect = dialect;
     this.family = dialect.family();
+    this.quotes = new QuoteCheck(sql, family);
   }
 
   /** Hands over the inside of each block comment that is closed and is not code. */
@@ -67,6 +69,11 @@ public final class Lexer {
   /** The offset just past the current token. */
   public int end() {
     return position;
+  }
+
+  /** See {@link QuoteCheck#certainEnd}. It is final once the last token has been read. */
+  int certainEnd() {
+    return quotes.certainEnd();
   }
 
   public Kind next() {
@@ -144,6 +151,8 @@ public final class Lexer {
       return Kind.OPERATOR;
     } else if (c == '?' || Chars.isOperator(c)) {
       return operator();
+    } else if (c == '\\') {
+      quotes.strayBackslash();
     }
     position++;
     return Kind.PUNCTUATION;
@@ -160,13 +169,31 @@ public final class Lexer {
     for (int i = position + 1; i < sql.length(); i++) {
       char c = sql.charAt(i);
       if (c == closing && at(i + 1) != closing) {
+        quotes.checkEscapes(kind, position, i + 1);
         position = i + 1;
+        quotes.closed(kind, start, position);
         return kind;
       } else if (c == closing || (c == '\\' && backslashEscapes)) {
         i++;
       }
     }
+    return unclosed(kind);
+  }
+
+  private Kind unclosed(Kind kind) {
+    quotes.unclosed(kind, start);
     position = sql.length();
+    return Kind.STRING;
+  }
+
+  /** A string that knows no escapes, and ends at the first closing mark from {@code from} on. */
+  private Kind delimited(String closing, int from) {
+    int found = sql.indexOf(closing, from);
+    if (found < 0) {
+      return unclosed(Kind.STRING);
+    }
+    position = found + closing.length();
+    quotes.closed(Kind.STRING, start, position);
     return Kind.STRING;
   }
 
@@ -174,8 +201,7 @@ public final class Lexer {
   private Kind alternativelyQuoted() {
     char opening = at(position + 1);
     int pair = "[({<".indexOf(opening);
-    position = past((pair < 0 ? opening : "])}>".charAt(pair)) + "'", position + 2);
-    return Kind.STRING;
+    return delimited((pair < 0 ? opening : "])}>".charAt(pair)) + "'", position + 2);
   }
 
   /** Tells {@code [order details]} from a subscript or an array, whose contents may be values. */
@@ -201,8 +227,7 @@ public final class Lexer {
         tagEnd++;
       }
       if (at(tagEnd) == '$') {
-        position = past(sql.substring(position, tagEnd + 1), tagEnd + 1);
-        return Kind.STRING;
+        return delimited(sql.substring(position, tagEnd + 1), tagEnd + 1);
       }
     }
     position = endOfWord(tagEnd);
@@ -216,6 +241,7 @@ public final class Lexer {
     while (Chars.isOperator(at(position)) && continuesOperator(at(position))) {
       position++;
     }
+    quotes.operator(start, position);
     return Kind.OPERATOR;
   }
 
@@ -276,7 +302,9 @@ public final class Lexer {
         position = versionEnd - mark > 5 ? versionEnd : mark + 1;
         inExecutableComment = true;
       } else {
-        position = past("*/", position);
+        int closing = sql.indexOf("*/", position);
+        position = closing < 0 ? sql.length() : closing + 2;
+        quotes.flatComment(start, position);
       }
       return;
     }
@@ -337,11 +365,6 @@ public final class Lexer {
       i++;
     }
     return i;
-  }
-
-  private int past(String closing, int from) {
-    int found = sql.indexOf(closing, from);
-    return found < 0 ? sql.length() : found + closing.length();
   }
 
   private char at(int offset) {

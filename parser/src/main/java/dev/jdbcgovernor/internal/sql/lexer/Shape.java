@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>words, in their own case, and symbols are as written.
  * </ul>
  *
+ * <p>If the lexer is {@linkplain QuoteCheck not sure} of all the tokens, the number of those that
+ * are certain follows the last {@link #END}. It is no token, so it is no part of a digest.
+ *
  * <p>Digests are made from shapes and must never change: neither may what is dropped here.
  */
 public final class Shape {
@@ -77,7 +80,22 @@ public final class Shape {
   }
 
   public static String of(String sql, Dialect dialect) {
-    return new Shape(sql, dialect).read();
+    Shape whole = new Shape(sql, dialect);
+    String tokens = whole.read();
+    int certainEnd = whole.lexer.certainEnd();
+    return certainEnd == QuoteCheck.NO_DOUBT
+        ? tokens
+        : tokens + commonTokens(tokens, new Shape(sql.substring(0, certainEnd), dialect).read());
+  }
+
+  /** An offset in the text says nothing of the shape, because lists are folded. */
+  private static int commonTokens(String one, String other) {
+    int length = Math.min(one.length(), other.length());
+    int count = 0;
+    for (int i = 0; i < length && one.charAt(i) == other.charAt(i); i++) {
+      count += one.charAt(i) == END ? 1 : 0;
+    }
+    return count;
   }
 
   public static Template templateOf(String sql, Dialect dialect) {

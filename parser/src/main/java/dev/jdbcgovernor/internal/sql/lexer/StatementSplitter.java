@@ -20,6 +20,11 @@ public final class StatementSplitter {
     this.family = family;
   }
 
+  /** The tokens of all the statements. */
+  public Tokens allTokens() {
+    return tokens;
+  }
+
   /** The next statement that is not empty, or null at the end. */
   public @Nullable Tokens next() {
     position = tokens.skip(position, ";");

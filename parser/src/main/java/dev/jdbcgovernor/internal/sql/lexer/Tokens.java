@@ -52,6 +52,14 @@ public final class Tokens {
     return slice(start, size());
   }
 
+  /** Those of these tokens that cannot be the inside of a string or a comment. */
+  public Tokens certain() {
+    int suffix = starts[starts.length - 1];
+    return suffix == shape.length()
+        ? this
+        : slice(0, Integer.parseInt(shape, suffix, shape.length(), 10) - from);
+  }
+
   /** Whether the token is this symbol or unquoted word. */
   public boolean is(int i, String text) {
     return length(i) == text.length() && Chars.matchesLowerCase(shape, starts[from + i], text);
@@ -167,6 +175,11 @@ public final class Tokens {
   /** The unquoted word in lower case, or the empty string for any other token. */
   public String word(int i) {
     return isWord(i) ? text(i).toLowerCase(Locale.ROOT) : "";
+  }
+
+  /** As {@link #word}, but a quoted name is returned as it is. */
+  public String name(int i) {
+    return isQuotedName(i) ? text(i) : word(i);
   }
 
   /** A name, or a kept value: a string counts as quoted. */

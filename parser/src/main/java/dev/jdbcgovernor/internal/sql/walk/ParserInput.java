@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.sql.walk;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.command.Keywords;
+import dev.jdbcgovernor.internal.sql.command.WritingVerbs;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import java.util.BitSet;
 import java.util.Set;
@@ -22,6 +23,8 @@ final class ParserInput {
   private final Tokens tokens;
   private final Family family;
   private final QueryNesting nesting;
+  private final BitSet verbs;
+  private final boolean mayHaveMergeActions;
   private final NameEncoder names = new NameEncoder();
   private final StringBuilder text = new StringBuilder();
 
@@ -37,6 +40,8 @@ final class ParserInput {
     this.tokens = tokens;
     this.family = family;
     this.nesting = new QueryNesting(tokens);
+    this.verbs = WritingVerbs.in(tokens, family);
+    this.mayHaveMergeActions = tokens.contains("merge");
     IgnoredSyntax ignored = new IgnoredSyntax(tokens, nesting, family);
     for (int i = 0; i < tokens.size(); ) {
       int next = nesting.isDropped(i) ? i + 1 : ignored.skip(i);
@@ -186,7 +191,11 @@ final class ParserInput {
 
   /** Whether only a name can stand here, even if JSqlParser has the word as a keyword. */
   private boolean isNameHere(int i) {
-    if (Keywords.isReserved(tokens, i)
+    if (tokens.isAny(i, "insert", "update", "delete") && WritingVerbs.canBeNames(family)) {
+      return !verbs.get(i)
+          && !tokens.isAny(i - 1, "for", "key", "do")
+          && !(mayHaveMergeActions && tokens.is(i - 1, "then"));
+    } else if (Keywords.isReserved(tokens, i)
         || tokens.is(i + 1, "by")
         || tokens.isAny(i, "matched", "conflict")) {
       return false;
