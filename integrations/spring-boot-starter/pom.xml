@@ -60,6 +60,12 @@
       <artifactId>spring-boot-starter-jdbc</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Used only where the application has JPA. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>dev.jdbcgovernor</groupId>
@@ -89,11 +95,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-jpa</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

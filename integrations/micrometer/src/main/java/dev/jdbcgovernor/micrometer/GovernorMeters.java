@@ -26,6 +26,7 @@ final class GovernorMeters {
   private final CachedSnapshot<Map<Name, QueueSnapshot>> queues;
   private final Map<Name, MeterGroup<QueueSnapshot>> measured = new HashMap<>();
   private final MeterGroup<CountersSnapshot> counters;
+  private final MeterGroup<Governor> rules;
   private final MeterGroup<FleetSnapshot> fleet;
   private final Governor governor;
   private boolean inFleet;
@@ -41,6 +42,8 @@ final class GovernorMeters {
     this.counters = new MeterGroup<>(registry, tags, counts);
     MeterDefinitions.ofCounters(counters);
     counts.invalidate();
+    this.rules = new MeterGroup<>(registry, tags, () -> governor);
+    MeterDefinitions.ofRules(rules);
   }
 
   void update() {
@@ -78,6 +81,7 @@ final class GovernorMeters {
   void remove() {
     measured.values().forEach(MeterGroup::remove);
     counters.remove();
+    rules.remove();
     fleet.remove();
   }
 

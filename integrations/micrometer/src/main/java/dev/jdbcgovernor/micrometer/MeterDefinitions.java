@@ -2,6 +2,7 @@ package dev.jdbcgovernor.micrometer;
 
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.QueueSnapshot;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
@@ -76,12 +77,24 @@ final class MeterDefinitions {
         "Executions of SQL that the parser did not understand",
         Tags.empty(),
         CountersSnapshot::unparsedStatements);
+    meters.counter(
+        "governor.statements.blocked",
+        "Executions that were refused because their digest was blocked",
+        Tags.empty(),
+        CountersSnapshot::blockedStatements);
     meters.counters(
         "governor.analyze.runs",
         "ANALYZE runs",
         "outcome",
         OUTCOMES,
         CountersSnapshot::analyzeRuns);
+  }
+
+  static void ofRules(MeterGroup<Governor> meters) {
+    meters.gauge(
+        "governor.rules.broken",
+        "1 while the latest rules cannot be used, and the last good ones stay in force",
+        governor -> governor.getRulesProblem() == null ? 0 : 1);
   }
 
   static void ofFleet(MeterGroup<FleetSnapshot> meters) {

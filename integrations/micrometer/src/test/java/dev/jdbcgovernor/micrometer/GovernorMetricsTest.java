@@ -217,6 +217,17 @@ class GovernorMetricsTest {
   }
 
   @Test
+  void aBlockedStatementIsCounted() throws Exception {
+    start(Mode.ENFORCE);
+    run(WRITE);
+    governor.execute("GOVERNOR BLOCK '" + governor.getDigests().get(0).digest() + "' FOR 1h");
+
+    assertThatThrownBy(() -> run(WRITE)).hasMessageContaining("blocked");
+
+    awaitCount(registry.get("governor.statements.blocked"), 1);
+  }
+
+  @Test
   void theDocsNameExactlyTheMetersThatPrometheusGets() throws Exception {
     start(Mode.ENFORCE);
     String docs = Files.readString(Path.of("../../docs/metrics.md"));

@@ -8,20 +8,20 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool and its wrapper. The application gets a stand-in of the pool's own class, whose
- * connections come from the wrapper and whose other methods are the pool's.
+ * A pool and its wrapper. The application gets a proxy of the pool's own class, whose connections
+ * come from the wrapper and whose other methods are the pool's.
  */
 final class GovernedPool implements MethodInterceptor {
   private final DataSource pool;
   private final GovernedDataSource wrapper;
-  private final DataSource standIn;
+  private final DataSource proxy;
   private final Runnable onClose;
 
   GovernedPool(DataSource pool, GovernedDataSource wrapper, Runnable onClose) {
     this.pool = pool;
     this.wrapper = wrapper;
     this.onClose = onClose;
-    this.standIn = (DataSource) Proxies.of(pool, this);
+    this.proxy = (DataSource) Proxies.of(pool, this);
   }
 
   DataSource pool() {
@@ -32,8 +32,8 @@ final class GovernedPool implements MethodInterceptor {
     return wrapper;
   }
 
-  DataSource standIn() {
-    return standIn;
+  DataSource proxy() {
+    return proxy;
   }
 
   @Override

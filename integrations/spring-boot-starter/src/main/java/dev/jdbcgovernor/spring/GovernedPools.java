@@ -62,7 +62,7 @@ public final class GovernedPools implements DisposableBean {
     return warehouses.stream().distinct().toList();
   }
 
-  /** Returns the pool's stand-in. Of two requests that meet a router's new target, one wins. */
+  /** Returns the pool's proxy. Of two requests that meet a router's new target, one wins. */
   synchronized DataSource add(DataSource pool, GovernedDataSource wrapper) {
     GovernedPool governed = find(pool);
     if (governed == null) {
@@ -71,18 +71,18 @@ public final class GovernedPools implements DisposableBean {
     } else {
       wrapper.detach();
     }
-    return governed.standIn();
+    return governed.proxy();
   }
 
   void addWrappedByHand(GovernedDataSource wrapper) {
     wrappedByHand.addIfAbsent(wrapper);
   }
 
-  /** Finds a pool by itself, its stand-in or its wrapper. */
+  /** Finds a pool by itself, its proxy or its wrapper. */
   @SuppressWarnings("ReferenceEquality") // Two pools with equal settings are two pools.
   @Nullable GovernedPool find(DataSource any) {
     for (GovernedPool governed : pools) {
-      if (any == governed.pool() || any == governed.standIn() || any == governed.wrapper()) {
+      if (any == governed.pool() || any == governed.proxy() || any == governed.wrapper()) {
         return governed;
       }
     }

@@ -4,6 +4,7 @@ import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRA
 
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
@@ -54,5 +55,12 @@ public final class GovernorAutoConfiguration {
   @Bean
   RefusalTranslator governorRefusalTranslator() {
     return new RefusalTranslator();
+  }
+
+  @Bean
+  @ConditionalOnClass(
+      name = {"org.springframework.orm.jpa.vendor.HibernateJpaDialect", "org.hibernate.Session"})
+  static BeanPostProcessor governorJpaCommitRefusals() {
+    return new JpaCommitRefusals();
   }
 }

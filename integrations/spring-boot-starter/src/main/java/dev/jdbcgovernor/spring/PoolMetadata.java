@@ -11,7 +11,7 @@ import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 
 /**
  * Shows Boot's metrics and health check the real pool. They read HikariCP's fields, which are empty
- * in a stand-in.
+ * in a proxy.
  */
 final class PoolMetadata implements DataSourcePoolMetadataProvider {
   private final GovernedPools pools;

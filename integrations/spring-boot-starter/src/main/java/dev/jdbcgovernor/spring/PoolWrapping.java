@@ -24,7 +24,7 @@ final class PoolWrapping {
   private final GovernedPools pools;
   private final BeanFactory beans;
 
-  /** The names of the beans, by their objects and stand-ins. A bean answers for itself. */
+  /** The names of the beans, by their objects and proxies. A bean answers for itself. */
   private final Map<DataSource, String> beanNames =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -63,7 +63,7 @@ final class PoolWrapping {
               .formatted(name, owner));
     }
     if (known != null || owner != null) {
-      return known != null ? known.standIn() : dataSource;
+      return known != null ? known.proxy() : dataSource;
     }
     if (dataSource instanceof GovernedDataSource wrapper) {
       pools.addWrappedByHand(wrapper);

@@ -7,7 +7,7 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.util.ClassUtils;
 
-/** Stand-ins for beans, which can be injected wherever the bean could. */
+/** Proxies for beans, which can be injected wherever the bean could. */
 final class Proxies {
   private Proxies() {}
 
@@ -20,7 +20,7 @@ final class Proxies {
     return factory.getProxy(ClassUtils.getDefaultClassLoader());
   }
 
-  /** A final method would run on the stand-in's own fields, which are empty. */
+  /** A final method would run on the proxy's own fields, which are empty. */
   static boolean canSubclass(Object target) {
     int modifiers = target.getClass().getModifiers();
     return !Modifier.isFinal(modifiers)

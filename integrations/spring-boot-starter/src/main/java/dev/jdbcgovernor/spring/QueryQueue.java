@@ -9,8 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Makes a bean's method wait for one slot of a queue, and hold it until it returns. It waits before
- * its transaction opens, and so without a connection. Its statements of that queue run on this
- * slot.
+ * its transaction opens, and so before that borrows a connection. Its statements of that queue run
+ * on this slot.
  *
  * <pre>{@code
  * @QueryQueue("reports")

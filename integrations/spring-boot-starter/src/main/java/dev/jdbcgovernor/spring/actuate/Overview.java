@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /**
@@ -23,16 +24,18 @@ public record Overview(String application, List<State> governors) implements Ope
    *
    * @param number what its meters are tagged with, and a command is addressed to
    * @param queues those of all its warehouses
-   * @param counters cache hits, unparsed statements and ANALYZE runs
+   * @param counters cache hits, unparsed and blocked statements, and ANALYZE runs
    * @param fleet its place in its fleet
    * @param blocks for each digest that is refused at present, until when
+   * @param rulesProblem why the latest rules cannot be used; null while they are in force
    */
   public record State(
       int number,
       List<QueueSnapshot> queues,
       CountersSnapshot counters,
       FleetSnapshot fleet,
-      Map<String, String> blocks) {}
+      Map<String, String> blocks,
+      @Nullable String rulesProblem) {}
 
   static Overview of(String application, Map<Integer, Governor> governors) {
     return new Overview(
@@ -49,6 +52,11 @@ public record Overview(String application, List<State> governors) implements Ope
       }
     }
     return new State(
-        number, governor.getQueues(), governor.getCounters(), governor.getFleet(), blocks);
+        number,
+        governor.getQueues(),
+        governor.getCounters(),
+        governor.getFleet(),
+        blocks,
+        governor.getRulesProblem());
   }
 }

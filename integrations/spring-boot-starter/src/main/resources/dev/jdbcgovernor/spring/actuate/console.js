@@ -40,9 +40,9 @@ function renderStatus() {
   document.body.classList.toggle('stale', Boolean(problem));
 }
 
-function facts({number, counters, fleet, blocks}, index, governors) {
+function facts({number, counters, fleet, blocks, rulesProblem}, index, governors) {
   const fact = (label, value, tone = '') => element('span', tone, `${label} `, element('b', '', value));
-  const {cacheHits, cacheMisses, unparsedStatements, analyzeRuns} = counters;
+  const {cacheHits, cacheMisses, unparsedStatements, analyzeRuns, blockedStatements} = counters;
   const statements = cacheHits + cacheMisses;
   const members = `${count(fleet.members.length)} member${fleet.members.length === 1 ? '' : 's'}`;
   return element('p', '',
@@ -51,9 +51,11 @@ function facts({number, counters, fleet, blocks}, index, governors) {
           ? fact('Fleet', `${members}, and this page shows ${fleet.member}`, 'good')
           : fact('Fleet', `Redis is out of reach, so ${fleet.member} keeps to its share of each limit`, 'bad'),
           {title: fleet.members.join('\n')}),
+      rulesProblem ? fact('The last good rules stay in force:', rulesProblem, 'bad') : '',
       fact('Statements', count(statements)),
       fact('Cache hits', statements === 0 ? 'none' : `${count(Math.floor(1000 * cacheHits / statements) / 10)}%`),
       fact('Unparsed', count(unparsedStatements)),
+      blockedStatements ? fact('Refused by a block', count(blockedStatements)) : '',
       fact('ANALYZE', breakdown(analyzeRuns) || 'none'),
       ...Object.entries(blocks).map(([digest, until]) =>
           fact(`Blocked until ${new Date(until).toLocaleString('en-GB')}`, digest, 'bad')));

@@ -8,6 +8,7 @@ import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
@@ -85,6 +87,25 @@ class EndpointTest {
       assertThat(app.get(PATH + "/digest").status()).isEqualTo(404);
       assertThat(app.post(PATH, JSON, PAUSE).status()).isEqualTo(405);
       assertThat(app.post(PATH + "/1", JSON, PAUSE).status()).isEqualTo(405);
+    }
+  }
+
+  @Test
+  void aBrokenRulesFileShowsInTheEndpointAndTheMeters(@TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("rules.yaml"), "queues: {}");
+    try (WebApp app = new WebApp(db, EXPOSED, "governor.datasources.dataSource.rules=" + file)) {
+      Gauge broken = app.context.getBean(MeterRegistry.class).get("governor.rules.broken").gauge();
+      assertThat(broken.value()).isZero();
+
+      Files.writeString(file, "queues: {reports: {max_concurency: 1}}");
+      eventually(() -> assertThat(broken.value()).isOne());
+      assertThat(app.get(PATH).list("governors").get(0).get("rulesProblem"))
+          .asString()
+          .contains("rules.yaml:1: unknown key");
+
+      Files.writeString(file, "queues: {}");
+      eventually(() -> assertThat(broken.value()).isZero());
+      assertThat(app.get(PATH).list("governors").get(0).get("rulesProblem")).isNull();
     }
   }
 

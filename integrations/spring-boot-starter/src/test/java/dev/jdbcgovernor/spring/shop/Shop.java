@@ -49,11 +49,17 @@ public class Shop {
     return customers.findById(1).get().name;
   }
 
+  /** Its UPDATE runs in the flush at commit. */
+  @Transactional
+  public void rename() {
+    customers.findById(1).get().name += "a";
+  }
+
   public long reportByJpa() {
     return orders.sumAbove(0);
   }
 
-  /** Its first statement would borrow the connection with which the second would wait. */
+  /** Its first statement pins the connection, with which the second would wait. */
   @QueryQueue("reports")
   public long export() {
     return lookUp().equals("Ann") ? reportByJpa() + reportByJdbc() - reportByJpa() : 0;
