@@ -129,7 +129,7 @@ class LiveLimitsTest {
             .connection()
             .prepareStatement("SELECT query_id FROM hg_stat_activity WHERE status = ?")) {
       view.setMaxRows(10);
-      view.setFetchSize(100);
+      view.setFetchSize(5);
       view.closeOnCompletion();
       view.setString(1, "QUEUE");
       ResultSet rows = view.executeQuery();

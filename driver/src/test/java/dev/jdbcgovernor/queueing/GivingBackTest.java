@@ -161,7 +161,7 @@ class GivingBackTest {
     assertThat(query.getMaxRows()).isEqualTo(7);
     assertThat(connection.getAutoCommit() || connection.isClosed() || query.isClosed()).isFalse();
     stage.setLimit(1);
-    assertThat(query.executeQuery().next()).isTrue();
+    assertThat(ShopSql.drain(query.executeQuery())).isOne();
     connection.rollback();
   }
 

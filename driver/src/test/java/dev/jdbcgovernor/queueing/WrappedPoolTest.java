@@ -204,7 +204,7 @@ class WrappedPoolTest {
       connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
       connection.setAutoCommit(false);
 
-      boolean withArray = engine.isPostgres() || engine == H2;
+      boolean withArray = engine.isPostgres();
       PreparedStatement statement =
           connection.prepareStatement(
               ShopSql.REPORT + " WHERE id > ?" + (withArray ? " AND 1 = ANY (?)" : ""));

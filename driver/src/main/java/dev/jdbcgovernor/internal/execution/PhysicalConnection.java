@@ -128,6 +128,18 @@ public final class PhysicalConnection {
     return settingResets;
   }
 
+  /**
+   * It asks the driver's own object. A pool would evict a broken connection at this call, and the
+   * application would then get the pool's error from its first call, and not the driver's.
+   */
+  boolean readAutoCommit() {
+    try {
+      return requireNonNull(driverConnection.get()).getAutoCommit();
+    } catch (SQLException broken) {
+      return true;
+    }
+  }
+
   boolean isOpen() {
     Connection connection = driverConnection.get();
     try {

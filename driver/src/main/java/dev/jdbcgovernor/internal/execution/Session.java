@@ -69,11 +69,7 @@ public final class Session implements QueueClient {
   /** Gives it its real connection. */
   public void attach(Connection real, PhysicalConnection state) {
     state.setUser(Thread.currentThread(), pool.seesReturns() ? pool.usage() : null);
-    try {
-      state.transaction().setAutoCommit(real.getAutoCommit(), dataSource.databaseUser());
-    } catch (SQLException broken) {
-      // The application learns of it from its own first call, as it would without us.
-    }
+    state.transaction().setAutoCommit(state.readAutoCommit(), dataSource.databaseUser());
     connection = real;
     physical = state;
   }

@@ -380,7 +380,12 @@ public final class GovernedConnection extends ForwardingConnection {
   }
 
   private Array governArray(SqlSupplier<Array> real) throws SQLException {
-    return PostgresTypes.isArray(real.get()) ? GovernedPgArray.of(this, real) : real.get();
+    if (PostgresTypes.isArray(real.get())) {
+      return GovernedPgArray.of(this, real);
+    }
+    // Another driver's array cannot be subclassed, and works only as long as its connection does.
+    handle.pinned();
+    return real.get();
   }
 
   private StatementFactory factory() {

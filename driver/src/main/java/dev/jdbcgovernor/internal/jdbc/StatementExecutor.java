@@ -81,7 +81,7 @@ final class StatementExecutor implements ExecutionTarget {
 
   @Override
   public boolean isClosed() throws SQLException {
-    return owner.statement.isClosed() || owner.connection.isClosed();
+    return owner.connection.isClosed() || owner.statement.isClosed();
   }
 
   // Below, a driver that will not answer must not fail the application's statement.
