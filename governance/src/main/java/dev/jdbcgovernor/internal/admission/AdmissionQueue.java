@@ -59,22 +59,17 @@ public final class AdmissionQueue {
 
   /** Gives the permit a slot if one is free now, and otherwise leaves the permit as it was. */
   public boolean tryAcquire(Permit permit) {
-    return fastPath.tryTake(permit) || tryAcquireLocked(permit);
+    return fastPath.tryTake(permit) || withLock(locked -> tryAcquire(permit, locked));
   }
 
-  private boolean tryAcquireLocked(Permit permit) {
-    lock.lock();
-    try {
-      // With more statements at once than the fast path has cells, it must not be closed for each.
-      if (permit.state == State.NEW && state.tryReserve()) {
-        state.endReservation(permit);
-        return true;
-      }
-      fastPath.close(state);
-      return state.tryAdmit(permit);
-    } finally {
-      unlock();
+  private boolean tryAcquire(Permit permit, QueueState locked) {
+    // With more statements at once than the fast path has cells, it must not be closed for each.
+    if (permit.state == State.NEW && locked.tryReserve()) {
+      locked.endReservation(permit);
+      return true;
     }
+    fastPath.close(locked);
+    return locked.tryAdmit(permit);
   }
 
   /**
@@ -105,12 +100,11 @@ public final class AdmissionQueue {
       return;
     }
     // The fast path stays open. Closing it would send its holders through the lock as well.
-    lock.lock();
-    try {
-      state.release(permit);
-    } finally {
-      unlock();
-    }
+    withLock(
+        locked -> {
+          locked.release(permit);
+          return true;
+        });
   }
 
   /**
@@ -205,13 +199,11 @@ public final class AdmissionQueue {
 
   /** Runs a step under the lock. The step must not block, and must not keep the state. */
   <T extends @Nullable Object> T compute(Function<QueueState, T> step) {
-    lock.lock();
-    try {
-      fastPath.close(state);
-      return step.apply(state);
-    } finally {
-      unlock();
-    }
+    return withLock(
+        locked -> {
+          fastPath.close(locked);
+          return step.apply(locked);
+        });
   }
 
   void update(Consumer<QueueState> step) {
@@ -222,15 +214,20 @@ public final class AdmissionQueue {
         });
   }
 
-  /** A waiter is woken only now, or it would wake just to wait for the lock. */
-  @GuardedBy("lock")
-  private void unlock() {
-    Thread toWake = state.takeThreadToWake();
+  private <T extends @Nullable Object> T withLock(Function<QueueState, T> step) {
+    Thread toWake = null;
+    lock.lock();
     try {
-      state.notePeak();
-      fastPath.open(state);
+      try {
+        return step.apply(state);
+      } finally {
+        toWake = state.takeThreadToWake();
+        state.notePeak();
+        fastPath.open(state);
+      }
     } finally {
       lock.unlock();
+      // A waiter that was woken earlier would wake just to wait for the lock.
       LockSupport.unpark(toWake);
     }
   }
