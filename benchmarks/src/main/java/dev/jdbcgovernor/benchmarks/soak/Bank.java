@@ -24,6 +24,9 @@ final class Bank implements AutoCloseable {
   static final long MONEY = ACCOUNTS * 1000L;
   static final List<String> QUEUES = List.of("transfers", "audits", "loads", "reports");
 
+  /** The name of the pools' sessions. Those of the governor's own connections have another. */
+  static final String APPLICATION_NAME = "bank";
+
   private static final int POOL_SIZE = 8;
   private static final String RULES =
       """
@@ -62,7 +65,10 @@ final class Bank implements AutoCloseable {
   private final Path rules = Files.createTempDirectory("governor-soak-").resolve("rules.yaml");
   private final GovernedDataSource wrapped;
 
-  Bank(TestDatabase db) throws IOException, SQLException {
+  /**
+   * @param url the way by which the pools reach the database
+   */
+  Bank(TestDatabase db, String url) throws IOException, SQLException {
     this.db = db;
     db.execute(
         "CREATE TABLE accounts (id int PRIMARY KEY, balance bigint NOT NULL)",
@@ -73,9 +79,9 @@ final class Bank implements AutoCloseable {
         "CREATE TABLE payments (clerk int, branch int, amount int)",
         "CREATE INDEX ON payments (clerk)");
     Files.writeString(rules, RULES.formatted(2));
-    HikariDataSource inner = new HikariDataSource(config(db.url()));
+    HikariDataSource inner = new HikariDataSource(config(url));
     wrapped = GovernedDataSource.builder(inner).rules(rules).admin(true).build();
-    HikariConfig config = config(db.url().replaceFirst("jdbc:", "jdbc:governor:"));
+    HikariConfig config = config(url.replaceFirst("jdbc:", "jdbc:governor:"));
     config.addDataSourceProperty("governor.rules", rules.toString());
     config.addDataSourceProperty("governor.admin", "true");
     HikariDataSource outer = new HikariDataSource(config);
@@ -87,6 +93,7 @@ final class Bank implements AutoCloseable {
   private HikariConfig config(String url) {
     HikariConfig config = Route.poolConfig(url, db.user(), db.password(), POOL_SIZE);
     config.setConnectionTimeout(3000);
+    config.setConnectionInitSql("SET application_name = " + APPLICATION_NAME);
     // Else pgjdbc would silently close a leaked connection when the heap is measured.
     config.addDataSourceProperty("logUnclosedConnections", "true");
     return config;

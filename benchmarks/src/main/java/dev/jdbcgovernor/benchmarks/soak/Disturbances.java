@@ -2,6 +2,7 @@ package dev.jdbcgovernor.benchmarks.soak;
 
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.testing.RestartablePostgres;
+import dev.jdbcgovernor.testing.TcpProxy.Link;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,28 +22,42 @@ final class Disturbances {
     void run() throws Exception;
   }
 
+  /** No socket of the wanted kind is open just now. */
+  private static final class NoSocket extends Exception {
+    private static final long serialVersionUID = 1;
+  }
+
   private record Disturbance(String name, Action action) {}
 
   private static final String WAREHOUSE = "init_warehouse";
 
+  /** Longer than the governor's timeouts, so that it is they that end the wait. */
+  private static final Duration LONG_STALL = Duration.ofSeconds(8);
+
   private final Bank bank;
+  private final Network network;
   private final Journal journal;
   private final Random random;
   private final List<Disturbance> small;
+  private final List<Disturbance> stalls;
   private final List<Disturbance> outages;
   private final Duration betweenOutages;
   private final List<Disturbance> round = new ArrayList<>();
   private long lastOutage = System.nanoTime();
   private int outagesSoFar;
+  private long lastStall = System.nanoTime();
+  private int stallsSoFar;
 
   Disturbances(
       Bank bank,
       RestartablePostgres server,
+      Network network,
       List<Reports> reports,
       Journal journal,
       long seed,
       Duration betweenOutages) {
     this.bank = bank;
+    this.network = network;
     this.journal = journal;
     this.random = new Random(seed);
     this.betweenOutages = betweenOutages;
@@ -71,7 +86,16 @@ final class Disturbances {
             new Disturbance(
                 "views read",
                 () -> execute("SELECT count(*) FROM hg_stat_activity, hologres.hg_query_queues")),
-            new Disturbance("session killed", this::killSession));
+            new Disturbance("session killed", this::killSession),
+            new Disturbance("pool's socket cut", () -> anySocket(false).cut()),
+            new Disturbance("governor's socket cut", () -> anySocket(true).cut()));
+    stalls =
+        List.of(
+            new Disturbance("governor's socket stalled", () -> stall(true, LONG_STALL)),
+            new Disturbance(
+                "pool's socket stalled briefly", () -> stall(false, Duration.ofMillis(500))),
+            new Disturbance("new sockets stalled", this::stallNewSockets),
+            new Disturbance("pool's socket stalled", () -> stall(false, LONG_STALL)));
     outages =
         List.of(
             new Disturbance("server restarted", server::restart),
@@ -82,6 +106,10 @@ final class Disturbances {
     if (System.nanoTime() - lastOutage > betweenOutages.toNanos()) {
       cause(outages.get(outagesSoFar++ % outages.size()));
       lastOutage = System.nanoTime();
+    } else if (System.nanoTime() - lastStall > betweenOutages.toNanos() / 3) {
+      // A stall that found no socket keeps its turn.
+      stallsSoFar += cause(stalls.get(stallsSoFar % stalls.size())) ? 1 : 0;
+      lastStall = System.nanoTime();
     } else {
       if (round.isEmpty()) {
         round.addAll(small);
@@ -94,16 +122,22 @@ final class Disturbances {
 
   /** Whether each kind has happened. */
   boolean areAllDone() {
-    return Stream.concat(small.stream(), outages.stream())
+    return Stream.of(small, stalls, outages)
+        .flatMap(List::stream)
         .allMatch(each -> journal.countOf("Caused: " + each.name()) > 0);
   }
 
-  private void cause(Disturbance disturbance) {
+  /** Returns whether it happened. */
+  private boolean cause(Disturbance disturbance) {
     try {
       disturbance.action().run();
       journal.count("Caused: " + disturbance.name());
+      return true;
+    } catch (NoSocket e) {
+      return false;
     } catch (Exception e) {
       journal.failed(disturbance.name(), e);
+      return false;
     }
   }
 
@@ -174,6 +208,30 @@ final class Disturbances {
         SELECT count(pg_terminate_backend(pid))
         FROM (SELECT pid FROM pg_stat_activity WHERE usename = '%s' ORDER BY pid OFFSET %d LIMIT 1) victim"""
             .formatted(bank.db.user(), random.nextInt(17)));
+  }
+
+  private void stall(boolean governors, Duration length) throws SQLException, NoSocket {
+    network.stall(anySocket(governors), length);
+  }
+
+  /** The governor's socket is cut first, so that its next connect is among them. */
+  private void stallNewSockets() throws SQLException, InterruptedException, NoSocket {
+    Link governors = anySocket(true);
+    network.stallNewConnections(governors::cut, Duration.ofMillis(500), LONG_STALL);
+  }
+
+  private Link anySocket(boolean governors) throws SQLException, NoSocket {
+    long port =
+        bank.ask(
+            """
+            SELECT coalesce((array_agg(client_port ORDER BY pid))[1 + %d %% greatest(count(*), 1)], 0)
+            FROM pg_stat_activity WHERE usename = '%s' AND application_name %s '%s'"""
+                .formatted(
+                    random.nextInt(1000),
+                    bank.db.user(),
+                    governors ? "<>" : "=",
+                    Bank.APPLICATION_NAME));
+    return network.linkFrom(port).orElseThrow(NoSocket::new);
   }
 
   private void execute(String sql) throws SQLException {

@@ -18,9 +18,14 @@ final class Leaks {
 
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  /** The JDK's and pgjdbc's, which linger for a time by design. */
+  /** The JDK's and pgjdbc's, which linger for a time by design, and the proxy's. */
   private static final List<String> LINGERING =
-      List.of("process reaper", "PostgreSQL-JDBC-", "ForkJoinPool.commonPool", "Attach Listener");
+      List.of(
+          "process reaper",
+          "PostgreSQL-JDBC-",
+          "ForkJoinPool.commonPool",
+          "Attach Listener",
+          Network.THREADS);
 
   private final Set<Thread> threadsBefore = Set.copyOf(Thread.getAllStackTraces().keySet());
   private final Journal journal;

@@ -68,20 +68,23 @@ final class Soak {
     usual.forEach(root::removeHandler);
     root.addHandler(soak.journal);
     try {
-      return new Result(soak.run(new RestartablePostgres()), soak.journal.faults());
+      RestartablePostgres server = new RestartablePostgres();
+      try (Network network = new Network(server.database().url())) {
+        return new Result(soak.run(server, network), soak.journal.faults());
+      }
     } finally {
       root.removeHandler(soak.journal);
       usual.forEach(root::addHandler);
     }
   }
 
-  private String run(RestartablePostgres server) throws Exception {
+  private String run(RestartablePostgres server, Network network) throws Exception {
     Leaks leaks = new Leaks(journal, Leaks.PATIENCE);
-    Bank bank = new Bank(server.database());
+    Bank bank = new Bank(server.database(), network.url());
     String totals;
     try (bank) {
       hire(bank);
-      disturb(bank, server);
+      disturb(bank, server, network);
       leaks.checkIdle(bank);
       checkRecovery(bank);
       totals = totals(bank.governor);
@@ -126,10 +129,10 @@ final class Soak {
     }
   }
 
-  private void disturb(Bank bank, RestartablePostgres server) throws Exception {
+  private void disturb(Bank bank, RestartablePostgres server, Network network) throws Exception {
     Duration betweenOutages = Collections.min(List.of(length.dividedBy(4), MOST_BETWEEN_OUTAGES));
     Disturbances disturbances =
-        new Disturbances(bank, server, reports, journal, seed, betweenOutages);
+        new Disturbances(bank, server, network, reports, journal, seed, betweenOutages);
     // A slow machine goes on until every kind of disturbance has had its turn.
     Crew crew = new Crew(length, disturbances::areAllDone);
     clerks.forEach(clerk -> crew.add(1, clerk::work));

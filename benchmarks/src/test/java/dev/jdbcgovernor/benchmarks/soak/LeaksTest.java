@@ -16,7 +16,7 @@ class LeaksTest {
     Journal journal = new Journal();
     Leaks leaks = new Leaks(journal, Duration.ZERO);
     try (TestDatabase db = Engine.POSTGRESQL.create();
-        Bank bank = new Bank(db);
+        Bank bank = new Bank(db, db.url());
         Connection connection = bank.doors.get(0).dataSource().getConnection()) {
       connection.setAutoCommit(false);
       Statement statement = connection.createStatement();
