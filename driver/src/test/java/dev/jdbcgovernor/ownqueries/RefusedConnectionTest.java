@@ -52,6 +52,7 @@ class RefusedConnectionTest extends Fixture {
     Connection other = keep(dataSource.getConnection());
     Connection connection = keep(dataSource.getConnection());
     connection.setAutoCommit(false);
+    Sql.run(other, "SET lock_timeout = '1s'");
 
     Sql.run(connection, "ALTER VIEW recent RENAME TO gone", "ALTER TABLE notes RENAME TO recent");
     Sql.run(connection, "SELECT * FROM recent");
