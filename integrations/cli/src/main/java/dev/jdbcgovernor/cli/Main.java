@@ -2,10 +2,14 @@ package dev.jdbcgovernor.cli;
 
 import dev.jdbcgovernor.rules.RulesException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -35,6 +39,10 @@ public final class Main {
   static final int DONE = 0;
   static final int FAILED = 1;
 
+  private static final Pattern REDIS_URI = Pattern.compile("(?i)rediss?(-[a-z]+)?://");
+  private static final String MISPLACED_URI =
+      "Give a Redis URI once, as the --fleet of top, exec, push or pull, or set GOVERNOR_FLEET";
+
   /** Held, because a logger that nothing refers to forgets its level. */
   private static final Logger GOVERNOR_LOG = Logger.getLogger("dev.jdbcgovernor");
 
@@ -52,13 +60,36 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         // A statement or a password may begin with @.
         .setExpandAtFiles(false)
+        .setExecutionStrategy(Main::execute)
         .setParameterExceptionHandler(Main::reportUsage)
         .setExecutionExceptionHandler(Main::reportFailure);
   }
 
+  /** A message about a file or a name repeats it, so no URI may be taken for one. */
+  private static int execute(ParseResult parsed) {
+    for (ParseResult part = parsed; part != null; part = part.subcommand()) {
+      for (ArgSpec argument : part.matchedArgs()) {
+        boolean mayBeSecret =
+            argument instanceof OptionSpec option
+                && List.of("--fleet", "--password").contains(option.longestName());
+        if (!mayBeSecret
+            && argument.originalStringValues().stream()
+                .anyMatch(value -> REDIS_URI.matcher(value).lookingAt())) {
+          throw new ParameterException(part.commandSpec().commandLine(), MISPLACED_URI);
+        }
+      }
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
   private static int reportUsage(ParameterException problem, String[] args) {
     CommandLine command = problem.getCommandLine();
-    command.getErr().println("error: " + Output.printable(String.valueOf(problem.getMessage())));
+    String message = String.valueOf(problem.getMessage());
+    command
+        .getErr()
+        .println(
+            "error: "
+                + (REDIS_URI.matcher(message).find() ? MISPLACED_URI : Output.printable(message)));
     CommandLine.UnmatchedArgumentException.printSuggestions(problem, command.getErr());
     command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return CommandLine.ExitCode.USAGE;

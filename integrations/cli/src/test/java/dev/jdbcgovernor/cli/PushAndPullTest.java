@@ -11,6 +11,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PushAndPullTest {
   private static final String RULES =
@@ -66,6 +68,26 @@ class PushAndPullTest {
       }
       assertThat(refused.err()).contains("WRONGPASS");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "URI",
+        "top URI",
+        "top --flet=URI",
+        "top --rows URI",
+        "push URI",
+        "pull URI",
+        "check URI --json",
+        "check rules.yaml --fleet URI",
+        "explain URI SELECT"
+      })
+  void aUriInTheWrongPlaceIsNotRepeated(String line) {
+    Cli run = Cli.run((Object[]) line.replace("URI", "redis://:s3cret@127.0.0.1:1").split(" "));
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err() + run.out()).contains("--fleet").doesNotContain("s3cret");
   }
 
   private Cli governor(Object... args) {
