@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.FleetProvider;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.RecordCaches;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -106,6 +107,7 @@ public final class FleetMembership {
         stopLeaving();
       } else if (left.isNegative()) {
         close();
+        RecordCaches.clear();
       } else if (leaving != null) {
         leaving.schedule(this::closeIfUnused, left);
       }

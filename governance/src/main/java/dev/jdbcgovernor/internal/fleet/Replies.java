@@ -3,8 +3,9 @@ package dev.jdbcgovernor.internal.fleet;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Waits for the store's replies, with a timeout. */
 public final class Replies {
@@ -18,13 +19,26 @@ public final class Replies {
 
   /** An interrupt is kept for the caller. The failure's message is safe to show. */
   public static <T> T await(CompletableFuture<T> reply) throws IOException {
+    // Not with orTimeout: the JDK's timer thread would keep our class loader alive for good.
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
+    boolean interrupted = false;
     try {
-      return reply.orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
-    } catch (CompletionException e) {
+      while (true) {
+        try {
+          return reply.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } catch (ExecutionException | TimeoutException e) {
       throw new IOException(
           "Redis cannot be used ("
               + (e.getCause() instanceof IOException safe ? safe.getMessage() : "no answer")
               + ")");
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

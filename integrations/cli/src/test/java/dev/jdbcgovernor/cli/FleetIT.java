@@ -76,6 +76,38 @@ class FleetIT {
     }
   }
 
+  /** The renamed libraries' loggers are below ours, and would log all that Redis sends. */
+  @Test
+  void theLibrariesInTheJarLogNothingUnderOurLogger() throws Exception {
+    Files.writeString(
+        folder.resolve("logging.properties"),
+        """
+        handlers=java.util.logging.ConsoleHandler
+        java.util.logging.ConsoleHandler.level=ALL
+        java.util.logging.SimpleFormatter.format=%3$s: %5$s%n
+        dev.jdbcgovernor.level=ALL
+        """);
+    try (RedisServer redis = RedisServer.startWithPassword("s3cret")) {
+      Cli run =
+          Cli.java(
+              folder,
+              Map.of("GOVERNOR_FLEET", "redis://:s3cret@" + redis.address()),
+              "",
+              "-Djava.util.logging.config.file=logging.properties",
+              "-cp",
+              JarIT.JAR,
+              "org.h2.tools.Shell",
+              "-url",
+              "jdbc:governor:h2:mem:",
+              "-sql",
+              "SELECT 1");
+
+      assertThat(run.err())
+          .contains("dev.jdbcgovernor: ", "fleet jdbc-governor")
+          .doesNotContain("s3cret", "dev.jdbcgovernor.shaded");
+    }
+  }
+
   private Cli governor(Map<String, String> environment, String... args) throws Exception {
     Object[] all = Stream.concat(Stream.of("-jar", JarIT.JAR), Stream.of(args)).toArray();
     Cli run = Cli.java(folder, environment, "", all);

@@ -10,6 +10,8 @@ import dev.jdbcgovernor.testing.MemberJvm;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.RedisServer;
 import dev.jdbcgovernor.testing.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JoiningTest {
 
@@ -72,6 +75,31 @@ class JoiningTest {
         Poll.holds(() -> assertThat(member.state()).isEqualTo("JOINED"));
         assertThat(member.log()).doesNotContain("s3cret");
       }
+    }
+  }
+
+  @Test
+  void thePasswordIsInNoLogAtAnyLevel(@TempDir Path folder) throws Exception {
+    Path logging =
+        Files.writeString(
+            folder.resolve("logging.properties"),
+            """
+            handlers=java.util.logging.ConsoleHandler
+            java.util.logging.ConsoleHandler.level=ALL
+            io.lettuce.level=ALL
+            dev.jdbcgovernor.level=ALL
+            """);
+    try (RedisServer redis = RedisServer.startWithPassword("s3cret");
+        TestDatabase database = Engine.POSTGRESQL.create();
+        MemberJvm member =
+            MemberJvm.start(
+                database,
+                Map.of("governor.fleet", "redis://:s3cret@" + redis.address()),
+                "-Djava.util.logging.config.file=" + logging)) {
+      Poll.holds(() -> assertThat(member.state()).isEqualTo("JOINED"));
+
+      assertThat(member.log()).contains("FINEST", "io.lettuce");
+      assertThat(member.log().lines()).noneMatch(line -> line.contains("s3cret"));
     }
   }
 

@@ -42,7 +42,7 @@ final class Heartbeat implements Runnable {
 
     void membersReceived(List<String> members);
 
-    void lost(String cause);
+    void lost(Throwable failure);
   }
 
   private final RedisConnector connector;
@@ -69,7 +69,7 @@ final class Heartbeat implements Runnable {
         try (RedisConnections connections = connector.connect(keys)) {
           serve(connections);
         } catch (ExecutionException | TimeoutException | RuntimeException e) {
-          observer.lost(RedisConnector.causeOf(e));
+          observer.lost(e);
           wakeUp.drainPermits();
           pause(++failures <= QUICK_RETRIES ? RETRY_MS : LATER_RETRY_MS);
         }
@@ -78,7 +78,7 @@ final class Heartbeat implements Runnable {
       Thread.currentThread().interrupt();
     } finally {
       if (!leaving) {
-        observer.lost("its thread has ended");
+        observer.lost(new RedisFailures.Described("its thread has ended"));
       }
     }
   }

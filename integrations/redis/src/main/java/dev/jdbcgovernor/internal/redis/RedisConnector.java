@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
@@ -14,16 +13,21 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.EventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
+import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
 import io.netty.channel.Channel;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Redis server that a URI names, and the Lettuce client that reaches it. */
+/**
+ * The Redis server that a URI names, and the Lettuce client that reaches it. Only threads of ours
+ * may make, connect or close it: see {@link OwnThread}.
+ */
 final class RedisConnector implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
@@ -54,6 +58,7 @@ final class RedisConnector implements AutoCloseable {
                   @Override
                   public void afterChannelInitialized(Channel channel) {
                     io = channel.eventLoop();
+                    ClientLogging.hideCommandsOf(channel);
                   }
                 })
             .build();
@@ -70,25 +75,32 @@ final class RedisConnector implements AutoCloseable {
   }
 
   RedisConnections connect(RedisKeys keys) {
-    StatefulRedisConnection<String, String> commands = client.connect();
+    RedisURI server = uri.getSentinels().isEmpty() ? uri : findMaster();
+    StatefulRedisConnection<String, String> commands = client.connect(server);
     try {
-      return new RedisConnections(keys, commands, client.connectPubSub(), requireNonNull(io));
+      return new RedisConnections(keys, commands, client.connectPubSub(server), requireNonNull(io));
     } catch (RuntimeException e) {
       commands.close();
       throw e;
     }
   }
 
-  /** Says what went wrong without the failure's text, which can repeat what was sent. */
-  static String causeOf(Throwable failure) {
-    Throwable root = failure;
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof RedisCommandExecutionException) {
-        return "it answered " + String.valueOf(cause.getMessage()).split("[^A-Z]", 2)[0];
+  /**
+   * Lettuce's own lookup would start one of Reactor's global threads. Those never end, so they keep
+   * an undeployed application's class loader alive.
+   */
+  private RedisURI findMaster() {
+    try (StatefulRedisSentinelConnection<String, String> sentinel = client.connectSentinel()) {
+      if (!(sentinel.sync().getMasterAddrByName(uri.getSentinelMasterId())
+          instanceof InetSocketAddress address)) {
+        throw new RedisFailures.Described("its Sentinel knows no master of that name");
       }
-      root = cause;
+      // The builder copies the credentials, TLS and the database, but not the Sentinels.
+      return RedisURI.builder(uri)
+          .withHost(address.getHostString())
+          .withPort(address.getPort())
+          .build();
     }
-    return root.getClass().getSimpleName();
   }
 
   /** Without the password. */

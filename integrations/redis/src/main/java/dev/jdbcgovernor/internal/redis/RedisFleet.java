@@ -6,7 +6,6 @@ import dev.jdbcgovernor.internal.fleet.Fleet;
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.SharedQueue;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
-import io.lettuce.core.RedisConnectionException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
@@ -31,9 +30,12 @@ final class RedisFleet extends RedisPeer implements Fleet {
   private volatile List<String> members = List.of(self);
   private volatile @Nullable Generation generation;
 
+  /** Why the member has fallen back. It is empty before the first failure, and after a join. */
+  private volatile String lastCause = "";
+
   RedisFleet(FleetAddress address, BiConsumer<Level, String> log) {
     super(address);
-    RedisConnector connector = new RedisConnector(address.uri());
+    RedisConnector connector = OwnThread.get(() -> new RedisConnector(address.uri()));
     this.description = address + " on " + connector;
     this.log = log;
 
@@ -107,20 +109,21 @@ final class RedisFleet extends RedisPeer implements Fleet {
   RedisConnections connections() {
     Generation current = generation;
     if (current == null) {
-      throw new RedisConnectionException("Not joined to " + description);
+      String cause = lastCause;
+      throw new RedisFailures.Described(cause.isEmpty() ? "it has not answered yet" : cause);
     }
     return current.connections();
   }
 
   /** Passes the heartbeat's results on to the queues, the log and the listeners. */
   private final class HeartbeatObserver implements Heartbeat.Observer {
-    private String lastCause = "";
     private long joinedAt;
     private int memberCount = 1;
 
     @Override
     public CompletableFuture<?> prepare(RedisConnections connections) {
       return CompletableFuture.allOf(
+          failures.checkPermissions(connections),
           connections.load(RedisQueue.SCRIPT),
           connections.listen(queues::receive, keys.claimsChannelOf(self)),
           connections.listen(events::deliver, keys.channelOfAll(), keys.channelOf(self)));
@@ -134,6 +137,12 @@ final class RedisFleet extends RedisPeer implements Fleet {
       lastCause = "";
       log.accept(
           Level.INFO, "Joined " + description + " as " + self + "; members: " + members.size());
+      failures
+          .missingPermissions()
+          .ifPresent(
+              missing ->
+                  log.accept(
+                      Level.WARNING, "Cannot use all of %s (%s)".formatted(description, missing)));
       events.notifyListeners(Listener::joined);
       firstAttempt.countDown();
     }
@@ -152,7 +161,8 @@ final class RedisFleet extends RedisPeer implements Fleet {
     }
 
     @Override
-    public void lost(String cause) {
+    public void lost(Throwable failure) {
+      String cause = failures.describe(failure);
       Generation ended = generation;
       if (ended != null) {
         ended.end();

@@ -10,6 +10,10 @@ import java.util.function.BiConsumer;
 
 /** How the driver finds this module. */
 public final class RedisFleetProvider implements FleetProvider {
+  static {
+    // Each class of Lettuce's gets its logger when it is loaded.
+    ClientLogging.silenceIfRenamed();
+  }
 
   @Override
   public Fleet create(FleetAddress address, BiConsumer<Level, String> log) {

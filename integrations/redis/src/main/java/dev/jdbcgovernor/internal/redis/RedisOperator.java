@@ -2,7 +2,10 @@ package dev.jdbcgovernor.internal.redis;
 
 import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** An operator's connection to a fleet. It is not a member, and does not reconnect. */
 final class RedisOperator extends RedisPeer {
@@ -14,16 +17,12 @@ final class RedisOperator extends RedisPeer {
 
   RedisOperator(FleetAddress address) throws IOException {
     super(address);
-    connector = new RedisConnector(address.uri());
+    connector = OwnThread.get(() -> new RedisConnector(address.uri()));
     try {
-      connections = connector.connect(keys);
-      connections
-          .listen(events::deliver, keys.channelOf(self))
-          .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
-          .join();
+      connections = OwnThread.get(this::connect);
     } catch (RuntimeException e) {
-      connector.close();
-      throw new IOException("Cannot use " + connector + " (" + RedisConnector.causeOf(e) + ")");
+      OwnThread.run(connector::close);
+      throw new IOException("Cannot use " + connector + " (" + failures.describe(e) + ")");
     }
   }
 
@@ -34,8 +33,24 @@ final class RedisOperator extends RedisPeer {
 
   @Override
   public void close() {
-    connections.close();
-    connector.close();
+    OwnThread.run(
+        () -> {
+          connections.close();
+          connector.close();
+        });
     events.close();
+  }
+
+  private RedisConnections connect() {
+    RedisConnections opened = connector.connect(keys);
+    try {
+      CompletableFuture.allOf(
+              opened.listen(events::deliver, keys.channelOf(self)),
+              failures.checkPermissions(opened))
+          .get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+      return opened;
+    } catch (ExecutionException | InterruptedException | TimeoutException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

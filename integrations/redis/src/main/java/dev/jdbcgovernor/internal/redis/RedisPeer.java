@@ -17,10 +17,12 @@ abstract class RedisPeer implements Peers {
 
   final String self = MemberName.create();
   final RedisKeys keys;
+  final RedisFailures failures;
   final EventDispatcher events = new EventDispatcher();
 
   RedisPeer(FleetAddress address) {
     this.keys = new RedisKeys(address.prefix());
+    this.failures = new RedisFailures(keys);
   }
 
   /** Throws a {@link RuntimeException} if there are no connections. */
@@ -74,13 +76,17 @@ abstract class RedisPeer implements Peers {
   final <T> CompletableFuture<T> call(Function<RedisConnections, CompletionStage<T>> command) {
     CompletableFuture<T> reply;
     try {
-      reply = command.apply(connections()).toCompletableFuture();
+      RedisConnections connections = connections();
+      // The caller may be an application's thread, which must not enter Lettuce: see OwnThread.
+      reply =
+          CompletableFuture.completedFuture(connections)
+              .thenComposeAsync(command, connections.ioThread());
     } catch (RuntimeException e) {
       reply = CompletableFuture.failedFuture(e);
     }
     return reply.exceptionally(
         failure -> {
-          throw new CompletionException(new IOException(RedisConnector.causeOf(failure)));
+          throw new CompletionException(new IOException(failures.describe(failure)));
         });
   }
 
