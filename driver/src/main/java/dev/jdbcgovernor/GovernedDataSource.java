@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.locks.ReentrantLock;
@@ -49,6 +50,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
 
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable Started started;
+  private volatile @Nullable SQLTransientConnectionException lastTimeout;
   private volatile boolean closed;
 
   private GovernedDataSource(Builder builder, Properties properties) {
@@ -235,6 +237,7 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     if (running != null && !closed) {
       return running;
     }
+    SQLException earlierTimeout = lastTimeout;
     lock.lock();
     try {
       if (closed) {
@@ -242,12 +245,28 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
       }
       running = started;
       if (running == null) {
-        running = start();
+        // Callers behind one wait for a fleet's rules fail with it, or their waits would add up.
+        SQLException timeout = lastTimeout;
+        if (timeout != null && !timeout.equals(earlierTimeout)) {
+          throw new SQLTransientConnectionException(timeout.getMessage(), timeout.getSQLState());
+        }
+        running = startOrRecordTimeout();
         started = running;
       }
       return running;
     } finally {
       lock.unlock();
+    }
+  }
+
+  private Started startOrRecordTimeout() throws SQLException {
+    try {
+      return start();
+    } catch (SQLTransientConnectionException e) {
+      if (!Thread.currentThread().isInterrupted()) {
+        lastTimeout = e;
+      }
+      throw e;
     }
   }
 
@@ -315,12 +334,34 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
     /**
      * Reads the rules from a YAML file or resource.
      *
-     * @param location a path, or {@code classpath:} and a resource's name
+     * @param location a path, {@code classpath:} and a resource's name, or {@code fleet} for the
+     *     rules in the fleet's Redis
      * @return this builder
      */
     public Builder rules(String location) {
       rules = null;
       return set(Settings.RULES, location);
+    }
+
+    /**
+     * Names the rules to start with if {@code rules("fleet")} gets none from Redis. Without them,
+     * the first connection fails when Redis cannot be used for 30 seconds.
+     *
+     * @param file a YAML file, which is read once and never written
+     * @return this builder
+     */
+    public Builder fallbackRules(Path file) {
+      return fallbackRules(file.toString());
+    }
+
+    /**
+     * As {@link #fallbackRules(Path)}, for a file or resource.
+     *
+     * @param location a path, or {@code classpath:} and a resource's name
+     * @return this builder
+     */
+    public Builder fallbackRules(String location) {
+      return set(Settings.FALLBACK_RULES, location);
     }
 
     /**

@@ -11,6 +11,7 @@ import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.EncodedText;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.store.InvalidEditException;
+import dev.jdbcgovernor.internal.rules.store.RulesContent;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.rules.store.RulesStore;
 import dev.jdbcgovernor.internal.runtime.FleetMembership;
@@ -160,11 +161,15 @@ public final class FleetAdminClient implements FleetOperator {
     private RulesStore store() throws SQLException {
       try {
         if (store == null) {
-          store = RulesStore.inFleet(() -> peers);
+          RulesStore fetched = RulesStore.inFleet(() -> peers, RulesContent.empty());
+          fetched.fetch();
+          store = fetched;
         }
         return store;
       } catch (InvalidRulesException e) {
         throw new SQLNonTransientException(e.getMessage(), "58030");
+      } catch (IOException e) {
+        throw new SQLTransientConnectionException(e.getMessage(), "08006");
       }
     }
   }

@@ -28,10 +28,6 @@ public final class Questions {
   static final Question<CancelRequest, CancelRequest.Result> CANCEL =
       new Question<>("dismiss", CancelRequest.class, CancelRequest.Result.class, false);
 
-  /** Has each member fetch the fleet's rules. */
-  static final Question<String, RulesInForce> RULES =
-      new Question<>("rules", String.class, RulesInForce.class, false);
-
   private Questions() {}
 
   public static void answerWith(QuestionHandler questionHandler, GovernorRuntime runtime) {
@@ -42,6 +38,6 @@ public final class Questions {
         .serve(DIGESTS, none -> runtime.governor().getDigests())
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
         .serve(CANCEL, request -> List.of(request.apply(runtime)))
-        .serve(RULES, none -> List.of(runtime.fetchFleetRules()));
+        .serve(RulesInForce.QUESTION, none -> List.of(runtime.fetchFleetRules()));
   }
 }

@@ -16,7 +16,7 @@ final class Rollout {
 
   /** Returns a line that says how many have applied the version, and then why others have not. */
   static List<String> announce(MemberQueries members, long version) {
-    FleetView<RulesInForce> answers = members.ask(Questions.RULES, "");
+    FleetView<RulesInForce> answers = members.ask(RulesInForce.QUESTION, "");
     Map<String, Set<String>> behind = new TreeMap<>();
     answers
         .byMember()

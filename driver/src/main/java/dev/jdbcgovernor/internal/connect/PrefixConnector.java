@@ -50,7 +50,7 @@ public final class PrefixConnector {
         OffloadTarget.of(settings, parts.inner(), () -> properties, OffloadTarget.SetUp.NONE);
     RuntimeLease lease =
         RuntimeLease.take(
-            RulesSource.at(settings.rulesLocation()).in(settings.fleet()),
+            RulesSource.at(settings.rulesLocation()).with(settings),
             settings.warehouse(),
             settings.mode(),
             serverless != null);

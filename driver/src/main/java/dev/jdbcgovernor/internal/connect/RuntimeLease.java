@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.runtime.FleetMembership;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.util.RecordCaches;
 import dev.jdbcgovernor.internal.util.Registry;
 import java.sql.SQLException;
 
@@ -30,12 +31,13 @@ public final class RuntimeLease {
    */
   public static RuntimeLease take(
       RulesSource source, String warehouse, Mode mode, boolean hasServerless) throws SQLException {
+    long askedAt = System.nanoTime();
     RuntimeLifecycle service = SERVICES.get(source.identity(), key -> new RuntimeLifecycle(source));
     FleetMembership membership = service.runtime().membership();
     membership.enter();
     try {
       return new RuntimeLease(
-          service, service.enter(source, warehouse, mode, hasServerless), hasServerless);
+          service, service.enter(source, warehouse, mode, hasServerless, askedAt), hasServerless);
     } catch (SQLException | RuntimeException e) {
       membership.leave(true);
       throw e;
@@ -59,5 +61,6 @@ public final class RuntimeLease {
   public void releaseForGood() {
     service.leave(hasServerless);
     runtime().membership().leave(true);
+    RecordCaches.clear();
   }
 }

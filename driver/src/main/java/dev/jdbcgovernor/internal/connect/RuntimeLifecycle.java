@@ -54,13 +54,17 @@ final class RuntimeLifecycle implements RuntimeHooks {
     return runtime;
   }
 
-  Warehouse enter(RulesSource named, String name, Mode mode, boolean hasServerless)
+  /**
+   * @param askedAt starts the wait for a fleet's rules, so that the time behind other callers
+   *     counts
+   */
+  Warehouse enter(RulesSource named, String name, Mode mode, boolean hasServerless, long askedAt)
       throws SQLException {
     lock.lock();
     try {
       boolean first = users == 0;
       if (first) {
-        runtime.readRules(named);
+        runtime.readRules(named, askedAt);
       }
       int known = runtime.warehouses().size();
       // Not for a later connection: a change of the file must not keep a running pool from growing.

@@ -81,7 +81,7 @@ public final class WrappedPool {
     OffloadTarget target = pool.offloadTarget(settings, secondEndpoint);
     this.lease =
         RuntimeLease.take(
-            rules.in(settings.fleet()), settings.warehouse(), settings.mode(), target != null);
+            rules.with(settings), settings.warehouse(), settings.mode(), target != null);
     // The second endpoint's connections would lack what such a pool does for each caller.
     if (target != null && pool.kind() == PoolKind.CALLER_DEPENDENT) {
       Log.write(

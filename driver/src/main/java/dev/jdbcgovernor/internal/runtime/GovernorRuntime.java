@@ -40,6 +40,9 @@ public final class GovernorRuntime {
   private volatile @Nullable RulesStore store;
   private volatile Rules rules = Rules.empty();
 
+  /** This JVM's name in the fleet when the store was opened. */
+  private volatile String startedAs = "";
+
   @GuardedBy("lock")
   private boolean hasReadRules;
 
@@ -130,31 +133,37 @@ public final class GovernorRuntime {
    * Reads the rules for a first user, on whose thread it must be called.
    *
    * @param named the source as that user has named it
+   * @param askedAt when that user asked for its connection, as from {@link System#nanoTime}
    * @throws SQLException if there have never been good rules
    */
-  public void readRules(RulesSource named) throws SQLException {
+  public void readRules(RulesSource named, long askedAt) throws SQLException {
     RulesStore known = store;
-    try {
-      if (known == null) {
-        store = named.open(membership::fleet);
-      } else {
+    String member = membership.snapshot().member();
+    // Rules may have been pushed while a JVM that started with none was out of the fleet.
+    if (known == null || (awaitsFleetRules() && !member.equals(startedAs))) {
+      store = open(named, askedAt);
+      startedAs = member;
+    } else {
+      try {
         known.reload();
+      } catch (InvalidRulesException e) {
+        // Without a pool, an application often has no connection open.
+        Log.sometimes(Level.WARNING, this, () -> LAST_GOOD + e.getMessage());
       }
-    } catch (InvalidRulesException e) {
-      if (known == null) {
-        throw Settings.invalid(String.valueOf(e.getMessage()));
-      }
-      // Without a pool, an application often has no connection open.
-      Log.sometimes(Level.WARNING, this, () -> LAST_GOOD + e.getMessage());
-    }
-    if (awaitsFleetRules()) {
-      Log.sometimes(
-          Level.WARNING,
-          source,
-          () ->
-              "The fleet has no rules yet, or Redis cannot be reached. Until they come, nothing is limited");
     }
     enforceStoredRules();
+  }
+
+  private RulesStore open(RulesSource named, long askedAt) throws SQLException {
+    try {
+      RulesStore opened = named.open(membership::fleet);
+      if (named.isFleet()) {
+        new FleetRulesWait(opened, members, named.fallback()).await(askedAt);
+      }
+      return opened;
+    } catch (InvalidRulesException e) {
+      throw Settings.invalid(String.valueOf(e.getMessage()));
+    }
   }
 
   public void pollRules() {
@@ -252,6 +261,8 @@ public final class GovernorRuntime {
   }
 
   private boolean awaitsFleetRules() {
-    return source.isFleet() && requireNonNull(store).version() == SharedRules.NONE;
+    return source.isFleet()
+        && source.fallback() == null
+        && requireNonNull(store).version() == SharedRules.NONE;
   }
 }

@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.fleet.FleetAddress;
 import dev.jdbcgovernor.internal.fleet.Peers;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.RulesFile;
+import dev.jdbcgovernor.internal.rules.store.RulesContent;
 import dev.jdbcgovernor.internal.rules.store.RulesStore;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.rules.Rules;
@@ -35,12 +36,20 @@ public final class RulesSource {
 
   private final @Nullable FleetAddress fleet;
 
+  /** The file whose rules apply until the fleet's come. */
+  private final @Nullable RulesSource fallback;
+
   private RulesSource(Object identity, String description, @Nullable Rules given) {
-    this(identity, description, given, null);
+    this(identity, description, given, null, null);
   }
 
   private RulesSource(
-      Object identity, String description, @Nullable Rules given, @Nullable FleetAddress fleet) {
+      Object identity,
+      String description,
+      @Nullable Rules given,
+      @Nullable FleetAddress fleet,
+      @Nullable RulesSource fallback) {
+    this.fallback = fallback;
     this.fleet = fleet;
     this.identity = identity;
     this.description = description;
@@ -60,6 +69,10 @@ public final class RulesSource {
     if (location.equalsIgnoreCase(IN_FLEET)) {
       return new RulesSource(IN_FLEET, IN_FLEET, null);
     }
+    return fileAt(location);
+  }
+
+  private static RulesSource fileAt(String location) throws SQLException {
     if (!RulesFile.isOnClassPath(location)) {
       return new RulesSource(pathOf(location), location, null);
     }
@@ -71,8 +84,10 @@ public final class RulesSource {
     return new RulesSource(resource.toString(), location, null);
   }
 
-  /** The same rules in another fleet, or in none, are another source. */
-  public RulesSource in(@Nullable FleetAddress address) throws SQLException {
+  /** The same rules in another fleet, or with another fallback file, are another source. */
+  public RulesSource with(Settings settings) throws SQLException {
+    FleetAddress address = settings.fleet();
+    String fallbackLocation = settings.fallbackRulesLocation();
     if (isFleet() && address == null) {
       throw Settings.invalid(
           Settings.RULES
@@ -80,7 +95,19 @@ public final class RulesSource {
               + Settings.FLEET
               + "; for a file of that name, write ./fleet");
     }
-    return new RulesSource(identity, description, given, address);
+    if (fallbackLocation != null && isNone()) {
+      throw Settings.invalid(
+          Settings.FALLBACK_RULES + " needs " + Settings.RULES + "=fleet, and does nothing alone");
+    }
+    // One pool may have a file of its own, and still see the settings that are meant for the
+    // others.
+    RulesSource file = isFleet() && fallbackLocation != null ? fileAt(fallbackLocation) : null;
+    return new RulesSource(identity, description, given, address, file);
+  }
+
+  /** Names the fallback file, if there is one. */
+  @Nullable String fallback() {
+    return fallback == null ? null : fallback.describe();
   }
 
   @Nullable FleetAddress fleet() {
@@ -88,7 +115,9 @@ public final class RulesSource {
   }
 
   public Object identity() {
-    return fleet == null ? identity : List.of(identity, fleet);
+    return fleet == null
+        ? identity
+        : List.of(identity, fleet, fallback == null ? "" : fallback.identity);
   }
 
   boolean isNone() {
@@ -110,11 +139,15 @@ public final class RulesSource {
   /** Call it on the application's thread, whose class loader has the resource. */
   RulesStore open(Supplier<@Nullable Peers> peers) throws InvalidRulesException {
     if (isFleet()) {
-      return RulesStore.inFleet(peers);
+      return RulesStore.inFleet(peers, fallback == null ? RulesContent.empty() : fallback.read());
     }
     return given != null
         ? RulesStore.inMemory(given)
         : RulesStore.open(description, loaderOf(description));
+  }
+
+  private RulesContent read() throws InvalidRulesException {
+    return RulesContent.parse(description, RulesFile.content(description, loaderOf(description)));
   }
 
   private static ClassLoader loaderOf(String location) {
@@ -133,7 +166,7 @@ public final class RulesSource {
     try {
       return Path.of(location).toAbsolutePath().normalize();
     } catch (InvalidPathException e) {
-      throw Settings.invalid(Settings.RULES + " is not a path: " + e.getReason());
+      throw Settings.invalid("The name of the rules file is not a path: " + e.getReason());
     }
   }
 }

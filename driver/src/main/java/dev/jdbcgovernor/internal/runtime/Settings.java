@@ -12,16 +12,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of one connection or wrapped pool, checked.
  *
  * @param rulesLocation a path or {@code classpath:...}, or null for none
+ * @param fallbackRulesLocation likewise, for the time until a fleet's rules come
  * @param poolSize {@link PoolUsage#UNKNOWN_SIZE} where it is not given
  */
 public record Settings(
     @Nullable String rulesLocation,
+    @Nullable String fallbackRulesLocation,
     Mode mode,
     String warehouse,
     boolean admin,
@@ -33,6 +36,7 @@ public record Settings(
     @Nullable FleetAddress fleet) {
 
   public static final String RULES = "governor.rules";
+  public static final String FALLBACK_RULES = "governor.fallback_rules";
   public static final String MODE = "governor.mode";
   public static final String WAREHOUSE = "governor.warehouse";
   public static final String ADMIN = "governor.admin";
@@ -49,6 +53,7 @@ public record Settings(
   public static final List<String> KEYS =
       List.of(
           RULES,
+          FALLBACK_RULES,
           MODE,
           WAREHOUSE,
           ADMIN,
@@ -62,6 +67,11 @@ public record Settings(
 
   private static final Vocabulary<String> KNOWN = Vocabulary.of("setting", KEYS);
   private static final String PREFIX = "governor.";
+
+  /** A Redis URI, also after {@code Path} has merged its slashes, or any URI with a user. */
+  private static final Pattern URI = Pattern.compile("(?i)\\brediss?(-[a-z]+)?:[/\\\\]|://[^/]*@");
+
+  private static final Pattern JDBC_URL = Pattern.compile("(?i)\\bjdbc:\\w+:");
 
   public static boolean isOurs(String key) {
     return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
@@ -91,6 +101,9 @@ public record Settings(
     overlay(values, flatten(properties), "the properties");
     overlay(values, fromUrl, "the URL");
 
+    for (Map.Entry<String, String> setting : values.entrySet()) {
+      requireNoMisplacedUri(setting.getKey(), setting.getValue());
+    }
     if ("".equals(values.get(RULES))) {
       throw invalid(RULES + " is empty; give a path, classpath:... or fleet, or leave it out");
     }
@@ -98,6 +111,7 @@ public record Settings(
     String mode = choice(values, MODE, "enforce", List.of("enforce", "observe", "off"));
     return new Settings(
         values.get(RULES),
+        values.getOrDefault(FALLBACK_RULES, "").isEmpty() ? null : values.get(FALLBACK_RULES),
         Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
         values.getOrDefault(WAREHOUSE, Rules.DEFAULT_WAREHOUSE),
         flag(values, ADMIN),
@@ -129,11 +143,31 @@ public record Settings(
     for (Map.Entry<?, ?> entry : source.entrySet()) {
       if (entry.getKey() instanceof String written && isOurs(written)) {
         try {
-          values.put(KNOWN.resolve(written, place), String.valueOf(entry.getValue()).strip());
+          // A mistyped separator can run a password into the key, which the error repeats.
+          String key = written.replaceFirst("(?s)([:=]).*", "$1...");
+          values.put(KNOWN.resolve(key, place), String.valueOf(entry.getValue()).strip());
         } catch (IllegalArgumentException unknown) {
           throw invalid(String.valueOf(unknown.getMessage()));
         }
       }
+    }
+  }
+
+  /** Paths and names are shown in messages and views, so they must not hold a password. */
+  private static void requireNoMisplacedUri(String key, String value) throws SQLException {
+    boolean isJdbcUrl = JDBC_URL.matcher(value).find();
+    if (key.equals(FLEET) || (key.equals(SERVERLESS_URL) && isJdbcUrl)) {
+      return;
+    }
+    if (isJdbcUrl) {
+      throw invalid(key + " must not be a JDBC URL");
+    }
+    if (URI.matcher(value).find()) {
+      throw invalid(
+          key
+              + " must not be a Redis URI or hold a password; give the URI as "
+              + FLEET
+              + (key.equals(RULES) ? ", and set " + RULES + "=fleet" : ""));
     }
   }
 

@@ -57,6 +57,16 @@ class GovernedUrlTest {
     assertThat(Settings.resolve(Map.of("governor.rules", "url"), properties, system, environment))
         .isEqualTo(
             new Settings(
-                "url", Mode.OBSERVE, "properties", false, "system", 7, null, 10, false, null));
+                "url",
+                null,
+                Mode.OBSERVE,
+                "properties",
+                false,
+                "system",
+                7,
+                null,
+                10,
+                false,
+                null));
   }
 }

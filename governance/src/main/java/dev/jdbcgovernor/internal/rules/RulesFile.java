@@ -28,11 +28,14 @@ public final class RulesFile {
    * @param location a path, or {@code classpath:} and the name of one of the loader's resources
    */
   public static Rules read(String location, ClassLoader loader) throws InvalidRulesException {
-    byte[] content =
-        isOnClassPath(location)
-            ? content(location, () -> openResource(location, loader))
-            : content(location);
-    return parse(location, content);
+    return parse(location, content(location, loader));
+  }
+
+  /** Returns the bytes at a location, which is as for {@link #read}. */
+  public static byte[] content(String location, ClassLoader loader) throws InvalidRulesException {
+    return isOnClassPath(location)
+        ? content(location, () -> openResource(location, loader))
+        : content(location);
   }
 
   public static boolean isOnClassPath(String location) {

@@ -118,12 +118,11 @@ class FleetRulesTest {
         .isInstanceOfSatisfying(
             SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("58030"))
         .hasMessageContaining("have not changed");
-    Governor latecomer = open("fleet");
-    assertThat(queues(latecomer)).containsOnlyKeys(Rules.DEFAULT_QUEUE);
     redis.restart();
+    Governor latecomer = open("fleet");
 
     Poll.holds(() -> assertThat(redis.call("HGET", KEY, "version")).isEqualTo(version));
-    Poll.holds(() -> assertThat(latecomer.rules()).isEqualTo(member.rules()));
+    assertThat(latecomer.rules()).isEqualTo(member.rules());
     assertThat(limitOf(member)).isEqualTo(3);
     assertThat(changes).isEmpty();
   }

@@ -26,6 +26,7 @@ final class GovernorProperties {
   private static final String ENABLED = "enabled";
   private static final String ENDPOINT = "serverless_datasource";
   private static final String RULES = "rules";
+  private static final String FALLBACK_RULES = "fallback_rules";
 
   private static final List<String> DRIVER_SETTINGS = driverSettings();
 
@@ -88,6 +89,11 @@ final class GovernorProperties {
 
   /** The name of the bean that is this one's second endpoint. */
   @Nullable String endpointOf(String bean) {
+    PropertyNode endpoint = setting(bean, ENDPOINT);
+    // Spring's error for an unknown bean would repeat the URL, with its password.
+    if (endpoint != null && endpoint.text().matches("(?is)jdbc:.*|.*://.*")) {
+      throw endpoint.problem("it must be the name of a DataSource bean, not a URL");
+    }
     return text(bean, ENDPOINT);
   }
 
@@ -103,6 +109,8 @@ final class GovernorProperties {
       String value = text(bean, key);
       if (value != null && key.equals(RULES)) {
         builder.rules(value.replaceFirst("^file:", ""));
+      } else if (value != null && key.equals(FALLBACK_RULES)) {
+        builder.fallbackRules(value.replaceFirst("^file:", ""));
       } else if (value != null) {
         builder.set(PREFIX + key, value);
       }

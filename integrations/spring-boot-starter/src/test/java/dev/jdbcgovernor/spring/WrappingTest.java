@@ -183,6 +183,9 @@ class WrappingTest {
         "fleet-prefix: a/b => governor.fleet_prefix must be",
         "fleet: redis://127.0.0.1:1 => jdbc-governor-redis",
         "rules: fleet => governor.fleet",
+        "rules: redis://:s3cret@127.0.0.1:1 => governor.rules must not be a Redis URI",
+        "serverless-datasource: redis://:s3cret@127.0.0.1:1 => bean, not a URL",
+        "fallback-rules: redis://:s3cret@127.0.0.1:1 => governor.fallback_rules must not be",
         "warehouse: etl => unknown warehouse \"etl\"",
         "datasources.main.enabled: false => no DataSource bean is named \"main\"; there are [dataSource]"
       })

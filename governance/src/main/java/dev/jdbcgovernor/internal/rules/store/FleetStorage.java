@@ -32,18 +32,15 @@ final class FleetStorage implements Storage {
   private static final long POLL_NANOS = Duration.ofSeconds(1).toNanos();
   private static final Duration CONFLICT_TIMEOUT = Duration.ofSeconds(10);
 
-  /** Long enough for members to join a Redis that has just come back empty, and refill it. */
-  private static final Duration REFILL_TIMEOUT = Duration.ofMillis(1500);
-
-  /** Longer, because first rules would replace those that the members are about to put back. */
-  private static final Duration REFILL_TIMEOUT_OF_EDIT = Duration.ofSeconds(3);
+  /** First rules would replace those that the members are about to put back, so an edit waits. */
+  private static final Duration REFILL_TIMEOUT = Duration.ofSeconds(3);
 
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   private record State(long version, RulesContent content) {}
 
   private final Supplier<@Nullable Peers> fleet;
-  private volatile State state = new State(NONE, RulesContent.empty());
+  private volatile State state;
 
   /** The latest version that was fetched. If it is above the one in force, it was not valid. */
   private long fetched = NONE;
@@ -52,15 +49,12 @@ final class FleetStorage implements Storage {
   private long polledAt = System.nanoTime();
   private long versionAtLastPoll = NONE;
 
-  /** Starts with no rules if Redis has none, or cannot be reached. */
-  FleetStorage(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
+  /**
+   * @param initial is in force until the fleet's rules come, and is never put into Redis as it is
+   */
+  FleetStorage(Supplier<@Nullable Peers> fleet, RulesContent initial) {
     this.fleet = fleet;
-    try {
-      awaitRefill(REFILL_TIMEOUT);
-    } catch (IOException unreachable) {
-      // The rules are fetched once Redis can be reached.
-    }
-    requireReadable();
+    this.state = new State(NONE, initial);
   }
 
   @Override
@@ -109,10 +103,16 @@ final class FleetStorage implements Storage {
   }
 
   @Override
+  public void fetch() throws IOException, InvalidRulesException {
+    synchronize();
+    requireReadable();
+  }
+
+  @Override
   public Change apply(List<RulesEdit> edits, Instant now) throws InvalidEditException {
     long start = System.nanoTime();
     try {
-      awaitRefill(REFILL_TIMEOUT_OF_EDIT);
+      awaitRefill();
       while (true) {
         requireReadable();
         RulesContent edited = state.content().edited(edits, now);
@@ -145,11 +145,11 @@ final class FleetStorage implements Storage {
    * Without this wait, a new member would mistake a Redis that lost its data for a fleet that has
    * no rules yet.
    */
-  private void awaitRefill(Duration timeout) throws IOException {
+  private void awaitRefill() throws IOException {
     long start = System.nanoTime();
     do {
       synchronize();
-    } while (fetched == NONE && System.nanoTime() - start < timeout.toNanos() && pause());
+    } while (fetched == NONE && System.nanoTime() - start < REFILL_TIMEOUT.toNanos() && pause());
   }
 
   private void synchronize() throws IOException {

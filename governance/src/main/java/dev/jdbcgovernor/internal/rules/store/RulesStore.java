@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.RulesFile;
 import dev.jdbcgovernor.rules.Rules;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -62,9 +63,13 @@ public final class RulesStore {
             : new FileStorage(location, LOCK_TIMEOUT));
   }
 
-  /** Fetches a fleet's rules. While Redis has none, or cannot be reached, there are none. */
-  public static RulesStore inFleet(Supplier<@Nullable Peers> fleet) throws InvalidRulesException {
-    return new RulesStore(new FleetStorage(fleet));
+  /**
+   * Returns a store for a fleet's rules, which has not yet {@linkplain #fetch fetched} them.
+   *
+   * @param initial is in force until they come
+   */
+  public static RulesStore inFleet(Supplier<@Nullable Peers> fleet, RulesContent initial) {
+    return new RulesStore(new FleetStorage(fleet, initial));
   }
 
   /** Returns the version of a fleet's rules, or {@link SharedRules#NONE} for any others. */
@@ -135,6 +140,18 @@ public final class RulesStore {
     } catch (InvalidRulesException e) {
       problem = e.getMessage();
       throw e;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * As {@link #reload}, but fails if a fleet's Redis cannot be used. The message is safe to show.
+   */
+  public void fetch() throws IOException, InvalidRulesException {
+    lock.lock();
+    try {
+      storage.fetch();
     } finally {
       lock.unlock();
     }

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.fleet.SharedRules;
 import dev.jdbcgovernor.internal.rules.InvalidRulesException;
 import dev.jdbcgovernor.internal.rules.store.RulesStore.Change;
 import dev.jdbcgovernor.rules.Rules;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -24,4 +25,8 @@ interface Storage {
   Optional<Rules> poll(long nowNanos) throws InvalidRulesException;
 
   void reload() throws InvalidRulesException;
+
+  default void fetch() throws IOException, InvalidRulesException {
+    reload();
+  }
 }

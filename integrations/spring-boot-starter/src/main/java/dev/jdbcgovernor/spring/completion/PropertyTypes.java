@@ -17,6 +17,7 @@ public final class PropertyTypes {
   public record Pool(
       Boolean enabled,
       String rules,
+      String fallbackRules,
       Mode mode,
       String warehouse,
       Boolean admin,
