@@ -111,13 +111,10 @@ class RefusedConnectionTest extends Fixture {
           public Credentials getCredentials() {
             return Credentials.of(db.user(), db.password());
           }
-
-          @Override
-          public String getPassword() {
-            return "expired";
-          }
         };
     pool.setJdbcUrl(db.url());
+    pool.setUsername(db.user());
+    pool.setPassword("expired");
     pool.setMaximumPoolSize(1);
 
     assertInReports(keep(govern(pool, RULES).getConnection()), "SELECT * FROM recent");
