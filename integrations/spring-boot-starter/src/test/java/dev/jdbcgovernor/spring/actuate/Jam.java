@@ -8,25 +8,37 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import org.h2.api.Trigger;
 
-/** The queue {@code writes} behind a locked row: one runs, two wait, and one has been refused. */
+/**
+ * The queue {@code writes} behind a slow update: one runs, two wait, and one has been refused. The
+ * update is held up by a trigger, because a holder that waits for a lock would lend its slot.
+ */
 final class Jam implements AutoCloseable {
+  private static final Semaphore GATE = new Semaphore(0);
+
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Future<?>> writers = new ArrayList<>();
-  private final Connection blocker;
+
+  /** Lets an update through once the jam is closed. */
+  public static final class Gate implements Trigger {
+    @Override
+    public void fire(Connection connection, Object[] oldRow, Object[] newRow) {
+      GATE.acquireUninterruptibly();
+      GATE.release();
+    }
+  }
 
   Jam(TestDatabase db, WebApp app, String update) throws SQLException {
-    blocker = db.connect();
-    blocker.setAutoCommit(false);
-    try (Statement statement = blocker.createStatement()) {
-      statement.execute(update);
-    }
+    GATE.drainPermits();
+    db.execute(
+        "CREATE TRIGGER IF NOT EXISTS gate BEFORE UPDATE ON t CALL '" + Gate.class.getName() + "'");
     for (int i = 0; i < 3; i++) {
       writers.add(threads.submit(() -> app.jdbc().update(update)));
     }
@@ -37,7 +49,7 @@ final class Jam implements AutoCloseable {
   @Override
   public void close() throws Exception {
     threads.shutdown();
-    blocker.close();
+    GATE.release();
     for (Future<?> writer : writers) {
       writer.get(60, SECONDS);
     }
