@@ -16,14 +16,12 @@ import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,16 +34,17 @@ import org.jspecify.annotations.Nullable;
  * once.
  */
 public final class Execution implements PermitRequest {
-  private enum Stage {
-    ARRIVED,
-    CANCELLED,
-    /** The driver runs it, or its cursor is open. */
-    IN_DRIVER,
-    ENDED
-  }
+  // The stages are numbers, because an atomic change of a reference costs the collector more.
+  private static final int ARRIVED = 0;
+  private static final int CANCELLED = 1;
 
-  private static final VarHandle STAGE =
-      Reflection.field(MethodHandles.lookup(), "stage", Stage.class);
+  /** The driver runs it, or its cursor is open. */
+  private static final int IN_DRIVER = 2;
+
+  private static final int ENDED = 3;
+
+  private static final AtomicIntegerFieldUpdater<Execution> STAGE =
+      AtomicIntegerFieldUpdater.newUpdater(Execution.class, "stage");
 
   private final Session session;
   private final ExecutionTarget target;
@@ -64,7 +63,7 @@ public final class Execution implements PermitRequest {
   private @Nullable ExecutionNotes notes;
   private int registration;
 
-  private volatile Stage stage = Stage.ARRIVED;
+  private volatile int stage;
   private volatile @Nullable Permit permit;
 
   /** Set while it waits, in its own queue or for the second endpoint. */
@@ -201,7 +200,7 @@ public final class Execution implements PermitRequest {
     waitingWith = wanted;
     session.track(this);
     try {
-      if (stage == Stage.CANCELLED || abandoned || session.isClosed()) {
+      if (stage == CANCELLED || abandoned || session.isClosed()) {
         wanted.cancel();
       }
       wanted.queue().acquire(wanted, timeoutMs, seconds > 0 ? seconds * 1000L : Limits.NONE);
@@ -244,7 +243,7 @@ public final class Execution implements PermitRequest {
     // The rules may have changed while it waited for a slot, the pool or an ANALYZE.
     requireNotBlocked();
     timer.start(plan);
-    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.IN_DRIVER)) {
+    if (!STAGE.compareAndSet(this, ARRIVED, IN_DRIVER)) {
       timer.cancelStart();
       throw refuse(Refusals.cancelledEarly());
     }
@@ -255,8 +254,7 @@ public final class Execution implements PermitRequest {
 
   /** For an execution that leaves the second endpoint's driver, and goes on locally. */
   public void leaveDriver() {
-    STAGE.compareAndSet(
-        this, Stage.IN_DRIVER, cancellation == null ? Stage.ARRIVED : Stage.CANCELLED);
+    STAGE.compareAndSet(this, IN_DRIVER, cancellation == null ? ARRIVED : CANCELLED);
     awaitCancelRequest();
   }
 
@@ -283,7 +281,7 @@ public final class Execution implements PermitRequest {
 
   /** Frees the slot, and records the execution. Any thread may call it, also twice. */
   void end(@Nullable Throwable failure) {
-    if (STAGE.getAndSet(this, Stage.ENDED) == Stage.ENDED) {
+    if (STAGE.getAndSet(this, ENDED) == ENDED) {
       return;
     }
     try {
@@ -316,7 +314,7 @@ public final class Execution implements PermitRequest {
 
   /** Cancels it unless the driver has it, and says whether it did. */
   public boolean cancelIfNotInDriver() {
-    if (!STAGE.compareAndSet(this, Stage.ARRIVED, Stage.CANCELLED) && stage != Stage.CANCELLED) {
+    if (!STAGE.compareAndSet(this, ARRIVED, CANCELLED) && stage != CANCELLED) {
       return false;
     }
     cancelWait();
@@ -359,7 +357,7 @@ public final class Execution implements PermitRequest {
 
   /** Its statement or connection is closed. A call that is in the driver ends by itself. */
   public void abandon() {
-    if (stage != Stage.ENDED) {
+    if (stage != ENDED) {
       abandoned = true;
       cancelWait();
       if (cursor != null) {
@@ -393,7 +391,7 @@ public final class Execution implements PermitRequest {
     Permit own = held == null ? null : held.queue().changeThread(held);
     if (own != null) {
       permit = own;
-      if (stage == Stage.ENDED) {
+      if (stage == ENDED) {
         own.release();
       } else {
         acquire(own, OptionalLong.of(Limits.NONE));
@@ -527,7 +525,7 @@ public final class Execution implements PermitRequest {
 
   /** Null unless the database is still working on its result. */
   public @Nullable OpenCursor cursor() {
-    return stage == Stage.ENDED ? null : cursor;
+    return stage == ENDED ? null : cursor;
   }
 
   /** The ANALYZE runs that it waited for. */
@@ -567,11 +565,11 @@ public final class Execution implements PermitRequest {
   }
 
   boolean isInDriver() {
-    return stage == Stage.IN_DRIVER;
+    return stage == IN_DRIVER;
   }
 
   boolean hasEnded() {
-    return stage == Stage.ENDED;
+    return stage == ENDED;
   }
 
   @Nullable CancelReason cancelReason() {

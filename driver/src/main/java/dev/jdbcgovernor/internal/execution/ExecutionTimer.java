@@ -8,7 +8,7 @@ import dev.jdbcgovernor.internal.plan.TimingSampler;
  * read a value that is a moment old.
  */
 final class ExecutionTimer {
-  private final long arrivedAt = TimingSampler.now();
+  private long arrivedAt = TimingSampler.now();
   private long waited;
   private long analyzed;
   private boolean started;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.sql.SqlFacts;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -25,8 +26,9 @@ import java.util.Calendar;
 abstract class ForwardingPreparedStatement extends GovernedStatement implements PreparedStatement {
   PreparedStatement prepared;
 
-  ForwardingPreparedStatement(GovernedConnection connection, PreparedStatement prepared) {
-    super(connection, prepared);
+  ForwardingPreparedStatement(
+      GovernedConnection connection, PreparedStatement prepared, String sql, SqlFacts facts) {
+    super(connection, prepared, sql, facts);
     this.prepared = prepared;
   }
 

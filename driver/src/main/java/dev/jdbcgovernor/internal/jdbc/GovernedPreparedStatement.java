@@ -9,34 +9,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A prepared statement, whose facts are found once. */
 public class GovernedPreparedStatement extends ForwardingPreparedStatement {
-  private final String sql;
-  private final SqlFacts facts;
-
   GovernedPreparedStatement(
       GovernedConnection connection, PreparedStatement prepared, String sql, SqlFacts facts) {
-    super(connection, prepared);
-    this.sql = sql;
-    this.facts = facts;
+    super(connection, prepared, sql, facts);
   }
 
   @Override
   public @Nullable ResultSet executeQuery() throws SQLException {
-    return query(null, facts, () -> prepared.executeQuery());
+    return query(null, preparedFacts(), () -> prepared.executeQuery());
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return hasResults(null, facts, () -> prepared.execute());
+    return hasResults(null, preparedFacts(), () -> prepared.execute());
   }
 
   @Override
   public int executeUpdate() throws SQLException {
-    return update(null, facts, 0, () -> prepared.executeUpdate());
+    return update(null, preparedFacts(), 0, () -> prepared.executeUpdate());
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(null, facts, 0L, () -> prepared.executeLargeUpdate());
+    return update(null, preparedFacts(), 0L, () -> prepared.executeLargeUpdate());
   }
 
   @Override
@@ -45,23 +40,13 @@ public class GovernedPreparedStatement extends ForwardingPreparedStatement {
     if (batch == null) {
       batch = Batch.OF_PARAMETERS;
     } else if (batch != Batch.OF_PARAMETERS) {
-      batch.entries.add(facts);
+      batch.entries.add(preparedFacts());
     }
-  }
-
-  @Override
-  SqlFacts preparedFacts() {
-    return facts;
   }
 
   @Override
   void redirect(Statement real) {
     super.redirect(real);
     prepared = (PreparedStatement) real;
-  }
-
-  @Override
-  String preparedSql() {
-    return sql;
   }
 }

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public class GovernedStatement extends ForwardingStatement {
   final GovernedConnection connection;
   final StatementExecutor executor = new StatementExecutor(this);
+
+  /** What it was prepared with. Both are null for a plain statement. */
+  private final @Nullable String preparedSql;
+
+  private final @Nullable SqlFacts preparedFacts;
+
   int queryTimeoutSeconds;
 
   /** Null unless {@code statement} is a proxy that records its calls. */
@@ -38,8 +44,18 @@ public class GovernedStatement extends ForwardingStatement {
   private @Nullable Results results;
 
   GovernedStatement(GovernedConnection connection, Statement statement) {
+    this(connection, statement, null, null);
+  }
+
+  GovernedStatement(
+      GovernedConnection connection,
+      Statement statement,
+      @Nullable String preparedSql,
+      @Nullable SqlFacts preparedFacts) {
     super(statement);
     this.connection = connection;
+    this.preparedSql = preparedSql;
+    this.preparedFacts = preparedFacts;
   }
 
   @Override
@@ -297,14 +313,9 @@ public class GovernedStatement extends ForwardingStatement {
     return rows;
   }
 
-  /** The SQL that it was made for; blank for a plain statement. */
-  SqlFacts preparedFacts() {
-    return factsOf(null);
-  }
-
-  /** The text that it was prepared with, whose comments may have tags. */
-  @Nullable String preparedSql() {
-    return null;
+  /** Those of a blank text for a plain statement. */
+  final SqlFacts preparedFacts() {
+    return preparedFacts != null ? preparedFacts : factsOf(null);
   }
 
   void redirect(Statement real) {
@@ -352,7 +363,7 @@ public class GovernedStatement extends ForwardingStatement {
     if (recorder != null) {
       recorder.beforeCall();
     }
-    return executor.next(sql != null ? sql : preparedSql(), facts, entries);
+    return executor.next(sql != null ? sql : preparedSql, facts, entries);
   }
 
   /** Once its connection is pinned, its calls need no longer be recorded. */
@@ -389,7 +400,6 @@ public class GovernedStatement extends ForwardingStatement {
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
     discardResults();
-
     if (sql == null || !OwnStatements.handles(session(), facts, sql) || statement.isClosed()) {
       return false;
     }

@@ -1,7 +1,5 @@
 package dev.jdbcgovernor.internal.util;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -187,14 +185,5 @@ public final class Reflection {
         .filter(Objects::nonNull)
         .distinct()
         .toList();
-  }
-
-  /** For a field of the class that made the look-up. */
-  public static VarHandle field(MethodHandles.Lookup own, String name, Class<?> type) {
-    try {
-      return own.findVarHandle(own.lookupClass(), name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(name, e);
-    }
   }
 }
