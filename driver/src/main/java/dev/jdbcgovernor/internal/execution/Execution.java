@@ -147,8 +147,9 @@ public final class Execution implements PermitRequest {
   }
 
   /**
-   * Gets a slot, if it needs one. A queue without a limit always has one free. Returns false if it
-   * has been classified again, and must start over.
+   * Gets a slot, if it needs one. A queue without a limit always has one free. A refusal is thrown.
+   *
+   * @return false if it has been classified again, and must start over
    */
   private boolean admit() throws SQLException {
     AdmissionQueue queue = queueToEnter();
@@ -170,7 +171,10 @@ public final class Execution implements PermitRequest {
     return queue == null || (scope != null && scope.covers(queue)) ? null : queue;
   }
 
-  /** The session may give its connection back during the wait, and has one again afterwards. */
+  /**
+   * The session may give its connection back during the wait, and has one again afterwards. If the
+   * slot has gone to another waiter meanwhile, the queue hands out a new permit to wait with.
+   */
   private boolean waitForSlot(Permit first) throws SQLException {
     AdmissionQueue queue = first.queue();
     for (Permit next = first; next != null; next = queue.connected(next)) {
@@ -267,7 +271,9 @@ public final class Execution implements PermitRequest {
             || scope != null
             || target.kind() == Kind.COPY;
     PhysicalConnection physical = session.physical();
-    if (!followed || physical == null || !target.streams(laterQueries > 0 ? true : result)) {
+    // A query that comes later in the string may stream, whatever the first result is.
+    Object rows = laterQueries > 0 ? Boolean.TRUE : result;
+    if (!followed || physical == null || !target.streams(rows)) {
       end(null);
       return;
     }
@@ -355,7 +361,9 @@ public final class Execution implements PermitRequest {
     }
   }
 
-  /** Its statement or connection is closed. A call that is in the driver ends by itself. */
+  /**
+   * Its statement or connection is closed. That ends a cursor, and any other call ends by itself.
+   */
   public void abandon() {
     if (stage != ENDED) {
       abandoned = true;
@@ -394,6 +402,7 @@ public final class Execution implements PermitRequest {
       if (stage == ENDED) {
         own.release();
       } else {
+        // This returns false only if the queue has been removed, and then nothing limits it.
         acquire(own, OptionalLong.of(Limits.NONE));
       }
     }

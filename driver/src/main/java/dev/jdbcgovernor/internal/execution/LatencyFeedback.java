@@ -44,6 +44,7 @@ final class LatencyFeedback {
         && plan.bigQueue() != null) {
       for (Permit permit : queue.permits()) {
         if (permit.request() instanceof Execution other
+            && !other.isInDriver()
             && other.plan().facts().digest().equals(digest)) {
           permit.reclassify();
         }

@@ -54,7 +54,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   private final ConnectionPool pool;
   private final Session session;
-  private final Thread borrower = Thread.currentThread();
+  private final Thread owner = Thread.currentThread();
 
   // Only the borrower uses these.
   private final List<RecordedStatement<?>> statements = new ArrayList<>(1);
@@ -90,7 +90,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
   @Override
   public boolean canGiveBack() {
     return state == State.RETURNABLE
-        && Thread.currentThread() == borrower
+        && Thread.currentThread() == owner
         && statements.stream().allMatch(each -> each.isClosed() || each.isRepeatable());
   }
 
@@ -106,6 +106,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
       comeBack(real, State.PINNED);
       return false;
     }
+    // A connection on which both fail is broken, and the pool handles that as after any close.
     statements.forEach(RecordedStatement::closeUntilReopened);
     session.detach();
     succeeds(real::close);
@@ -114,7 +115,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   @Override
   public boolean borrowAgain() throws SQLException {
-    if (state != State.AWAY || Thread.currentThread() != borrower) {
+    if (state != State.AWAY || Thread.currentThread() != owner) {
       return false;
     }
     Connection next = null;
@@ -232,7 +233,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   @Override
   public void beforeCall() throws SQLException {
-    if (Thread.currentThread() != borrower || state == State.LOST) {
+    if (Thread.currentThread() != owner || state == State.LOST) {
       pin();
     } else {
       borrowAgain();
@@ -241,7 +242,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   /** As {@link #beforeCall}, for a call that must not wait. Returns false if it is not there. */
   boolean isPresent() {
-    return (Thread.currentThread() == borrower && state == State.RETURNABLE) || tryPin();
+    return (Thread.currentThread() == owner && state == State.RETURNABLE) || tryPin();
   }
 
   private @Nullable Object call(Method method, @Nullable Object[] arguments) throws SQLException {

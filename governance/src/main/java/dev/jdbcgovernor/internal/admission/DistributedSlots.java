@@ -154,10 +154,10 @@ final class DistributedSlots implements SlotSource {
   }
 
   @Override
-  public void ended(Permit holder, @Nullable Permit heir) {
+  public void ended(Permit holder, @Nullable Permit successor) {
     Claim claim = requireNonNull(claims.of(holder));
-    if (heir != null) {
-      claims.swap(claim, heir);
+    if (successor != null) {
+      claims.swap(claim, successor);
     } else {
       claims.remove(claim);
       fleet.drop(claim.number);

@@ -86,10 +86,8 @@ final class LoanPolicy {
     List<Permit> toAskAbout =
         queue.compute(
             state -> {
-              List<Permit> working = lendWithoutAsking(state, borrower);
-              return mayAskDatabase && isWorthAsking(state, borrower, working)
-                  ? working
-                  : List.of();
+              List<Permit> inCall = lendWithoutAsking(state, borrower);
+              return mayAskDatabase && isWorthAsking(state, borrower, inCall) ? inCall : List.of();
             });
     if (!toAskAbout.isEmpty()) {
       List<Blockage> answers = borrower.locks().ask(toAskAbout);
@@ -164,7 +162,7 @@ final class LoanPolicy {
             && borrower.borrow(state, requireNonNull(blocked), LoanReason.LOCK))) {
       return List.of();
     }
-    List<Permit> working = new ArrayList<>();
+    List<Permit> inCall = new ArrayList<>();
     for (Permit holder : holders) {
       if (holder.isIdle()) {
         if (lendFromIdle(state, borrower, holder)) {
@@ -179,10 +177,10 @@ final class LoanPolicy {
       } else {
         // Holders that have lent are known to be blocked, so the database is asked about them
         // first.
-        working.add(state.canLend(holder) ? working.size() : 0, holder);
+        inCall.add(state.canLend(holder) ? inCall.size() : 0, holder);
       }
     }
-    return borrower.isWaiting() ? working : List.of();
+    return borrower.isWaiting() ? inCall : List.of();
   }
 
   /** Returns whether this borrower has got the slot. */
@@ -228,9 +226,9 @@ final class LoanPolicy {
   }
 
   /** A waiter that can block nobody asks only in a queue that stands still, and then seldom. */
-  private static boolean isWorthAsking(QueueState state, Borrower borrower, List<Permit> working) {
+  private static boolean isWorthAsking(QueueState state, Borrower borrower, List<Permit> inCall) {
     long stalled = borrower.stalledFor(state);
-    List<Permit> able = working.stream().filter(state::canLend).toList();
+    List<Permit> able = inCall.stream().filter(state::canLend).toList();
     return !able.isEmpty()
         && (borrower.locks().mayBlockHolder()
             || able.stream()

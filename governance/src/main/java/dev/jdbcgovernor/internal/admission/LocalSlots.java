@@ -42,7 +42,7 @@ final class LocalSlots implements SlotSource {
       return false;
     }
     if (!takeToken()) {
-      slots.giveBack();
+      slots.release();
       return false;
     }
     return true;
@@ -72,7 +72,7 @@ final class LocalSlots implements SlotSource {
   public void admitWaiters() {
     while (state.waiters().hasCandidate() && slots.tryTake()) {
       if (!takeToken()) {
-        slots.giveBack();
+        slots.release();
         chooseTokenWaiter();
         return;
       }

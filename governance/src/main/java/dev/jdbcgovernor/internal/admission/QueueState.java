@@ -269,7 +269,7 @@ final class QueueState {
   /** Takes a reserved slot back, with the permit that is using it. */
   void endReservation(@Nullable Permit holder) {
     if (holder == null) {
-      slots.giveBack();
+      slots.release();
     } else {
       hold(holder);
     }
@@ -368,25 +368,25 @@ final class QueueState {
 
   private void removeHolder(Permit holder) {
     Permit lender = holder.lender;
-    Permit heir = holder.borrower;
+    Permit successor = holder.borrower;
     holders.remove(holder);
     waiters.ended(holder);
     pastLimit -= holder.pastLimit ? 1 : 0;
-    borrowers -= lender != null || heir != null ? 1 : 0;
+    borrowers -= lender != null || successor != null ? 1 : 0;
     holder.state = State.DONE;
     holder.lender = null;
     holder.borrower = null;
-    if (heir != null) {
-      heir.lender = lender;
+    if (successor != null) {
+      successor.lender = lender;
     }
     if (lender != null) {
-      lender.borrower = heir;
+      lender.borrower = successor;
     } else {
-      source.ended(holder, heir);
+      source.ended(holder, successor);
     }
-    if (heir == null && lender == null) {
-      slots.giveBack();
-    } else if (heir == null && waiters.size() > 0) {
+    if (successor == null && lender == null) {
+      slots.release();
+    } else if (successor == null && waiters.size() > 0) {
       LoanPolicy.lendIfLongIdle(this, requireNonNull(lender));
     }
     // Even if no slot came free, the holder's key may have been at its cap.

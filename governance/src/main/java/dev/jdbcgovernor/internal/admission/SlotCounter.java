@@ -42,7 +42,7 @@ final class SlotCounter {
     }
   }
 
-  void giveBack() {
+  void release() {
     if (excess > 0) {
       excess--;
     } else {

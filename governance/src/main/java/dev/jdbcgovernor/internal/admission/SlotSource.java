@@ -35,8 +35,8 @@ sealed interface SlotSource permits LocalSlots, DistributedSlots {
   /** The permit has become a holder, by whatever means. */
   default void started(Permit holder) {}
 
-  /** The first permit of a chain has ended. The heir, if there is one, keeps the slot. */
-  default void ended(Permit holder, @Nullable Permit heir) {}
+  /** The first permit of a chain has ended. The successor, if there is one, keeps the slot. */
+  default void ended(Permit holder, @Nullable Permit successor) {}
 
   /** Whether it is not yet known if this waiter has to wait at all. */
   default boolean owesAnswer(Permit waiter) {

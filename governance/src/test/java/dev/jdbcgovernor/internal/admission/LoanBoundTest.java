@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LoanBoundTest extends QueueFixture {
   private static final int THREADS = 8;
 
-  private final class Job extends FakeClient {
+  private static final class Job extends FakeClient {
     Permit permit;
     SlotWaiter waiter;
 
