@@ -8,9 +8,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 
@@ -23,7 +23,7 @@ final class Connector {
   private static final int MAX_ATTEMPTS = 8;
 
   private final Semaphore attempts = new Semaphore(MAX_ATTEMPTS);
-  private final Set<CompletableFuture<Connection>> pending = ConcurrentHashMap.newKeySet();
+  private final Queue<CompletableFuture<Connection>> pending = new ConcurrentLinkedQueue<>();
   private final Duration limit;
   private volatile boolean closed;
 
@@ -78,7 +78,7 @@ final class Connector {
     } catch (SQLException | RuntimeException e) {
       result.completeExceptionally(e);
     } finally {
-      pending.remove(result);
+      pending.removeIf(each -> each == result);
       attempts.release();
     }
   }

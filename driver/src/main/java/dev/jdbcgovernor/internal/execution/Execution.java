@@ -272,7 +272,7 @@ public final class Execution implements PermitRequest {
             || target.kind() == Kind.COPY;
     PhysicalConnection physical = session.physical();
     // A query that comes later in the string may stream, whatever the first result is.
-    Object rows = laterQueries > 0 ? Boolean.TRUE : result;
+    Object rows = laterQueries > 0 ? true : result;
     if (!followed || physical == null || !target.streams(rows)) {
       end(null);
       return;

@@ -15,6 +15,7 @@ import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -98,7 +99,9 @@ public final class DatabaseUser {
         // A channel that is still closing keeps the source that it had.
         AtomicReference<ConnectionSource> own = new AtomicReference<>(source);
         latest = own;
-        ownConnections = new OwnConnections(() -> connected(own.get()), vendor::limitsConnections);
+        ownConnections =
+            new OwnConnections(
+                () -> connected(Objects.requireNonNull(own.get())), vendor::limitsConnections);
         // An application without a pool comes back at every request, and would read it each time.
         if (warehouse != lastWarehouse || !warehouse.ruleset().classifiers().needsTables()) {
           catalog.distrust();
