@@ -4,7 +4,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.sql.Wrapper;
@@ -28,10 +27,9 @@ public final class Reflection {
           Map<String, Method> getters = new HashMap<>();
           for (Method method : type.getMethods()) {
             if (method.getParameterCount() == 0) {
-              // An anonymous subclass may override a public getter.
-              if (!Modifier.isPublic(method.getDeclaringClass().getModifiers())) {
-                method.trySetAccessible();
-              }
+              // An anonymous subclass may override a public getter. This also spares each call a
+              // check.
+              method.trySetAccessible();
               getters.put(method.getName(), method);
             }
           }
