@@ -17,7 +17,7 @@
   <properties>
     <module.name>dev.jdbcgovernor.redis</module.name>
     <!-- These tests mostly wait. -->
-    <test.jvms>3</test.jvms>
+    <test.jvms>4</test.jvms>
     <!-- It has no public API: the driver finds it on the class path. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>

@@ -52,7 +52,7 @@ class StandaloneIT {
 
     assertThat(output.out())
         .containsExactly(
-            "queue limited, parsed true", "Ann", "refused 53400", "borrowed 0", "pool closed true");
+            "queue limited, parsed true", "Ann", "refused 53400", "borrowed 1", "pool closed true");
     assertThat(output.err()).allMatch(line -> line.startsWith("dev.jdbcgovernor INFO "));
   }
 

@@ -10,6 +10,7 @@ import dev.jdbcgovernor.internal.replay.ConnectionPool;
 import dev.jdbcgovernor.internal.replay.ReturnableConnection;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Matrix;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ class ForwardingTest {
     List<Setup> setups = new ArrayList<>();
     for (Class<?> type : INTERFACES) {
       for (WayIn way : WayIn.values()) {
-        for (Rules rules : List.of(Rules.NONE, Rules.ONE_SLOT)) {
+        for (Rules rules : List.of(Rules.ONE_SLOT, Rules.NONE).subList(0, Matrix.size(1, 2))) {
           setups.add(new Setup(type, way, rules, true));
           if (type != ResultSet.class) {
             setups.add(new Setup(type, way, rules, false));

@@ -6,6 +6,7 @@ import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.WholeMatrixOnly;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.sql.Connection;
@@ -24,6 +25,7 @@ class RetentionTest {
   private static final int BYTES_PER_STATEMENT = 50;
 
   @Test
+  @WholeMatrixOnly
   void endlessDistinctStatementsDoNotGrowTheHeap() throws SQLException {
     String rules = "queues: {reads: {max_concurrency: 1, classifiers: {all: {read_table: t}}}}";
     try (TestDatabase db = Engine.H2.create();

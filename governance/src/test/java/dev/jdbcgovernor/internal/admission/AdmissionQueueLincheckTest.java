@@ -81,7 +81,7 @@ public class AdmissionQueueLincheckTest {
         .actorsPerThread(2)
         .actorsBefore(4)
         .actorsAfter(4)
-        .iterations(Matrix.size(4, 20))
+        .iterations(Matrix.size(2, 20))
         .invocationsPerIteration(60)
         .check(AdmissionQueueLincheckTest.class);
   }

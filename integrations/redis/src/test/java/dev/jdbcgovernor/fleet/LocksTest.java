@@ -146,9 +146,9 @@ class LocksTest {
   }
 
   @Test
-  void aHolderThatAnotherBlocksDoesNotLend() throws Exception {
+  void aHolderThatAnotherBlocksLendsOnceTheQueueStandsStill() throws Exception {
     try (Site site = new Site(directory)) {
-      Member one = site.member("max_concurrency: 1, queue_timeout_ms: 500");
+      Member one = site.member(ONE_SLOT);
       Member other = site.member(ONE_SLOT);
       try (Connection connection = one.pool().getConnection();
           Statement statement = connection.createStatement()) {
@@ -158,7 +158,9 @@ class LocksTest {
         var holder = other.submit(Site.AT_GATE);
         site.awaitBlocked(1);
 
-        LimitsTest.assertRefused("HYT00", () -> statement.execute(UPDATE));
+        assertThat(statement.executeUpdate(UPDATE)).isOne();
+        assertThat(holder).isNotDone();
+        assertThat(one.queue().loans()).isOne();
         site.openGate();
         await(holder);
       }

@@ -75,11 +75,11 @@ class WrappingTest {
       HikariDataSource hikari = app.bean(HikariDataSource.class);
       JdbcTemplate jdbc = new JdbcTemplate(hikari);
       jdbc.execute("SET @mark = 1");
-      Connection unused = hikari.getConnection();
-      unused.close();
-      hikari.evictConnection(unused);
-      assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isOne();
+      hikari.evictConnection(hikari.getConnection());
+      assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isNull();
 
+      jdbc.execute("SET @mark = 1");
+      assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isOne();
       Connection used = hikari.getConnection();
       used.createStatement().execute("SELECT 1");
       hikari.evictConnection(used);
