@@ -139,8 +139,9 @@ final class StatementExecutor implements ExecutionTarget {
 
   @Override
   public void abortInDriver() throws SQLException {
-    if (owner.offloadable == null || !owner.offloadable.abort(Runnable::run)) {
-      owner.connection.pinned().abort(Runnable::run);
+    Vendor vendor = owner.session().dataSource().vendor();
+    if (owner.offloadable == null || !owner.offloadable.abort(vendor::abort)) {
+      vendor.abort(owner.connection.pinned());
     }
   }
 

@@ -114,7 +114,7 @@ public final class Offload {
     closed = true;
     onTransaction(offloaded -> offloaded.abort(executor));
     for (OffloadableStatement<?> statement : openRemotely) {
-      statement.abort(executor);
+      statement.abort(remote -> remote.abort(executor));
     }
     executor.execute(this::close);
   }

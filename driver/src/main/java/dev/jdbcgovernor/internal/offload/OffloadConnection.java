@@ -2,12 +2,12 @@ package dev.jdbcgovernor.internal.offload;
 
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.util.Log;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -98,10 +98,10 @@ final class OffloadConnection {
     commitsOnRelease = true;
   }
 
-  void abort(Executor executor) throws SQLException {
+  void abort(SqlConsumer<Connection> how) throws SQLException {
     sessionChanged = true;
     aborted = true;
-    connection.abort(executor);
+    how.accept(connection);
   }
 
   boolean isAborted() {

@@ -5,15 +5,16 @@ import dev.jdbcgovernor.internal.execution.OffloadRoute;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.replay.RecordedStatement;
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.util.SqlConsumer;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -184,10 +185,10 @@ public final class OffloadableStatement<S extends Statement>
   }
 
   /** Aborts the endpoint's connection, and says whether the statement had one. */
-  public boolean abort(Executor executor) throws SQLException {
+  public boolean abort(SqlConsumer<Connection> how) throws SQLException {
     Remote current = remote.get();
     if (current != null) {
-      current.connection().abort(executor);
+      current.connection().abort(how);
     }
     return current != null;
   }

@@ -52,7 +52,7 @@ final class OffloadedTransaction {
   }
 
   void abort(Executor executor) throws SQLException {
-    remote.abort(executor);
+    remote.abort(connection -> connection.abort(executor));
   }
 
   /** From now on its statements run locally. Cursors that are open on the endpoint stay open. */

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.util;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -145,6 +146,21 @@ public final class Reflection {
   /** The result of a public method without parameters, or null if it cannot be had. */
   public static @Nullable Object property(@Nullable Object target, String getter) {
     return target == null ? null : call(getter(target.getClass(), getter), target);
+  }
+
+  /** The value of a field of any visibility, or null if it cannot be had. */
+  public static @Nullable Object field(@Nullable Object target, String name) {
+    for (Class<?> type = target == null ? null : target.getClass();
+        type != null;
+        type = type.getSuperclass()) {
+      try {
+        Field field = type.getDeclaredField(name);
+        return field.trySetAccessible() ? field.get(target) : null;
+      } catch (ReflectiveOperationException notInThisClass) {
+        // A superclass may have it.
+      }
+    }
+    return null;
   }
 
   static @Nullable Method getter(Class<?> type, String name) {
