@@ -34,6 +34,14 @@
         <artifactId>HikariCP</artifactId>
         <version>6.3.3</version>
       </dependency>
+      <!-- Our test helpers need a newer JUnit than that Boot has. -->
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>

@@ -124,8 +124,14 @@ class TransactionTest {
   @Scenario(isolated = true)
   void preparingDoesNotFixTheSnapshot(Run run) throws Exception {
     Connection connection = run.connect();
-    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-    connection.setAutoCommit(false);
+    if (run.engine() == PGBOUNCER) {
+      // A session's setting stays on whichever server connection PgBouncer has picked for it.
+      connection.setAutoCommit(false);
+      update(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    } else {
+      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      connection.setAutoCommit(false);
+    }
     try (PreparedStatement query = connection.prepareStatement(ALL_ITEMS)) {
       update(run.outsider(), DELETE_FIRST);
       run.note("sees the first delete", query.executeQuery());

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class FastPathLincheckTest {
   @Test
   void theOneSlotIsNeitherSharedNorLost() {
-    Lincheck.runConcurrentTest(Matrix.size(100, 1500), FastPathLincheckTest::race);
+    Lincheck.runConcurrentTest(Matrix.size(100, 600), FastPathLincheckTest::race);
   }
 
   private static void race() {

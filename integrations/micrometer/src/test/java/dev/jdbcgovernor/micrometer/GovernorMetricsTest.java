@@ -77,13 +77,12 @@ class GovernorMetricsTest {
     long began = System.nanoTime();
 
     List<Future<?>> both;
-    try (Connection blocker = lockTheRow()) {
-      both = List.of(runLater(WRITE), runLater(WRITE));
+    try (Gate gate = new Gate(db)) {
+      both = List.of(runLater(gate.write()), runLater(gate.write()));
       awaitGauge("governor.queue.running", 1);
       awaitGauge("governor.queue.waiting", 1);
       assertThatThrownBy(() -> run(WRITE)).hasMessageContaining("is full");
       awaitCount(writes("governor.queue.refusals").tag("reason", "queue_full"), 1);
-      blocker.commit();
     }
     for (Future<?> write : both) {
       write.get(30, SECONDS);
@@ -106,11 +105,10 @@ class GovernorMetricsTest {
     governor.setQueueProperty("init_warehouse", "writes", "max_concurrency", "-1");
 
     List<Future<?>> both;
-    try (Connection blocker = lockTheRow()) {
-      both = List.of(runLater(WRITE), runLater(WRITE));
+    try (Gate gate = new Gate(db)) {
+      both = List.of(runLater(gate.write()), runLater(gate.write()));
       awaitGauge("governor.queue.running", 2);
       awaitGauge("governor.queue.limit", -1);
-      blocker.commit();
     }
     for (Future<?> write : both) {
       write.get(30, SECONDS);
@@ -295,15 +293,6 @@ class GovernorMetricsTest {
 
     metrics = new GovernorMetrics(dataSource.governor());
     metrics.bindTo(registry);
-  }
-
-  private Connection lockTheRow() throws SQLException {
-    Connection bare = db.connect();
-    bare.setAutoCommit(false);
-    try (Statement statement = bare.createStatement()) {
-      statement.execute(WRITE);
-    }
-    return bare;
   }
 
   private void run(String... script) throws SQLException {

@@ -155,7 +155,7 @@ class LocksTest {
         connection.setAutoCommit(false);
         statement.execute(UPDATE);
         site.closeGate();
-        var holder = other.submit(Site.AT_GATE);
+        var holder = other.submit("SELECT pg_advisory_xact_lock_shared(1) FROM jobs WHERE id = 1");
         site.awaitBlocked(1);
 
         assertThat(statement.executeUpdate(UPDATE)).isOne();

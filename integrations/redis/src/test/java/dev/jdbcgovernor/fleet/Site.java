@@ -40,7 +40,15 @@ final class Site implements AutoCloseable {
   private static final String KEYS = "jdbc-governor:v1:queue:init_warehouse/work:";
 
   /** Runs in the queue, and holds its slot until {@link #openGate}. PostgreSQL only. */
-  static final String AT_GATE = "SELECT pg_advisory_xact_lock_shared(1) FROM jobs WHERE id = 1";
+  static final String AT_GATE = "SELECT at_gate() FROM jobs WHERE id = 1";
+
+  /** It polls, because a holder that waits for a lock would lend its slot. */
+  private static final String GATE =
+      """
+      CREATE FUNCTION at_gate() RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+        WHILE NOT pg_try_advisory_xact_lock_shared(1) LOOP PERFORM pg_sleep(0.01); END LOOP;
+      END $$
+      """;
 
   static final String QUICK = "SELECT count(*) FROM jobs";
 
@@ -60,6 +68,9 @@ final class Site implements AutoCloseable {
     database = own(engine.create());
     database.execute(
         "CREATE TABLE jobs (id int PRIMARY KEY, n int)", "INSERT INTO jobs VALUES (1, 0), (2, 0)");
+    if (engine.isPostgres()) {
+      database.execute(GATE);
+    }
     bare = own(database.connect());
   }
 
@@ -179,11 +190,12 @@ final class Site implements AutoCloseable {
     assertThat(redis.call("EXISTS", KEYS + "loans")).isEqualTo("0");
   }
 
-  /** Waits until the server has that many statements that wait for a lock. */
+  /** Waits until the server has that many statements that wait for a lock or at the gate. */
   void awaitBlocked(int count) throws Exception {
     String sql =
         "SELECT count(*) FROM pg_stat_activity"
-            + " WHERE datname = current_database() AND wait_event_type = 'Lock'";
+            + " WHERE datname = current_database() AND (wait_event_type = 'Lock'"
+            + " OR state = 'active' AND query LIKE 'SELECT at_gate()%')";
     Poll.holds(() -> assertThat(query(sql)).isEqualTo("" + count));
   }
 
