@@ -228,13 +228,17 @@ final class LoanPolicy {
   /** A waiter that can block nobody asks only in a queue that stands still, and then seldom. */
   private static boolean isWorthAsking(QueueState state, Borrower borrower, List<Permit> inCall) {
     long stalled = borrower.stalledFor(state);
-    List<Permit> able = inCall.stream().filter(state::canLend).toList();
-    return !able.isEmpty()
-        && (borrower.locks().mayBlockHolder()
-            || able.stream()
-                .anyMatch(
-                    holder -> holder.seenBlocked && stalled >= delayIfBlocked(holder, borrower))
-            || (stalled >= BLOCKED_DELAY && state.isStallCheckDue(ASK_INTERVAL)));
+    boolean anyCanLend = false;
+    for (Permit holder : inCall) {
+      if (state.canLend(holder)) {
+        if (borrower.locks().mayBlockHolder()
+            || (holder.seenBlocked && stalled >= delayIfBlocked(holder, borrower))) {
+          return true;
+        }
+        anyCanLend = true;
+      }
+    }
+    return anyCanLend && stalled >= BLOCKED_DELAY && state.isStallCheckDue(ASK_INTERVAL);
   }
 
   private static void lendFromBlocked(

@@ -1,8 +1,7 @@
 package dev.jdbcgovernor.internal.admission;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,7 +148,11 @@ public final class Permit {
     while (first.lender != null) {
       first = first.lender;
     }
-    return Stream.iterate(first, Objects::nonNull, each -> each.borrower).toList();
+    List<Permit> chain = new ArrayList<>();
+    for (Permit each = first; each != null; each = each.borrower) {
+      chain.add(each);
+    }
+    return chain;
   }
 
   boolean isScope() {

@@ -92,12 +92,20 @@ final class SlotWaiter implements LoanPolicy.Borrower {
 
   /** Does what is due, and returns the nanoseconds until the next check. */
   long check() {
-    seekLoan();
+    boolean mayAsk = queue.now() - nextAsk >= 0;
+    LoanPolicy.seekLoan(queue, this, mayAsk);
+    if (!isWaiting()) {
+      return 0;
+    }
     protectPool();
     if (Thread.currentThread().isInterrupted()) {
       queue.refuse(permit, Refusal.Reason.INTERRUPTED, 0);
     }
     long now = queue.now();
+    if (mayAsk) {
+      nextAsk = now + askPause;
+      askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
+    }
     long pause = mayBlockHolder ? Math.min(sleep, nextAsk - now) : sleep;
     if (pause == sleep) {
       sleep = Math.min(sleep * 2, maxSleep);
@@ -107,7 +115,14 @@ final class SlotWaiter implements LoanPolicy.Borrower {
     pause = Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
     // This must come last. Waiting for a lock or for the database can use up a wake-up call, and
     // the thread would then not learn that it has become the one to wait for the rate's next token.
-    return Math.min(pause, queue.compute(state -> state.source().poll(permit)));
+    return Math.min(pause, queue.compute(state -> pollSource(state.source(), mayAsk)));
+  }
+
+  private long pollSource(SlotSource source, boolean mayAsk) {
+    if (mayAsk && isWaiting()) {
+      source.requestLoan(permit, locks);
+    }
+    return source.poll(permit);
   }
 
   @Override
@@ -153,16 +168,6 @@ final class SlotWaiter implements LoanPolicy.Borrower {
                     && !(waiter.isScope() && holder.sharesSlotWithScope())
                     && waiters.mayStart(waiter, holder));
     return oldest != null && state.lend(holder, oldest, LoanReason.POOL);
-  }
-
-  private void seekLoan() {
-    boolean mayAsk = queue.now() - nextAsk >= 0;
-    LoanPolicy.seekLoan(queue, this, mayAsk);
-    if (mayAsk && isWaiting()) {
-      queue.update(state -> state.source().requestLoan(permit, locks));
-      nextAsk = queue.now() + askPause;
-      askPause = Math.min(askPause * 2, MAX_ASK_PAUSE);
-    }
   }
 
   private void protectPool() {
