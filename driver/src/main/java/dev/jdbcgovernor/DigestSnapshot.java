@@ -13,6 +13,7 @@ package dev.jdbcgovernor;
  * @param p50Ms the median time after admission, within 1%
  * @param p99Ms its 99th percentile
  * @param big whether some queue counts it as a big query at present
+ * @param rows the rows of their results that the application has read
  */
 public record DigestSnapshot(
     String digest,
@@ -24,4 +25,34 @@ public record DigestSnapshot(
     double totalWaitMs,
     double p50Ms,
     double p99Ms,
-    boolean big) {}
+    boolean big,
+    long rows) {
+
+  /**
+   * Makes a snapshot in which no rows were returned.
+   *
+   * @param digest the shape
+   * @param user the database user
+   * @param query its SQL, normalised
+   * @param calls how many there were
+   * @param failures how many failed or were refused
+   * @param totalTimeMs their time after admission
+   * @param totalWaitMs their time in line
+   * @param p50Ms the median time after admission
+   * @param p99Ms its 99th percentile
+   * @param big whether some queue counts it as a big query
+   */
+  public DigestSnapshot(
+      String digest,
+      String user,
+      String query,
+      long calls,
+      long failures,
+      double totalTimeMs,
+      double totalWaitMs,
+      double p50Ms,
+      double p99Ms,
+      boolean big) {
+    this(digest, user, query, calls, failures, totalTimeMs, totalWaitMs, p50Ms, p99Ms, big, 0);
+  }
+}

@@ -8,6 +8,7 @@ import static dev.jdbcgovernor.offloading.Replicated.REPLICA;
 import static dev.jdbcgovernor.offloading.Replicated.WHERE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.support.ShopSql;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -44,6 +45,26 @@ class OffloadingTest {
 
       assertThat(value(connection, "SELECT place() FROM other")).isEqualTo(PRIMARY);
       assertThat(value(prepared)).isEqualTo(REPLICA + 8);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void maxRowsHoldsOnTheEndpoint(App.Way way) throws Exception {
+    // The fourth row is never computed, or it would divide by zero.
+    String query = "SELECT place(), 1 / (4 - id) FROM orders WHERE id <= ?";
+    try (App app = DB.app(way).closedQueue().queue("max_rows: 2").start();
+        Connection connection = app.connect();
+        PreparedStatement prepared = connection.prepareStatement(query)) {
+      prepared.setInt(1, 100);
+      ResultSet rows = prepared.executeQuery();
+
+      assertThat(stateOf(() -> ShopSql.drain(rows))).isEqualTo("54000");
+
+      assertThat(App.endpointConnectionsInUse()).isZero();
+      assertThat(prepared.getMaxRows()).isZero();
+      prepared.setInt(1, 2);
+      assertThat(value(prepared)).isEqualTo(REPLICA);
     }
   }
 

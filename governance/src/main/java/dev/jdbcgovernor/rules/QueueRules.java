@@ -91,6 +91,11 @@ public final class QueueRules {
     return settings.get(RuleKeys.EXECUTION_TIMEOUT_MS);
   }
 
+  /** Returns how many rows a query may return, or {@link #NO_LIMIT}. */
+  public int maxRows() {
+    return settings.get(RuleKeys.MAX_ROWS);
+  }
+
   /**
    * Returns from how many milliseconds a run counts as long, if the queue looks for big queries.
    */
@@ -241,6 +246,12 @@ public final class QueueRules {
     /** Cancels a statement that runs this long, its open cursor included. Default: no limit. */
     public Builder executionTimeout(Duration timeout) {
       settings.set(RuleKeys.EXECUTION_TIMEOUT_MS, MILLISECONDS.convert(timeout));
+      return this;
+    }
+
+    /** Fails a query that returns more rows, with SQLState 54000. Default: no limit. */
+    public Builder maxRows(int rows) {
+      settings.set(RuleKeys.MAX_ROWS, rows);
       return this;
     }
 

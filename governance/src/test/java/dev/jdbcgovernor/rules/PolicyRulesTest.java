@@ -34,6 +34,7 @@ class PolicyRulesTest {
             max_concurrency_per_key: 3
             max_rate_per_second: 1e2
             execution_timeout_ms: 30_000
+            max_rows: 500
             big_query_threshold_ms: 250
             big_query_queue: slow
             big_query_ttl_ms: 60000
@@ -54,6 +55,7 @@ class PolicyRulesTest {
                             .maxConcurrencyPerKey(3)
                             .maxRatePerSecond(100)
                             .executionTimeout(Duration.ofSeconds(30))
+                            .maxRows(500)
                             .bigQueries(Duration.ofMillis(250), "slow")
                             .bigQueryTtl(Duration.ofMinutes(1))
                             .classifier(
@@ -83,6 +85,7 @@ class PolicyRulesTest {
       max_concurrency_per_key: 0 | 4 | at least 1, or -1
       max_rate_per_second: 0 | 4 | at least 0.001, or -1
       execution_timeout_ms: 0 | 4 | at least 1, or -1
+      max_rows: 0 | 4 | at least 1, or -1
       big_query_queue: slwo | 4 | unknown queue "slwo" in big_query_queue of queue "q"; did you mean "slow"?
       big_query_queue: Q | 3 | must name another queue
       classifiers: {c: {tag: acme}} | 4 | must be key=value

@@ -65,6 +65,7 @@ final class QueueViews {
           .column("big_query_queue", TEXT, property(RuleKeys.BIG_QUERY_QUEUE))
           .column("big_query_ttl_ms", INTEGER, property(RuleKeys.BIG_QUERY_TTL_MS))
           .column("scope", TEXT, property(RuleKeys.SCOPE))
+          .column("max_rows", INTEGER, property(RuleKeys.MAX_ROWS))
           .build();
 
   static final SystemView CLASSIFIERS = classifiers();
@@ -98,6 +99,7 @@ final class QueueViews {
           .column("p50_ms", DECIMAL, digest -> decimal(digest.p50Ms()))
           .column("p99_ms", DECIMAL, digest -> decimal(digest.p99Ms()))
           .column("big_query", TEXT, digest -> String.valueOf(digest.big()))
+          .column("rows_returned", INTEGER, DigestSnapshot::rows)
           .build();
 
   private QueueViews() {}

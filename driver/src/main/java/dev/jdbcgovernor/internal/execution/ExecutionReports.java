@@ -5,6 +5,7 @@ import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord.Status;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.History;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +31,7 @@ public final class ExecutionReports {
       plan.countUntimed();
       return;
     }
-    History history = execution.session().dataSource().runtime().history();
+    History history = historyOf(execution);
     history.count(plan, timer.waited(), timer.took(), failure != null, timer.stoppedAt());
     if (failure != null) {
       String cause = execution.notes().describe(failure);
@@ -42,6 +43,29 @@ public final class ExecutionReports {
         || (execution.hasNotes() && execution.notes().whyLocal() != null)) {
       history.log(recordOf(execution, Status.SUCCESS, timer.waited(), timer.duration(), null));
     }
+  }
+
+  /** Adds rows that the application has read to the execution's digest. */
+  public static void addRows(Execution execution, long rows) {
+    historyOf(execution).totalsOf(execution.plan()).addRows(rows);
+  }
+
+  /** Fails an execution whose result is being read. It may have been counted as a success. */
+  public static void failResult(Execution execution, SQLException ours) {
+    execution.notes().refused(ours);
+    if (!execution.hasEnded()) {
+      execution.end(ours);
+      return;
+    }
+    History history = historyOf(execution);
+    ExecutionTimer timer = execution.timer();
+    history.totalsOf(execution.plan()).addLateFailure();
+    String message = execution.notes().describe(ours);
+    history.log(recordOf(execution, Status.FAILED, timer.waited(), timer.age(), message));
+  }
+
+  private static History historyOf(Execution execution) {
+    return execution.session().dataSource().runtime().history();
   }
 
   private static ExecutionRecord ofActive(Execution execution) {

@@ -132,10 +132,7 @@ public final class ExecutionTimeouts {
     }
     Long lastCancel = overruns.get(execution);
     if (lastCancel == null) {
-      queue.timings().addOverrun();
-      if (queue.limits().observeOnly()) {
-        Refusals.logObserved(queue, execution.plan().facts().normalized());
-      }
+      Refusals.countOverrun(queue, execution.plan().facts().normalized());
     }
     boolean due = lastCancel == null || now - lastCancel >= REPEAT_AFTER;
     stillRunning.put(execution, due ? now : requireNonNull(lastCancel));

@@ -9,6 +9,7 @@ import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
@@ -51,6 +52,24 @@ public final class Refusals {
             + block.digest()
             + "' lifts the block",
         "42501");
+  }
+
+  public static SQLException tooManyRows(Plan plan, int maxRows) {
+    return new SQLNonTransientException(
+        Refusal.describeQueue(plan.queueRules().name(), plan.classifier())
+            + " failed the query, because it returns more rows than the max_rows of "
+            + maxRows
+            + ". Its digest is "
+            + plan.facts().digest(),
+        "54000");
+  }
+
+  /** Counts a breach of a limit on time or rows, which a queue that observes also logs. */
+  public static void countOverrun(AdmissionQueue queue, String latest) {
+    queue.timings().addOverrun();
+    if (queue.limits().observeOnly()) {
+      logObserved(queue, latest);
+    }
   }
 
   static void logObserved(AdmissionQueue queue, String latest) {

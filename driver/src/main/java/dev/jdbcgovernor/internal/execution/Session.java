@@ -11,6 +11,7 @@ import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
+import dev.jdbcgovernor.internal.runtime.FunctionCatalog;
 import dev.jdbcgovernor.internal.sql.Control;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
@@ -392,6 +393,12 @@ public final class Session implements QueueClient {
   public @Nullable Connection connectionIfUnnoticed() {
     PhysicalConnection state = physical;
     return state != null && state.transaction().allowsQuery() ? connection : null;
+  }
+
+  /** Whether any of these functions may have side effects. It may wait for the catalog. */
+  public FunctionCatalog.Verdict judgeFunctions(Set<String> names) {
+    FunctionCatalog functions = dataSource.databaseUser().functions();
+    return functions.judge(names, () -> inTransaction() ? null : connectionIfUnnoticed());
   }
 
   /** Plain entries of one shape are summed, so that a batch counts as one change. */

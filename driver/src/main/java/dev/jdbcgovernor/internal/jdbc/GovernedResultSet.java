@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.jdbc;
 
+import dev.jdbcgovernor.internal.execution.Execution;
+import dev.jdbcgovernor.internal.execution.ExecutionReports;
 import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.util.SqlFunction;
 import java.sql.Array;
@@ -17,6 +19,12 @@ public class GovernedResultSet extends ForwardingResultSet {
   /** Null unless the database works as the rows are read. */
   @Nullable OpenCursor cursor;
 
+  /** Null for rows that no execution of the application's has returned. */
+  private @Nullable Execution source;
+
+  /** The rows that have been read, and that the digest does not have yet. */
+  private long uncounted;
+
   GovernedResultSet(
       GovernedConnection connection,
       @Nullable GovernedStatement statement,
@@ -30,7 +38,13 @@ public class GovernedResultSet extends ForwardingResultSet {
 
   @Override
   public boolean next() throws SQLException {
-    return cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
+    boolean onRow = cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
+    if (onRow) {
+      uncounted++;
+    } else {
+      countRows();
+    }
+    return onRow;
   }
 
   @Override
@@ -62,6 +76,7 @@ public class GovernedResultSet extends ForwardingResultSet {
       rows.close();
     } finally {
       endCursor();
+      countRows();
       if (statement != null && statement.offloadable != null && statement.rows == this) {
         statement.offloadable.rowsClosed();
       }
@@ -132,6 +147,22 @@ public class GovernedResultSet extends ForwardingResultSet {
   @Override
   public String toString() {
     return rows.toString();
+  }
+
+  final void returnedBy(@Nullable Execution execution) {
+    source = execution;
+  }
+
+  final boolean wasReturnedBy(@Nullable Execution execution) {
+    return source == execution;
+  }
+
+  /** Call it once the application has let go of the rows. */
+  final void countRows() {
+    if (uncounted > 0 && source != null) {
+      ExecutionReports.addRows(source, uncounted);
+      uncounted = 0;
+    }
   }
 
   /** After a failure the cursor is kept, so that one which was cancelled keeps failing. */

@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.execution.Execution;
 import dev.jdbcgovernor.internal.execution.OpenCursor;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.offload.OffloadableStatement;
+import dev.jdbcgovernor.internal.plan.RowLimit;
 import dev.jdbcgovernor.internal.replay.RecordedStatement;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.util.SqlRunnable;
@@ -300,17 +301,34 @@ public class GovernedStatement extends ForwardingStatement {
     if (inner == null) {
       return null;
     }
-    OpenCursor cursor = executor.cursor();
-    if (rows != null && rows.rows == inner) {
-      // Some drivers use one result set object for every execution.
-      rows.cursor = cursor;
+    Execution execution = executor.latest();
+    OpenCursor cursor = execution == null ? null : execution.cursor();
+    RowLimit limit = execution == null ? null : execution.plan().rowLimit();
+    countRows();
+    GovernedResultSet governed = rows;
+    // Some drivers use one result set object for every execution. A limit counts for only one.
+    if (governed != null
+        && governed.rows == inner
+        && (governed.wasReturnedBy(execution)
+            || (limit == null && !(governed instanceof LimitedResultSet)))) {
+      governed.cursor = cursor;
+    } else if (execution != null && limit != null) {
+      governed = new LimitedResultSet(this, inner, cursor, execution, limit);
     } else {
-      rows =
+      governed =
           results == null
               ? new GovernedResultSet(connection, this, inner, cursor)
               : results().govern(inner, cursor);
     }
-    return rows;
+    governed.returnedBy(execution);
+    rows = governed;
+    return governed;
+  }
+
+  /** The driver's statement that runs the present execution. Calls on it are not recorded. */
+  final Statement executingStatement() {
+    Statement remote = offloadable == null ? null : offloadable.remoteStatement();
+    return remote != null ? remote : recorded != null ? recorded.real() : statement;
   }
 
   /** Those of a blank text for a plain statement. */
@@ -376,7 +394,7 @@ public class GovernedStatement extends ForwardingStatement {
 
   private <T> T run(@Nullable String sql, SqlFacts facts, SqlSupplier<T> call) throws SQLException {
     Execution execution = nextExecution(sql, facts, null);
-    T result = execution.run(call);
+    T result = execution.run(DriverRowLimit.around(call, this, execution));
     stopRecordingIfPinned();
     FollowUp followUp = FollowUp.of(execution, result);
     if (followUp != null) {
@@ -387,7 +405,15 @@ public class GovernedStatement extends ForwardingStatement {
     return result;
   }
 
+  private void countRows() {
+    GovernedResultSet last = rows;
+    if (last != null) {
+      last.countRows();
+    }
+  }
+
   private void discardResults() throws SQLException {
+    countRows();
     Results present = results;
     if (present != null) {
       present.discard();

@@ -38,6 +38,10 @@ final class StatementExecutor implements ExecutionTarget {
     return execution;
   }
 
+  @Nullable Execution latest() {
+    return latest;
+  }
+
   /** Null unless the database is still working on the latest result. */
   @Nullable OpenCursor cursor() {
     Execution execution = latest;

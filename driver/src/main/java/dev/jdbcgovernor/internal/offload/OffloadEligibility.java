@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.offload;
 import dev.jdbcgovernor.internal.execution.RoutineCalls;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.SessionDependency;
+import dev.jdbcgovernor.internal.runtime.FunctionCatalog;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -52,7 +53,7 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
 
   /** Null if the catalog shows that every function of the statement is free of side effects. */
   @Nullable String findSideEffects(StatementTraits traits) {
-    return switch (judge(traits.calledRoutines())) {
+    return switch (session.judgeFunctions(traits.calledRoutines())) {
       case HARMLESS -> null;
       case SIDE_EFFECTS -> SIDE_EFFECTS;
       case UNKNOWN -> NO_CATALOG;
@@ -66,7 +67,7 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
       return null;
     }
     Set<String> names = calls.unchecked();
-    FunctionCatalog.Verdict verdict = judge(names);
+    FunctionCatalog.Verdict verdict = session.judgeFunctions(names);
     if (verdict == FunctionCatalog.Verdict.UNKNOWN) {
       return NO_CATALOG;
     } else if (verdict == FunctionCatalog.Verdict.HARMLESS) {
@@ -75,10 +76,6 @@ record OffloadEligibility(Session session, Connection local, OffloadPool pool) {
       calls.foundSideEffects();
     }
     return calls.mayHaveChangedSession() ? CHANGED_UNSEEN : null;
-  }
-
-  private FunctionCatalog.Verdict judge(Set<String> names) {
-    return pool.functions().judge(names, session);
   }
 
   /** Null if the endpoint's sessions are like this one, or none has been seen. */

@@ -43,7 +43,6 @@ public final class OffloadPool {
   record Borrowed(Connection connection, Connection physical, SharedSession session) {}
 
   private final OffloadTarget target;
-  private final FunctionCatalog functions = new FunctionCatalog();
 
   /** By the connections that HikariCP holds, so its size bounds this cache too. */
   private final Cache<Connection, SharedSession> sessions =
@@ -105,10 +104,6 @@ public final class OffloadPool {
 
   public AdmissionQueue queue() {
     return queue;
-  }
-
-  FunctionCatalog functions() {
-    return functions;
   }
 
   public boolean isWritable() {

@@ -113,6 +113,12 @@ public final class OffloadableStatement<S extends Statement>
     }
   }
 
+  /** The second endpoint's statement, while it has one. */
+  public @Nullable Statement remoteStatement() {
+    Remote current = remote.get();
+    return current == null ? null : current.statement();
+  }
+
   boolean isClosed() throws SQLException {
     return Boolean.TRUE.equals(local.handle(IS_CLOSED, new Object[0]));
   }

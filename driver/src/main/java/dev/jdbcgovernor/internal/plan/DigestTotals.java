@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.plan;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public final class DigestTotals {
   private final String user;
   private final String query;
   private final TimingSampler sampler;
+  private final LongAdder rows = new LongAdder();
 
   /** The queue of the latest timed execution, in which the untimed ones are counted too. */
   private volatile @Nullable AdmissionQueue lastQueue;
@@ -91,6 +93,15 @@ public final class DigestTotals {
     }
   }
 
+  public void addRows(long count) {
+    rows.add(count);
+  }
+
+  /** For an execution that was counted as a success, and whose result has failed since. */
+  public synchronized void addLateFailure() {
+    failures++;
+  }
+
   /** Adds the executions that have gone untimed so far, each with the time of the latest sample. */
   public synchronized void addUntimed() {
     long count = sampler.skipped() - untimedAdded;
@@ -126,7 +137,8 @@ public final class DigestTotals {
         totalWait / 1e6,
         percentileMs(50),
         percentileMs(99),
-        isBig.test(digest));
+        isBig.test(digest),
+        rows.sum());
   }
 
   @GuardedBy("this")

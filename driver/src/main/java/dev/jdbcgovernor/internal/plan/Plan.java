@@ -50,6 +50,7 @@ public final class Plan {
   private final @Nullable TableUsage usage;
   private final long analyzeWaitMs;
   private final long logAfter;
+  private final @Nullable RowLimit rowLimit;
 
   /** False where a policy, the log or a counter must hear of every execution. */
   private final boolean maySample;
@@ -95,6 +96,7 @@ public final class Plan {
         queue != null
             && !observed
             && queueRules.computingResource() == ComputingResource.SERVERLESS;
+    this.rowLimit = queue == null ? null : RowLimit.of(maxRows(), observed, facts, effects);
     this.analyzeWaitMs =
         observed ? 0 : queueRules.analyzeWaitMs().orElse(rules.statistics().analyzeWaitMs());
     long logAfterMs = queueRules.logMinDurationMs().orElse(rules.logMinDurationMs());
@@ -187,10 +189,20 @@ public final class Plan {
   public long executionTimeoutMs() {
     long own = queue == null ? Limits.NONE : queue.limits().executionTimeoutMs();
     return own == Limits.NONE && queue != null && routing.demoted()
-        ? requireNonNull(ruleset.queues().get(routing.classifiedQueue()))
-            .limits()
-            .executionTimeoutMs()
+        ? ruleset.queueOf(routing.classified()).limits().executionTimeoutMs()
         : own;
+  }
+
+  /** Null unless {@code max_rows} applies to it. */
+  public @Nullable RowLimit rowLimit() {
+    return rowLimit;
+  }
+
+  /** A big query keeps that of the queue that it left, unless its new one has one. */
+  private int maxRows() {
+    return queueRules.maxRows() == QueueRules.NO_LIMIT
+        ? ruleset.rulesOf(routing.classified()).maxRows()
+        : queueRules.maxRows();
   }
 
   /** Whether its queue may keep it waiting. */

@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a statement goes once its digest's record is taken into account.
  *
+ * @param classified where the classifiers send it
  * @param bigQueries null unless the classifiers' queue looks for big queries
  * @param bigQueue null unless it sends them elsewhere
  */
 record Routing(
     Match match,
-    String classifiedQueue,
+    Match classified,
     @Nullable BigQueries bigQueries,
     @Nullable String bigQueue,
     boolean demoted) {
@@ -24,11 +25,11 @@ record Routing(
     return bigQueries != null && bigQueue != null && bigQueries.isBig(sql.digest())
         ? new Routing(
             new Match(bigQueue, classified.classifier(), classified.rank()),
-            classified.queue(),
+            classified,
             bigQueries,
             bigQueue,
             true)
-        : new Routing(classified, classified.queue(), bigQueries, bigQueue, false);
+        : new Routing(classified, classified, bigQueries, bigQueue, false);
   }
 
   boolean isCurrent(SqlFacts sql) {

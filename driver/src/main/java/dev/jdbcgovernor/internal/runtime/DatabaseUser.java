@@ -36,6 +36,7 @@ public final class DatabaseUser {
   private final Catalog catalog;
   private final @Nullable StatisticsService statistics;
   private final Plans plans;
+  private final FunctionCatalog functions = new FunctionCatalog(this);
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Set<ConnectionSource> sources = new LinkedHashSet<>();
@@ -69,6 +70,10 @@ public final class DatabaseUser {
   /** Null for a database on which the governor keeps none. */
   public @Nullable StatisticsService statistics() {
     return statistics;
+  }
+
+  public FunctionCatalog functions() {
+    return functions;
   }
 
   public TableStatsRegistry tableStats() {

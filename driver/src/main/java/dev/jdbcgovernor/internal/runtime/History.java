@@ -62,11 +62,7 @@ public final class History {
     DigestTotals totals = plan.totals();
     boolean miss = false;
     if (totals == null || totals.wantsLookUp()) {
-      String user = plan.context().user();
-      totals =
-          digests.get(
-              new DigestKey(user, plan.facts().digest()),
-              key -> new DigestTotals(key.digest(), user, plan.facts().normalized(), now));
+      totals = lookUp(plan, now);
       miss = plan.isCacheMiss();
       plan.rememberTotals(totals);
     }
@@ -77,6 +73,18 @@ public final class History {
       unparsed.increment();
     }
     totals.add(plan.queue(), waited, took, failed, !miss, now);
+  }
+
+  /** The totals of a plan that has begun to run. */
+  public DigestTotals totalsOf(Plan plan) {
+    DigestTotals totals = plan.totals();
+    return totals != null ? totals : lookUp(plan, System.nanoTime());
+  }
+
+  private DigestTotals lookUp(Plan plan, long now) {
+    return digests.get(
+        new DigestKey(plan.context().user(), plan.facts().digest()),
+        key -> new DigestTotals(key.digest(), key.user(), plan.facts().normalized(), now));
   }
 
   /** Adds the executions that have gone untimed since their last sample to their queues' counts. */

@@ -22,7 +22,7 @@ public final class QueueTimings {
     executed.add(nanos);
   }
 
-  /** Counts a statement that ran past the execution timeout. */
+  /** Counts a statement that ran past the execution timeout or the limit on rows. */
   public void addOverrun() {
     overruns.increment();
   }

@@ -60,6 +60,7 @@ public final class RuleKeys {
       new Key<>(
           "max_rate_per_second", BigDecimal.valueOf(NO_LIMIT), value -> value.rate(MAX_LIMIT));
   public static final Key<Integer> EXECUTION_TIMEOUT_MS = positiveLimit("execution_timeout_ms");
+  public static final Key<Integer> MAX_ROWS = positiveLimit("max_rows");
   public static final Key<Integer> BIG_QUERY_THRESHOLD_MS =
       new Key<>("big_query_threshold_ms", null, value -> (int) value.wholeNumber(1, MAX_LIMIT));
   public static final Key<String> BIG_QUERY_QUEUE =
@@ -83,6 +84,7 @@ public final class RuleKeys {
           MAX_CONCURRENCY_PER_KEY,
           MAX_RATE_PER_SECOND,
           EXECUTION_TIMEOUT_MS,
+          MAX_ROWS,
           BIG_QUERY_THRESHOLD_MS,
           BIG_QUERY_QUEUE,
           BIG_QUERY_TTL_MS);

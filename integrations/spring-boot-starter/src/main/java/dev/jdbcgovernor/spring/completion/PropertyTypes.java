@@ -50,6 +50,7 @@ public final class PropertyTypes {
       Integer maxConcurrencyPerKey,
       Double maxRatePerSecond,
       Integer executionTimeoutMs,
+      Integer maxRows,
       Integer bigQueryThresholdMs,
       String bigQueryQueue,
       Integer bigQueryTtlMs,

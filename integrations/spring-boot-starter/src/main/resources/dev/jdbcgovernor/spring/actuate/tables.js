@@ -55,6 +55,7 @@ const TABLES = {
       numberColumn('Failed', row => count(row.failures)),
       numberColumn('p50', row => duration(row.p50Ms)),
       numberColumn('p99', row => duration(row.p99Ms)),
+      numberColumn('Rows', row => count(row.rows)),
       numberColumn('Waited', row => duration(row.totalWaitMs)),
       textColumn('User', row => row.user),
       badgeColumn('', row => row.big ? badge('big', 'wait') : ''),

@@ -1,10 +1,8 @@
-package dev.jdbcgovernor.internal.offload;
+package dev.jdbcgovernor.internal.runtime;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.database.OwnConnections;
-import dev.jdbcgovernor.internal.execution.Session;
-import dev.jdbcgovernor.internal.runtime.DatabaseUser;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
@@ -13,6 +11,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A statement waits for a name that is new, was last read a minute ago, or was read before DDL
  * passed through the governor. Names that are in use are read again in the background.
  */
-final class FunctionCatalog {
+public final class FunctionCatalog {
   private static final int MAX_ENTRIES = 20_000;
   private static final long REFRESH_AFTER = Duration.ofSeconds(5).toNanos();
   private static final Duration FORGET_AFTER = Duration.ofMinutes(1);
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
-  enum Verdict {
+  public enum Verdict {
     HARMLESS,
     SIDE_EFFECTS,
     /** The catalog could not be read. */
@@ -46,6 +45,7 @@ final class FunctionCatalog {
     }
   }
 
+  private final DatabaseUser user;
   private final Cache<String, Entry> entries =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -53,21 +53,28 @@ final class FunctionCatalog {
           .expireAfterWrite(FORGET_AFTER)
           .build();
 
-  /** Gives one verdict for all the names. */
-  Verdict judge(Set<String> written, Session session) {
+  FunctionCatalog(DatabaseUser user) {
+    this.user = user;
+  }
+
+  /**
+   * Gives one verdict for all the names.
+   *
+   * @param application gives the application's connection, if it may be asked in place of ours
+   */
+  public Verdict judge(Set<String> written, Supplier<@Nullable Connection> application) {
     if (written.isEmpty()) {
       return Verdict.HARMLESS;
     }
     Set<String> names =
         written.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
-    DatabaseUser user = session.dataSource().databaseUser();
-    Verdict known = cached(names, user);
+    Verdict known = cached(names);
     if (known != null) {
-      refreshIfDue(names, user);
+      refreshIfDue(names);
       return known;
     }
     try {
-      return lookUp(names, user, session);
+      return lookUp(names, application);
     } catch (SQLException | RuntimeException e) {
       Log.sometimes(
           Level.WARNING,
@@ -75,27 +82,26 @@ final class FunctionCatalog {
           () ->
               "Could not look up functions in the catalog ("
                   + Log.codeOf(e)
-                  + "); statements that call them are not offloaded");
+                  + "); statements that call them are taken to have side effects");
       return Verdict.UNKNOWN;
     }
   }
 
-  /** Without a connection of ours it asks the application's, if that has no transaction to harm. */
-  private Verdict lookUp(Set<String> names, DatabaseUser user, Session session)
+  private Verdict lookUp(Set<String> names, Supplier<@Nullable Connection> application)
       throws SQLException {
     try {
-      return user.ownConnections().ask(own -> readOnce(own, names, user), MAX_WAIT);
+      return user.ownConnections().ask(own -> readOnce(own, names), MAX_WAIT);
     } catch (SQLException e) {
-      Connection local = session.inTransaction() ? null : session.connectionIfUnnoticed();
+      Connection local = application.get();
       if (local == null) {
         throw e;
       }
-      return readOnce(local, names, user);
+      return readOnce(local, names);
     }
   }
 
   /** Null if some name has no entry that is still valid. */
-  private @Nullable Verdict cached(Set<String> names, DatabaseUser user) {
+  private @Nullable Verdict cached(Set<String> names) {
     boolean sideEffects = false;
     for (String name : names) {
       Entry entry = entries.getIfPresent(name);
@@ -108,25 +114,24 @@ final class FunctionCatalog {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // After a failure, a later statement tries again.
-  private void refreshIfDue(Set<String> names, DatabaseUser user) {
+  private void refreshIfDue(Set<String> names) {
     long now = System.nanoTime();
     boolean due = false;
     for (Entry entry : entries.getAllPresent(names).values()) {
       due |= entry.claimRefresh(now);
     }
     if (due && user.ownConnections().isAvailable()) {
-      user.ownConnections().submit(OwnConnections.Lane.MAINTENANCE, own -> read(own, names, user));
+      user.ownConnections().submit(OwnConnections.Lane.MAINTENANCE, own -> read(own, names));
     }
   }
 
   /** A flood of one new statement causes many look-ups, and the first answers them all. */
-  private Verdict readOnce(Connection own, Set<String> names, DatabaseUser user)
-      throws SQLException {
-    Verdict known = cached(names, user);
-    return known != null ? known : read(own, names, user);
+  private Verdict readOnce(Connection own, Set<String> names) throws SQLException {
+    Verdict known = cached(names);
+    return known != null ? known : read(own, names);
   }
 
-  private Verdict read(Connection own, Set<String> names, DatabaseUser user) throws SQLException {
+  private Verdict read(Connection own, Set<String> names) throws SQLException {
     long epoch = user.catalogEpoch();
     Set<String> found = user.vendor().functionsWithSideEffects(own, names);
     for (String name : names) {
