@@ -88,8 +88,11 @@ class LogAndCountersTest {
         Poll.until(
             "the digest to change",
             () -> {
-              operator.run("SELECT pg_sleep(" + (big ? "0.1" : "0") + ") AS changing");
-              return operator.governor().getDigests().stream().anyMatch(DigestSnapshot::big);
+              operator.run("UPDATE items SET n = " + (big ? 1 : 0) + " WHERE id = 1");
+              operator.run("SELECT pg_sleep(n / 10.0) AS changing FROM items WHERE id = 1");
+              return operator.governor().getDigests().stream()
+                  .filter(digest -> digest.query().contains("AS changing"))
+                  .anyMatch(DigestSnapshot::big);
             },
             isBig -> isBig == big);
       }

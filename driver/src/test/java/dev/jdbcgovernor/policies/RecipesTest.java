@@ -17,6 +17,7 @@ import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -97,7 +98,7 @@ class RecipesTest {
   void aSlowDigestLeavesTheFastLaneAndReturnsWhenQuick(Stage stage) throws Exception {
     Operator operator = Recipe.named("Move slow queries").on(stage);
     Connection connection = stage.connect();
-    String report = "SELECT pg_sleep(%s) FROM items WHERE id = 1";
+    String report = "SELECT pg_sleep(%s * (1 - n)) FROM items WHERE id = 1";
     Poll.Look<String> queue = () -> Sql.explain(connection, report.formatted(0)).get("query_queue");
     for (int i = 0; i < 3; i++) {
       assertThat(queue.get()).isEqualTo(DEFAULT);
@@ -107,7 +108,7 @@ class RecipesTest {
         .containsExactly(operator.digestOf(report.formatted(0)));
 
     operator.set("slow", "max_concurrency", 0);
-    Pending<Long> demoted = stage.actor().start(report.formatted(0));
+    Pending<Long> demoted = stage.actor().start(report.formatted(0.1));
     stage.awaitWaiting("slow", 1);
     assertThat(ShopSql.run(connection, ShopSql.LOOKUP)).isEqualTo(Shop.ROWS);
     assertThat(
@@ -116,13 +117,40 @@ class RecipesTest {
     operator.set("slow", "max_concurrency", 1);
     demoted.get();
 
+    ShopSql.run(connection, ShopSql.bump("items", 1));
     Poll.until(
         "its return",
         () -> {
-          ShopSql.run(connection, report.formatted(0));
+          ShopSql.run(connection, report.formatted(0.1));
           return queue.get();
         },
         DEFAULT::equals);
+  }
+
+  @Staged(on = POSTGRESQL)
+  void quickCallsOfADemotedDigestStayInTheirQueue(Stage stage) throws Exception {
+    Operator operator =
+        Operator.withRules(
+            stage,
+            "queues: {default_queue: {big_query_threshold_ms: 20, big_query_queue: slow}, slow: {%s}}"
+                .formatted(Stage.CLOSED));
+    PreparedStatement orders =
+        stage.connect().prepareStatement("SELECT pg_sleep(n / 50.0) FROM orders WHERE id = ?");
+    ShopSql.run(stage.shop.admin(), ShopSql.bump("orders", 1));
+    orders.setInt(1, 1);
+    for (int i = 0; i < 3; i++) {
+      orders.execute();
+    }
+    assertThat(Operator.stateOf(orders::execute)).isEqualTo("53400");
+
+    orders.setObject(1, 2);
+    assertThat(ShopSql.drain(orders.executeQuery())).isEqualTo(1);
+    orders.setLong(1, 3);
+    assertThat(ShopSql.drain(orders.executeQuery())).isEqualTo(1);
+
+    orders.setInt(1, 1);
+    assertThat(Operator.stateOf(orders::execute)).isEqualTo("53400");
+    assertThat(Recipe.queue(operator, "slow").refusals()).isEqualTo(2);
   }
 
   @Staged(on = POSTGRESQL)

@@ -255,7 +255,7 @@ public final class QueueRules {
       return this;
     }
 
-    /** Sends a digest that repeatedly ran that long to another queue of the warehouse. */
+    /** Sends a statement that repeatedly ran that long to another queue of the warehouse. */
     public Builder bigQueries(Duration threshold, String queue) {
       settings.set(RuleKeys.BIG_QUERY_THRESHOLD_MS, MILLISECONDS.convert(threshold));
       settings.set(RuleKeys.BIG_QUERY_QUEUE, queue);

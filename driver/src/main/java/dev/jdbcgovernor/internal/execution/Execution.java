@@ -20,6 +20,7 @@ import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.stream.Stream;
@@ -132,7 +133,8 @@ public final class Execution implements PermitRequest {
     Planner planner = untagged.tagged(tags);
     if (batch == null || batch.size() < 2) {
       Plan cached = planner.plan(facts, now);
-      plan = cached.isGuess() ? session.resolveInPlace(cached) : cached;
+      Plan known = cached.isGuess() ? session.resolveInPlace(cached) : cached;
+      plan = known.isDemoted() ? known.withValues(valuesHash()) : known;
     } else {
       List<Plan> plans = planner.planBatch(batch, session::resolveInPlace);
       otherPlans = plans.subList(1, plans.size());
@@ -600,6 +602,11 @@ public final class Execution implements PermitRequest {
 
   @Nullable List<SqlFacts> batch() {
     return batch;
+  }
+
+  /** Tells apart the executions of one digest that differ in a literal or a parameter. */
+  int valuesHash() {
+    return 31 * Objects.hashCode(sql) + target.parametersHash();
   }
 
   Map<String, String> tags() {

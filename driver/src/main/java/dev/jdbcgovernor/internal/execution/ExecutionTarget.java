@@ -21,6 +21,11 @@ public interface ExecutionTarget {
   /** Zero for none. */
   int queryTimeoutSeconds();
 
+  /** A hash of the values that are bound, if the rules look for big queries. */
+  default int parametersHash() {
+    return 0;
+  }
+
   boolean isClosed() throws SQLException;
 
   /** Whether the database goes on working while the application reads this result. */

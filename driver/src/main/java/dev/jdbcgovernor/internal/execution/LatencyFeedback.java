@@ -34,20 +34,25 @@ final class LatencyFeedback {
     if (bigQueries == null) {
       return;
     }
-    BigQueries.Change change = bigQueries.record(digest, timer.took(), failed, timer.stoppedAt());
-    if (change != BigQueries.Change.NONE) {
+    int values = execution.valuesHash();
+    if (bigQueries.record(digest, values, timer.took(), failed, timer.stoppedAt())
+        != BigQueries.Change.NONE) {
       log(plan, bigQueries);
+      if (queue != null && plan.bigQueue() != null) {
+        moveWaiters(queue, digest, bigQueries);
+      }
     }
-    if (change == BigQueries.Change.BECAME_BIG
-        && queue != null
-        && !plan.isDemoted()
-        && plan.bigQueue() != null) {
-      for (Permit permit : queue.permits()) {
-        if (permit.request() instanceof Execution other
-            && !other.isInDriver()
-            && other.plan().facts().digest().equals(digest)) {
-          permit.reclassify();
-        }
+  }
+
+  /** Those of the digest that now belong in the other queue are classified again. */
+  private static void moveWaiters(AdmissionQueue queue, String digest, BigQueries bigQueries) {
+    for (Permit permit : queue.permits()) {
+      if (permit.request() instanceof Execution other
+          && !other.isInDriver()
+          && other.plan().bigQueries() == bigQueries
+          && other.digest().equals(digest)
+          && other.plan().isDemoted() != bigQueries.isBig(digest, other.valuesHash())) {
+        permit.reclassify();
       }
     }
   }

@@ -84,6 +84,11 @@ final class StatementExecutor implements ExecutionTarget {
   }
 
   @Override
+  public int parametersHash() {
+    return owner instanceof HashingPreparedStatement prepared ? prepared.parametersHash() : 0;
+  }
+
+  @Override
   public boolean isClosed() throws SQLException {
     return owner.connection.isClosed() || owner.statement.isClosed();
   }

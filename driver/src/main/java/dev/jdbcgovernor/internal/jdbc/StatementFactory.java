@@ -48,9 +48,14 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
         ? recorded(
             PreparedStatement.class,
             real -> maker.prepare(real, sql),
-            inner -> new GovernedPreparedStatement(connection, inner, sql, facts))
-        : new GovernedPreparedStatement(
-            connection, maker.prepare(connection.pinned(), sql), sql, facts);
+            inner -> govern(inner, sql, facts))
+        : govern(maker.prepare(connection.pinned(), sql), sql, facts);
+  }
+
+  private GovernedPreparedStatement govern(PreparedStatement inner, String sql, SqlFacts facts) {
+    return connection.session().dataSource().warehouse().ruleset().bigQueries().isEmpty()
+        ? new GovernedPreparedStatement(connection, inner, sql, facts)
+        : new HashingPreparedStatement(connection, inner, sql, facts);
   }
 
   CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> maker)

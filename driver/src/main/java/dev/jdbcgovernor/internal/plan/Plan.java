@@ -55,6 +55,9 @@ public final class Plan {
   /** False where a policy, the log or a counter must hear of every execution. */
   private final boolean maySample;
 
+  /** For a big digest, the plan of its statements whose values are not among the slow ones. */
+  private final @Nullable Plan undemoted;
+
   private final boolean serverless;
   private final boolean renewal;
   private final boolean parsed;
@@ -107,6 +110,19 @@ public final class Plan {
             && routing.bigQueries() == null
             && !queueRules.hasAutoConcurrency()
             && queueRules.executionTimeoutMs() == QueueRules.NO_LIMIT;
+    this.undemoted =
+        routing.demoted()
+            ? new Plan(
+                planner,
+                ruleset,
+                epoch,
+                catalogUse,
+                facts,
+                routing.undemoted(),
+                explainedMatch,
+                usage,
+                renewal)
+            : null;
   }
 
   static boolean neverQueues(SqlFacts facts) {
@@ -222,6 +238,13 @@ public final class Plan {
 
   public boolean isDemoted() {
     return routing.demoted();
+  }
+
+  /** The plan of one execution of a digest that {@link #isDemoted}. */
+  public Plan withValues(int hash) {
+    return requireNonNull(routing.bigQueries()).isBig(facts.digest(), hash)
+        ? this
+        : requireNonNull(undemoted);
   }
 
   public boolean hasLatestRules() {

@@ -32,6 +32,10 @@ record Routing(
         : new Routing(classified, classified, bigQueries, bigQueue, false);
   }
 
+  Routing undemoted() {
+    return new Routing(classified, classified, bigQueries, bigQueue, false);
+  }
+
   boolean isCurrent(SqlFacts sql) {
     return bigQueries == null || bigQueue == null || bigQueries.isBig(sql.digest()) == demoted;
   }

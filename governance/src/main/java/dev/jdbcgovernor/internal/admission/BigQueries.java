@@ -2,154 +2,148 @@ package dev.jdbcgovernor.internal.admission;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which digests of one queue keep running long. Thread-safe.
+ * Tells which statements of one queue keep running long. Thread-safe.
  *
- * <p>A digest is big once three of its last five runs took the threshold. It stays so for the time
- * to live after its last long run, or until three runs in a row took under half of it.
- *
- * <p>A slow database is not a big query. The digests that are known to be quick are its witnesses:
- * while half of those that have run meanwhile are slow too, nobody becomes big. And one of them
- * becomes big only with a witness, and for runs that do not overlap, as one stall holds up many.
+ * <p>One digest can be slow for one customer and quick for the rest, so a statement is known by its
+ * digest and a hash of its values. It is big after three long runs in a row, until it runs quickly
+ * or the time to live has passed. A digest is big with any values only if it has run long with
+ * three different ones, and has not run quickly within the time to live.
  */
 public final class BigQueries {
   private static final int MAX_DIGESTS = 10_000;
-  private static final int WITNESSES = 64;
-  private static final int LAST_FIVE = 0b11111;
+  private static final int MAX_VALUES_PER_DIGEST = 16;
   private static final int LONG_RUNS = 3;
-  private static final int RUNS_TO_BE_QUICK = 5;
-  private static final int RUNS_TO_RETURN = 3;
 
-  /** What one run did to its digest. */
+  /** What one run did to its statement. */
   public enum Change {
     NONE,
     BECAME_BIG,
     RETURNED
   }
 
-  private static final class Digest {
-    /** A bit for each of its last runs, set for a long one. */
-    int history;
+  private record Streak(int runs, long lastEnd) {}
 
-    int streak;
-    long firstLongStart;
-    long lastLongEnd;
-    volatile boolean knownQuick;
-    volatile boolean lastWasLong;
+  /** One digest's long runs, by the hash of their values. Its own lock guards the map. */
+  private static final class LongRuns {
+    final Map<Integer, Streak> streaks = new LinkedHashMap<>();
+    volatile boolean anyBig;
     volatile long lastEnd;
   }
 
   private final long threshold;
   private final long timeToLive;
   private final LongSupplier nanoClock;
-  private final Cache<String, Digest> digests =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_DIGESTS).build();
 
-  /** When each big digest last ran long. Apart, so that a flood of new digests cannot free one. */
-  private final Cache<String, Long> big =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_DIGESTS).build();
+  // The two are apart, so that a flood of new quick digests cannot evict a big one.
+  private final Cache<String, AtomicLong> lastQuickEnd = newCache();
+  private final Cache<String, LongRuns> longRuns = newCache();
 
-  /** A sample: digests that share a place take turns in it. */
-  private final AtomicReferenceArray<@Nullable Digest> witnesses =
-      new AtomicReferenceArray<>(WITNESSES);
+  private volatile long lastQuickEndOfAny;
 
   public BigQueries(long thresholdMs, long timeToLiveMs, LongSupplier nanoClock) {
     this.threshold = TimeUnit.MILLISECONDS.toNanos(thresholdMs);
     this.timeToLive = TimeUnit.MILLISECONDS.toNanos(timeToLiveMs);
     this.nanoClock = nanoClock;
+    this.lastQuickEndOfAny = nanoClock.getAsLong();
   }
 
+  /** Whether the digest is big with some values. */
   public boolean isBig(String digest) {
-    Long lastLong = big.getIfPresent(digest);
-    if (lastLong != null && nanoClock.getAsLong() - lastLong >= timeToLive) {
-      big.asMap().remove(digest, lastLong);
+    LongRuns runs = longRuns.getIfPresent(digest);
+    return runs != null && runs.anyBig && isRecent(runs.lastEnd, nanoClock.getAsLong());
+  }
+
+  public boolean isBig(String digest, int values) {
+    LongRuns runs = longRuns.getIfPresent(digest);
+    if (runs == null) {
       return false;
     }
-    return lastLong != null;
+    long now = nanoClock.getAsLong();
+    synchronized (runs) {
+      runs.streaks.values().removeIf(streak -> !isRecent(streak.lastEnd(), now));
+      Streak streak = runs.streaks.get(values);
+      return (streak != null && streak.runs() == LONG_RUNS) || isAlwaysLong(digest, runs, now);
+    }
   }
 
-  /** Notes a run that has ended. One that failed early says nothing of its digest. */
-  public Change record(String name, long took, boolean failed, long now) {
-    if (failed && took < threshold) {
+  /** Notes a run that has ended. One that failed early says nothing of its statement. */
+  public Change record(String digest, int values, long took, boolean failed, long now) {
+    boolean ranLong = took >= threshold;
+    boolean ranQuickly = took < threshold / 2.0;
+    if (failed && !ranLong) {
       return Change.NONE;
     }
-    Digest digest = digests.get(name, unused -> new Digest());
-    synchronized (digest) {
-      digest.lastWasLong = took >= threshold;
-      digest.lastEnd = now;
-      if (isBig(name)) {
-        return recordOfBig(name, digest, took, now);
+    LongRuns runs =
+        ranLong ? longRuns.get(digest, unused -> new LongRuns()) : longRuns.getIfPresent(digest);
+    boolean wasBig = runs != null && isBig(digest, values);
+    if (ranQuickly) {
+      lastQuickEnd.get(digest, unused -> new AtomicLong(now)).set(now);
+      lastQuickEndOfAny = now;
+    }
+    if (runs == null) {
+      return Change.NONE;
+    }
+    synchronized (runs) {
+      if (runs.streaks.isEmpty() && !ranLong) {
+        longRuns.invalidate(digest);
+      } else if (ranLong) {
+        addLongRun(digest, runs, values, now - took, now);
+      } else if (ranQuickly || !wasBig) {
+        runs.streaks.remove(values);
       }
-      if (took < threshold) {
-        recordQuick(name, digest);
-        return Change.NONE;
-      }
-      return recordLong(name, digest, now - took, now);
+      runs.anyBig =
+          isAlwaysLong(digest, runs, now)
+              || runs.streaks.values().stream().anyMatch(streak -> streak.runs() == LONG_RUNS);
     }
+    boolean big = isBig(digest, values);
+    return big == wasBig ? Change.NONE : big ? Change.BECAME_BIG : Change.RETURNED;
   }
 
-  private Change recordOfBig(String name, Digest digest, long took, long now) {
-    if (took >= threshold) {
-      big.put(name, now);
+  private void addLongRun(String digest, LongRuns runs, int values, long start, long now) {
+    Streak before = runs.streaks.get(values);
+    int count = before == null ? 0 : before.runs();
+    // A stall of the database holds up many runs of a quick digest, and all other digests too.
+    if (before != null
+        && count < LONG_RUNS
+        && hasRunQuickly(digest, now)
+        && (start - before.lastEnd() < 0 || lastQuickEndOfAny - before.lastEnd() <= 0)) {
+      return;
     }
-    digest.streak = took < threshold / 2.0 ? digest.streak + 1 : 0;
-    if (digest.streak < RUNS_TO_RETURN) {
-      return Change.NONE;
+    runs.streaks.remove(values);
+    runs.streaks.put(values, new Streak(Math.min(count + 1, LONG_RUNS), now));
+    if (runs.streaks.size() > MAX_VALUES_PER_DIGEST) {
+      runs.streaks.remove(runs.streaks.keySet().iterator().next());
     }
-    big.invalidate(name);
-    return Change.RETURNED;
+    runs.lastEnd = now;
   }
 
-  private void recordQuick(String name, Digest digest) {
-    digest.history = (digest.history << 1) & LAST_FIVE;
-    digest.streak = Math.min(digest.streak + 1, RUNS_TO_BE_QUICK);
-    if (digest.streak == RUNS_TO_BE_QUICK) {
-      digest.knownQuick = true;
-      witnesses.lazySet(name.hashCode() & (WITNESSES - 1), digest);
-    }
+  private boolean isAlwaysLong(String digest, LongRuns runs, long now) {
+    return runs.streaks.size() >= LONG_RUNS && !hasRunQuickly(digest, now);
   }
 
-  private Change recordLong(String name, Digest digest, long start, long now) {
-    digest.streak = 0;
-    if (digest.history == 0) {
-      digest.firstLongStart = start;
-    } else if (digest.knownQuick && start - digest.lastLongEnd < 0) {
-      return Change.NONE;
-    }
-    digest.lastLongEnd = now;
-    digest.history = ((digest.history << 1) | 1) & LAST_FIVE;
-    if (Integer.bitCount(digest.history) < LONG_RUNS || !standsOut(digest)) {
-      return Change.NONE;
-    }
-    digest.history = 0;
-    digest.knownQuick = false;
-    big.put(name, now);
-    return Change.BECAME_BIG;
+  private boolean hasRunQuickly(String digest, long now) {
+    AtomicLong end = lastQuickEnd.getIfPresent(digest);
+    return end != null && isRecent(end.get(), now);
   }
 
-  private boolean standsOut(Digest suspect) {
-    int quick = 0;
-    int slow = 0;
-    for (int i = 0; i < WITNESSES; i++) {
-      Digest witness = witnesses.get(i);
-      if (witness != null
-          && witness != suspect
-          && witness.knownQuick
-          && witness.lastEnd - suspect.firstLongStart > threshold) {
-        quick += witness.lastWasLong ? 0 : 1;
-        slow += witness.lastWasLong ? 1 : 0;
-      }
-    }
-    return quick > slow || (slow == 0 && !suspect.knownQuick);
+  private boolean isRecent(long time, long now) {
+    return now - time < timeToLive;
+  }
+
+  private static <V> Cache<String, V> newCache() {
+    return Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_DIGESTS).build();
   }
 
   long size() {
-    digests.cleanUp();
-    return digests.estimatedSize() + big.estimatedSize();
+    lastQuickEnd.cleanUp();
+    return lastQuickEnd.estimatedSize()
+        + longRuns.asMap().values().stream().mapToLong(runs -> runs.streaks.size()).sum();
   }
 }

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 class BigQueriesTest {
   private static final long MILLISECOND = 1_000_000;
   private long now;
+  private int values;
   private final BigQueries policy = new BigQueries(100, 60_000, () -> now);
 
   /** Runs them side by side. */
@@ -16,7 +17,7 @@ class BigQueriesTest {
     now += millis * MILLISECOND;
     Change last = Change.NONE;
     for (String digest : digests) {
-      last = policy.record(digest, millis * MILLISECOND, false, now);
+      last = policy.record(digest, values, millis * MILLISECOND, false, now);
     }
     return last;
   }
@@ -28,10 +29,10 @@ class BigQueriesTest {
   }
 
   @Test
-  void threeLongRunsOfFiveMakeADigestBig() {
+  void threeLongRunsInARowMakeAStatementBig() {
     run(100, "report");
     run(99, "report");
-    run(100, "report");
+    repeat(2, 100, "report");
     assertThat(policy.isBig("report")).isFalse();
 
     assertThat(run(100, "report")).isEqualTo(Change.BECAME_BIG);
@@ -57,7 +58,6 @@ class BigQueriesTest {
   void itReturnsWhenQuickOrWhenItsTimeIsUp() {
     repeat(3, 200, "fixed", "rare", "steady");
     repeat(5, 70, "fixed");
-    repeat(2, 10, "fixed");
     assertThat(policy.isBig("fixed")).isTrue();
     assertThat(run(10, "fixed")).isEqualTo(Change.RETURNED);
     assertThat(policy.isBig("fixed")).isFalse();
@@ -71,12 +71,12 @@ class BigQueriesTest {
   }
 
   @Test
-  void aGeneralSlowdownDemotesNothingNotEvenWhatIsNew() {
+  void aGeneralSlowdownDemotesNothingThatWasQuick() {
     repeat(5, 1, "a", "b", "c", "only at start-up");
 
-    repeat(20, 400, "a", "b", "c", "new");
+    repeat(20, 400, "a", "b", "c");
 
-    assertThat(List.of("a", "b", "c", "new")).noneMatch(policy::isBig);
+    assertThat(List.of("a", "b", "c")).noneMatch(policy::isBig);
   }
 
   @Test
@@ -100,12 +100,46 @@ class BigQueriesTest {
   }
 
   @Test
+  void onlyTheValuesThatRunLongAreBig() {
+    values = 7;
+    repeat(20, 200, "orders");
+
+    assertThat(policy.isBig("orders", 7)).isTrue();
+    assertThat(policy.isBig("orders", 8)).isFalse();
+    values = 8;
+    assertThat(run(1, "orders")).isEqualTo(Change.NONE);
+    assertThat(policy.isBig("orders", 7)).isTrue();
+  }
+
+  @Test
+  void aDigestThatRunsLongWithAnyValuesIsBigUntilOneRunIsQuick() {
+    for (values = 1; values <= 3; values++) {
+      assertThat(policy.isBig("report", 99)).isFalse();
+      run(200, "report");
+    }
+    assertThat(policy.isBig("report", 99)).isTrue();
+
+    assertThat(run(1, "report")).isEqualTo(Change.RETURNED);
+
+    for (values = 100; values < 200; values++) {
+      run(200, "report");
+    }
+    assertThat(policy.isBig("report")).isFalse();
+    assertThat(policy.size()).isEqualTo(1 + 16);
+    run(60_000, "other");
+    for (values = 1; values <= 3; values++) {
+      run(200, "report");
+    }
+    assertThat(policy.isBig("report", 99)).isTrue();
+  }
+
+  @Test
   void aTimeoutCountsAsLongButAnEarlyFailureNotAsQuick() {
     for (int i = 0; i < 3; i++) {
-      policy.record("report", 200 * MILLISECOND, true, now);
+      policy.record("report", 0, 200 * MILLISECOND, true, now);
     }
     for (int i = 0; i < 5; i++) {
-      policy.record("report", 1, true, now);
+      policy.record("report", 0, 1, true, now);
     }
     assertThat(policy.isBig("report")).isTrue();
   }
@@ -114,7 +148,7 @@ class BigQueriesTest {
   void aMillionDigestsAreNotKeptAndDoNotFreeABigOne() {
     repeat(3, 200, "report");
     for (int i = 0; i < 1_000_000; i++) {
-      policy.record("digest " + i, 1, false, now);
+      policy.record("digest " + i, 0, 1, false, now);
     }
     assertThat(policy.size()).isLessThanOrEqualTo(10_001);
     assertThat(policy.isBig("report")).isTrue();

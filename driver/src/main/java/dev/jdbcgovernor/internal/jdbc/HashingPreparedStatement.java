@@ -1,0 +1,114 @@
+package dev.jdbcgovernor.internal.jdbc;
+
+import dev.jdbcgovernor.internal.sql.SqlFacts;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.Arrays;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A prepared statement under rules that look for big queries. It keeps a hash of each parameter of
+ * the usual types, so that slow values can be told from quick ones. It keeps no value.
+ */
+final class HashingPreparedStatement extends GovernedPreparedStatement {
+  private int[] hashes = new int[4];
+
+  HashingPreparedStatement(
+      GovernedConnection connection, PreparedStatement prepared, String sql, SqlFacts facts) {
+    super(connection, prepared, sql, facts);
+  }
+
+  int parametersHash() {
+    return Arrays.hashCode(hashes);
+  }
+
+  @Override
+  public void setNull(int parameterIndex, int sqlType) throws SQLException {
+    super.setNull(parameterIndex, sqlType);
+    bound(parameterIndex, null);
+  }
+
+  @Override
+  public void setBoolean(int parameterIndex, boolean x) throws SQLException {
+    super.setBoolean(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setInt(int parameterIndex, int x) throws SQLException {
+    super.setInt(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setLong(int parameterIndex, long x) throws SQLException {
+    super.setLong(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setDouble(int parameterIndex, double x) throws SQLException {
+    super.setDouble(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setBigDecimal(int parameterIndex, BigDecimal x) throws SQLException {
+    super.setBigDecimal(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setString(int parameterIndex, String x) throws SQLException {
+    super.setString(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setBytes(int parameterIndex, byte[] x) throws SQLException {
+    super.setBytes(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setDate(int parameterIndex, Date x) throws SQLException {
+    super.setDate(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setTimestamp(int parameterIndex, Timestamp x) throws SQLException {
+    super.setTimestamp(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setTimestamp(int parameterIndex, Timestamp x, Calendar cal) throws SQLException {
+    super.setTimestamp(parameterIndex, x, cal);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x) throws SQLException {
+    super.setObject(parameterIndex, x);
+    bound(parameterIndex, x);
+  }
+
+  @Override
+  public void setObject(int parameterIndex, Object x, int targetSqlType) throws SQLException {
+    super.setObject(parameterIndex, x, targetSqlType);
+    bound(parameterIndex, x);
+  }
+
+  /** The driver has accepted the index. */
+  private void bound(int index, @Nullable Object value) {
+    if (index >= hashes.length) {
+      hashes = Arrays.copyOf(hashes, 2 * Integer.highestOneBit(index));
+    }
+    hashes[Math.max(index, 0)] = Arrays.deepHashCode(new Object[] {value});
+  }
+}
