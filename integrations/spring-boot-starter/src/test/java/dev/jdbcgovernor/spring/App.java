@@ -28,7 +28,7 @@ import org.springframework.core.io.ByteArrayResource;
 import org.springframework.dao.TransientDataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** A Boot application, started as in production. It compiles against Boot 3.5 and 4 alike. */
+/** A Boot application, started as in production. It compiles against Boot 3 and 4 alike. */
 final class App implements AutoCloseable {
   /** Rules that refuse all that can be refused. */
   static final String CLOSED = "queues: {default_queue: {max_concurrency: 0, max_queue_size: 0}}";
@@ -135,7 +135,11 @@ final class App implements AutoCloseable {
     }
 
     Builder withoutStarter() {
-      return set("excluded.starter", "," + GovernorAutoConfiguration.class.getName());
+      return without(GovernorAutoConfiguration.class.getName());
+    }
+
+    Builder without(String... autoConfigurations) {
+      return set("excluded.more", "," + String.join(",", autoConfigurations));
     }
 
     App start() {

@@ -1,10 +1,11 @@
 package dev.jdbcgovernor.spring.actuate;
 
-import static dev.jdbcgovernor.spring.actuate.WebApp.EXPOSED;
-import static dev.jdbcgovernor.spring.actuate.WebApp.eventually;
+import static dev.jdbcgovernor.spring.WebApp.EXPOSED;
+import static dev.jdbcgovernor.spring.WebApp.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.spring.WebApp;
 import dev.jdbcgovernor.testing.Browser;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;

@@ -1,11 +1,12 @@
 package dev.jdbcgovernor.spring.actuate;
 
-import static dev.jdbcgovernor.spring.actuate.WebApp.EXPOSED;
-import static dev.jdbcgovernor.spring.actuate.WebApp.eventually;
+import static dev.jdbcgovernor.spring.WebApp.EXPOSED;
+import static dev.jdbcgovernor.spring.WebApp.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.spring.WebApp;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import io.micrometer.core.instrument.Gauge;

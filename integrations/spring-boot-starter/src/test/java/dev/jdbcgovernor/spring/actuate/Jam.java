@@ -1,10 +1,11 @@
 package dev.jdbcgovernor.spring.actuate;
 
-import static dev.jdbcgovernor.spring.actuate.WebApp.eventually;
+import static dev.jdbcgovernor.spring.WebApp.eventually;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jdbcgovernor.spring.WebApp;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,11 +1,11 @@
-package dev.jdbcgovernor.spring.actuate;
+package dev.jdbcgovernor.spring;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.spring.GovernedPools;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -21,30 +21,39 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A Boot application on a loopback port, whose updates go to the queue {@code writes}. */
-final class WebApp implements AutoCloseable {
-  static final String EXPOSED = "management.endpoints.web.exposure.include=governor";
+public final class WebApp implements AutoCloseable {
+  public static final String EXPOSED = "management.endpoints.web.exposure.include=governor";
 
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  final ConfigurableApplicationContext context;
+  public final ConfigurableApplicationContext context;
 
   @EnableAutoConfiguration
   static class Main {}
 
-  record Answer(int status, String type, String body) {
-    Map<String, Object> json() {
+  public record Answer(int status, HttpHeaders headers, String body) {
+    public String type() {
+      return headers.firstValue("Content-Type").orElse("");
+    }
+
+    public Map<String, Object> json() {
       return JsonParserFactory.getJsonParser().parseMap(body);
     }
 
     @SuppressWarnings("unchecked")
-    List<Map<String, Object>> list(String key) {
+    public List<Map<String, Object>> list(String key) {
       return (List<Map<String, Object>>) json().get(key);
     }
   }
 
-  WebApp(TestDatabase db, String... properties) {
+  public WebApp(TestDatabase db, String... properties) {
+    this(db, List.of(), properties);
+  }
+
+  WebApp(TestDatabase db, List<Class<?>> beans, String... properties) {
     context =
         new SpringApplicationBuilder(Main.class)
+            .sources(beans.toArray(Class<?>[]::new))
             .properties(
                 "server.address=127.0.0.1",
                 "server.port=0",
@@ -67,27 +76,28 @@ final class WebApp implements AutoCloseable {
             .run();
   }
 
-  static void eventually(ThrowingRunnable check) {
+  public static void eventually(ThrowingRunnable check) {
     Awaitility.await().pollInSameThread().atMost(Duration.ofSeconds(60)).untilAsserted(check);
   }
 
-  JdbcTemplate jdbc() {
+  public JdbcTemplate jdbc() {
     return context.getBean(JdbcTemplate.class);
   }
 
-  Governor governor() {
+  public Governor governor() {
     return context.getBean(GovernedPools.class).governors().get(0);
   }
 
-  String url(String path) {
+  public String url(String path) {
     return "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + path;
   }
 
-  Answer get(String path) throws IOException, InterruptedException {
+  public Answer get(String path) throws IOException, InterruptedException {
     return send(HttpRequest.newBuilder(URI.create(url(path))));
   }
 
-  Answer post(String path, String type, String body) throws IOException, InterruptedException {
+  public Answer post(String path, String type, String body)
+      throws IOException, InterruptedException {
     return send(
         HttpRequest.newBuilder(URI.create(url(path)))
             .header("Content-Type", type)
@@ -102,9 +112,6 @@ final class WebApp implements AutoCloseable {
   private static Answer send(HttpRequest.Builder request) throws IOException, InterruptedException {
     HttpResponse<String> response =
         HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    return new Answer(
-        response.statusCode(),
-        response.headers().firstValue("Content-Type").orElse(""),
-        response.body());
+    return new Answer(response.statusCode(), response.headers(), response.body());
   }
 }
