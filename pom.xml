@@ -401,6 +401,7 @@
       </activation>
       <modules>
         <module>checks/spring-boot-3</module>
+        <module>checks/spring-boot-oldest</module>
       </modules>
       <build>
         <plugins>

@@ -124,8 +124,22 @@ public final class GovernedDataSource implements DataSource, AutoCloseable {
   public void detach() {
     lock.lock();
     try {
-      Started running = closed ? null : started;
       closed = true;
+      suspend();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Ends the governor's threads and connections for this pool until its next use, as a CRaC
+   * checkpoint requires. The pool's own connections are the pool's to close.
+   */
+  public void suspend() {
+    lock.lock();
+    try {
+      Started running = started;
+      started = null;
       if (running != null && running.governed() != null) {
         running.governed().close();
       }

@@ -16,11 +16,13 @@ final class GovernedPool implements MethodInterceptor {
   private final GovernedDataSource wrapper;
   private final DataSource proxy;
   private final Runnable onClose;
+  private final ConnectionClass connections;
 
   GovernedPool(DataSource pool, GovernedDataSource wrapper, Runnable onClose) {
     this.pool = pool;
     this.wrapper = wrapper;
     this.onClose = onClose;
+    this.connections = ConnectionClass.of(pool, wrapper);
     this.proxy = (DataSource) Proxies.of(pool, this);
   }
 
@@ -41,7 +43,7 @@ final class GovernedPool implements MethodInterceptor {
     Object[] arguments = call.getArguments();
     String method = call.getMethod().getName();
     if (method.equals("getConnection") && arguments.length == 0) {
-      return wrapper.getConnection();
+      return connections.cast(wrapper.getConnection());
     }
     if (method.equals("getConnection") && arguments.length == 2) {
       return wrapper.getConnection((String) arguments[0], (String) arguments[1]);
@@ -53,7 +55,7 @@ final class GovernedPool implements MethodInterceptor {
     }
     // A pool ignores a connection that is not its own, as when it is told to evict one.
     if (arguments.length > 0 && arguments[0] instanceof Connection connection) {
-      arguments[0] = wrapper.pooledConnectionOf(connection);
+      arguments[0] = wrapper.pooledConnectionOf(ConnectionClass.governedOf(connection));
     }
     if (method.equals("close")) {
       onClose.run();

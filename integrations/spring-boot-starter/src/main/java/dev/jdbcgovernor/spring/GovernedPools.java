@@ -9,6 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
@@ -31,6 +34,12 @@ public final class GovernedPools implements DisposableBean {
   private final CopyOnWriteArrayList<GovernedDataSource> wrappedByHand =
       new CopyOnWriteArrayList<>();
 
+  /** Set while the context is stopped, when asking a wrapper would start its governor again. */
+  private @Nullable List<Warehouse> whileSuspended;
+
+  /** Guards that field. The meters ask for the warehouses at any moment, on their own thread. */
+  private final ReadWriteLock suspension = new ReentrantReadWriteLock();
+
   GovernedPools() {}
 
   /**
@@ -49,10 +58,43 @@ public final class GovernedPools implements DisposableBean {
   }
 
   List<Warehouse> warehouses() {
+    Lock reading = suspension.readLock();
+    reading.lock();
+    try {
+      return whileSuspended != null ? whileSuspended : askWrappers();
+    } finally {
+      reading.unlock();
+    }
+  }
+
+  void suspend() {
+    setWhileSuspended(warehouses());
+    wrappers().forEach(GovernedDataSource::suspend);
+  }
+
+  void resume() {
+    setWhileSuspended(null);
+  }
+
+  private void setWhileSuspended(@Nullable List<Warehouse> warehouses) {
+    Lock writing = suspension.writeLock();
+    writing.lock();
+    try {
+      whileSuspended = warehouses;
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  private List<GovernedDataSource> wrappers() {
     List<GovernedDataSource> wrappers = new ArrayList<>(wrappedByHand);
     pools.forEach(pool -> wrappers.add(pool.wrapper()));
+    return wrappers;
+  }
+
+  private List<Warehouse> askWrappers() {
     List<Warehouse> warehouses = new ArrayList<>();
-    for (GovernedDataSource wrapper : wrappers) {
+    for (GovernedDataSource wrapper : wrappers()) {
       try {
         warehouses.add(new Warehouse(wrapper.governor(), wrapper.warehouse()));
       } catch (SQLException closedOrOff) {

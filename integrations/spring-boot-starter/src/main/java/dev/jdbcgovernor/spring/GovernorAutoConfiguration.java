@@ -8,6 +8,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
@@ -37,6 +38,11 @@ public final class GovernorAutoConfiguration {
   static PoolPostProcessor governorPoolPostProcessor(
       ConfigurableEnvironment environment, GovernedPools pools, ListableBeanFactory beans) {
     return new PoolPostProcessor(new GovernorProperties(environment), pools, beans);
+  }
+
+  @Bean
+  PoolLifecycle governorPoolLifecycle(GovernedPools pools, ApplicationContext context) {
+    return new PoolLifecycle(pools, context);
   }
 
   @Bean

@@ -19,6 +19,7 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 /** Governs the pools at or below a DataSource bean, each of them once. */
 final class PoolWrapping {
   private static final System.Logger LOG = System.getLogger("dev.jdbcgovernor");
+  private static final String READ_ONLY_TARGET = "readOnlyDataSource";
 
   private final GovernorProperties properties;
   private final GovernedPools pools;
@@ -100,9 +101,11 @@ final class PoolWrapping {
     if (target != null) {
       source.setTargetDataSource(govern.apply(target));
     }
+    // The field has no getter, and Boot 3.2.0 does not have it yet.
+    DirectFieldAccessor fields = new DirectFieldAccessor(source);
     if (source instanceof LazyConnectionDataSourceProxy lazy
-        && new DirectFieldAccessor(lazy).getPropertyValue("readOnlyDataSource")
-            instanceof DataSource readOnly) {
+        && fields.isReadableProperty(READ_ONLY_TARGET)
+        && fields.getPropertyValue(READ_ONLY_TARGET) instanceof DataSource readOnly) {
       lazy.setReadOnlyDataSource(govern.apply(readOnly));
     }
   }

@@ -2,10 +2,13 @@ package dev.jdbcgovernor.spring;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.alibaba.druid.pool.DruidDataSource;
+import com.alibaba.druid.pool.DruidPooledConnection;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.GovernedDataSource;
@@ -17,7 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -32,6 +37,7 @@ import org.springframework.dao.QueryTimeoutException;
 import org.springframework.dao.TransientDataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Boot's own DataSource, with nothing added but the starter. */
 class WrappingTest {
@@ -52,6 +58,7 @@ class WrappingTest {
   @ValueSource(
       classes = {
         HikariDataSource.class,
+        DruidDataSource.class,
         org.apache.tomcat.jdbc.pool.DataSource.class,
         SimpleDriverDataSource.class
       })
@@ -85,6 +92,59 @@ class WrappingTest {
       hikari.evictConnection(used);
 
       assertThat(jdbc.queryForObject("SELECT @mark", Integer.class)).isNull();
+    }
+  }
+
+  @Test
+  void druidsConnectionsHaveItsOwnClassAndAreGoverned() throws SQLException {
+    try (App app =
+        App.on(db)
+            .closed()
+            .set("spring.datasource.type", DruidDataSource.class.getName())
+            .start()) {
+      DruidDataSource druid = app.bean(DruidDataSource.class);
+      try (DruidPooledConnection connection = druid.getConnection()) {
+        assertThatThrownBy(() -> connection.createStatement().execute("TABLE t"))
+            .hasFieldOrPropertyWithValue("SQLState", "53400");
+        assertThatThrownBy(() -> connection.prepareStatement("no SQL"))
+            .isInstanceOf(SQLSyntaxErrorException.class);
+        assertThat(connection.getOwnerThread()).isSameAs(Thread.currentThread());
+        assertThat(druid.getActiveCount()).isOne();
+      }
+      assertThat(druid.getActiveCount()).isZero();
+    }
+  }
+
+  @Test
+  void aStoppedContextHoldsNoConnectionOrThreadAndGovernsAgainAfterItsRestart() throws Exception {
+    Set<Thread> before = governorsThreads();
+    try (TestDatabase server = POSTGRESQL.create();
+        Connection observer = server.connect();
+        App app =
+            App.on(server)
+                .yaml("governor.queues.q: {max_concurrency: 1, classifiers.c.read_table: t}")
+                .set("spring.datasource.hikari.maximum-pool-size", 1)
+                .start()) {
+      server.execute("CREATE TABLE t (a int)");
+      JdbcTemplate outside = new JdbcTemplate(new SingleConnectionDataSource(observer, true));
+      Callable<Integer> sessions =
+          () ->
+              outside.queryForObject(
+                  "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()"
+                      + " AND backend_type = 'client backend'",
+                  Integer.class);
+      for (int round = 1; round <= 2; round++) {
+        app.jdbc().queryForList("SELECT * FROM t WHERE a = 1");
+        assertThat(app.queue("q").executions()).isEqualTo(round);
+        await().atMost(60, SECONDS).until(sessions, count -> count > 1);
+
+        app.context().stop();
+
+        assertThat(app.bean(GovernedPools.class).governors()).hasSize(1);
+        assertThat(governorsThreads()).isSubsetOf(before);
+        await().atMost(60, SECONDS).until(sessions, count -> count == 1);
+        app.context().start();
+      }
     }
   }
 

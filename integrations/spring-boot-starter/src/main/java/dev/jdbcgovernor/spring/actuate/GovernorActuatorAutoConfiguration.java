@@ -10,12 +10,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
-import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -57,14 +55,12 @@ public final class GovernorActuatorAutoConfiguration {
     @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
     GovernorEndpoint governorEndpoint(NumberedGovernors governors, Environment environment) {
       // Boot also grants writes for "enabled: true" and for a default access of all endpoints.
-      Access named =
-          Binder.get(environment)
-              .bind(GovernorEndpoint.ACCESS, Access.class)
-              .orElseGet(() -> Access.READ_ONLY);
+      // The value is read as text, because Boot has a type for it only from 3.4.
+      String access = environment.getProperty(GovernorEndpoint.ACCESS, "");
       return new GovernorEndpoint(
           governors,
           environment.getProperty("spring.application.name", ""),
-          named == Access.UNRESTRICTED);
+          access.strip().equalsIgnoreCase("unrestricted"));
     }
   }
 }
