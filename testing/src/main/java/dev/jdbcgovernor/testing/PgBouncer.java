@@ -46,8 +46,12 @@ final class PgBouncer {
     return bouncer;
   }
 
-  /** A named prepared statement would not follow its client to the next server connection. */
+  /**
+   * A named prepared statement would not follow its client to the next server connection. With an
+   * assumed version, pgjdbc names the application as it logs in. Otherwise that name would depend
+   * on which server connection the client meets first.
+   */
   String url(String database) {
-    return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?prepareThreshold=0";
+    return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?prepareThreshold=0&assumeMinServerVersion=12";
   }
 }
