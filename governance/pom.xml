@@ -41,6 +41,10 @@
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.jdbcgovernor</groupId>
       <artifactId>jdbc-governor-testing</artifactId>
       <scope>test</scope>

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor;
 
+import dev.jdbcgovernor.internal.execution.Refusals;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.rules.Rules;
@@ -54,6 +55,17 @@ public interface Governor extends GovernorMXBean {
    */
   static Scope tag(String key, @Nullable Object value) {
     return ThreadTags.open(key, value);
+  }
+
+  /**
+   * Tells whether the governor had no room for some work, so that a client may try again later.
+   *
+   * @param failure an exception; its causes count too
+   * @return true for a full queue, a timeout in a queue or at the pool gate, and a refusal that
+   *     protects the pool or the {@link RequestThreads}
+   */
+  static boolean isRefusal(Throwable failure) {
+    return Refusals.isRetryable(failure);
   }
 
   /**

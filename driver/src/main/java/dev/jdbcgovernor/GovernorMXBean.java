@@ -21,6 +21,27 @@ public interface GovernorMXBean {
   List<QueueSnapshot> getQueues();
 
   /**
+   * Lists the wrapped pools that have a gate.
+   *
+   * @return their sizes and counts
+   */
+  List<PoolSnapshot> getPools();
+
+  /**
+   * Lists the borrows that hold a connection of those pools, or wait for one.
+   *
+   * @return holders first, and the oldest of them first
+   */
+  List<ConnectionSnapshot> getConnections();
+
+  /**
+   * Lists the routes, jobs and call sites that borrow from those pools, up to 1,000 of each.
+   *
+   * @return those that hold the most first
+   */
+  List<CallerSnapshot> getCallers();
+
+  /**
    * Lists the statements that run or wait.
    *
    * @return oldest first

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param whyLocal why a statement of a serverless queue ran locally; else null
  * @param message why it was refused, or the codes of the database's error; else null
  * @param tags those of its tags whose keys the rules name
+ * @param caller its route or job, or else the application's first methods on its stack
+ * @param threadName the thread that runs it
  */
 public record StatementSnapshot(
     long queryId,
@@ -52,4 +54,6 @@ public record StatementSnapshot(
     String computingResource,
     @Nullable String whyLocal,
     @Nullable String message,
-    Map<String, String> tags) {}
+    Map<String, String> tags,
+    String caller,
+    String threadName) {}

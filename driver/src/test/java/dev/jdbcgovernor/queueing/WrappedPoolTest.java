@@ -54,9 +54,10 @@ class WrappedPoolTest {
   @Staged(
       on = {H2, POSTGRESQL, MARIADB},
       by = WRAPPED_POOL)
-  void waitersThatHoldAConnectionAreRefusedPastFourFifthsOfThePool(Stage stage)
+  void withoutTheGateWaitersThatHoldAConnectionAreRefusedPastFourFifthsOfThePool(Stage stage)
       throws SQLException {
-    governPoolOf(5, stage, Stage.ONE_SLOT);
+    stage.governBy(
+        Stage.rules(Stage.ONE_SLOT) + "pool: {reserve: 0}", pool -> pool.setMaximumPoolSize(5));
     Pending<Long> holder = stage.occupy();
     List<Pending<Long>> waiters = new ArrayList<>();
     for (int i = 1; i <= 3; i++) {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.rules;
 
+import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.ConditionValues;
 import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.RulesReader;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -43,6 +45,7 @@ public final class Rules {
   private final StatisticsRules statistics;
   private final Map<String, Instant> blocks;
   private final Section settings;
+  private final Section pool;
 
   private Rules(Builder builder) {
     SortedMap<String, WarehouseRules> all = new TreeMap<>(builder.warehouses);
@@ -52,6 +55,7 @@ public final class Rules {
     statistics = builder.statistics.build();
     blocks = RuleNames.immutableCopy(builder.blocks);
     settings = builder.settings.build();
+    pool = builder.pool.build();
   }
 
   private Rules(Rules base, Map<String, WarehouseRules> warehouses, Map<String, Instant> blocks) {
@@ -60,6 +64,7 @@ public final class Rules {
     tables = base.tables;
     statistics = base.statistics;
     settings = base.settings;
+    pool = base.pool;
   }
 
   /** Returns rules that hold nothing back: one unlimited queue, and default statistics. */
@@ -108,6 +113,17 @@ public final class Rules {
     return settings.get(RuleKeys.LOG_MIN_DURATION_MS);
   }
 
+  /**
+   * Returns how many connections of a wrapped pool are kept for quick callers. It is empty for
+   * {@code auto}, and 0 if the pool gate is off.
+   */
+  public OptionalInt poolReserve() {
+    Concurrency reserve = pool.get(RuleKeys.RESERVE);
+    return reserve.equals(Concurrency.AUTO)
+        ? OptionalInt.empty()
+        : OptionalInt.of(reserve.statements());
+  }
+
   /** Returns a copy that has this warehouse, in place of any with the same name. */
   public Rules withWarehouse(WarehouseRules warehouse) {
     NavigableMap<String, WarehouseRules> all = RuleNames.newMap();
@@ -130,18 +146,19 @@ public final class Rules {
         && tables.equals(that.tables)
         && statistics.equals(that.statistics)
         && blocks.equals(that.blocks)
-        && settings.equals(that.settings);
+        && settings.equals(that.settings)
+        && pool.equals(that.pool);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(warehouses, tables, statistics, blocks, settings);
+    return Objects.hash(warehouses, tables, statistics, blocks, settings, pool);
   }
 
   @Override
   public String toString() {
-    return "Rules{warehouses=%s, tables=%s, statistics=%s, blocks=%s, settings=%s}"
-        .formatted(warehouses.values(), tables.values(), statistics, blocks, settings);
+    return "Rules{warehouses=%s, tables=%s, statistics=%s, blocks=%s, settings=%s, pool=%s}"
+        .formatted(warehouses.values(), tables.values(), statistics, blocks, settings, pool);
   }
 
   /**
@@ -156,6 +173,8 @@ public final class Rules {
     private final StatisticsRules.Builder statistics = new StatisticsRules.Builder();
     private final SortedMap<String, Instant> blocks = new TreeMap<>();
     private final Section.Builder settings = new Section.Builder(RuleKeys.TOP_LEVEL, "the rules");
+
+    private final Section.Builder pool = new Section.Builder(RuleKeys.POOL, "pool");
 
     private Builder() {}
 
@@ -219,6 +238,17 @@ public final class Rules {
     /** Sets {@link Rules#logMinDurationMs()}: -1 to 2147483646, default 100. */
     public Builder logMinDurationMs(long millis) {
       settings.set(RuleKeys.LOG_MIN_DURATION_MS, millis);
+      return this;
+    }
+
+    /** Sets {@link Rules#poolReserve()}. 0 turns the pool gate off. Default: {@code auto}. */
+    public Builder poolReserve(int connections) {
+      return poolReserve(Integer.toString(connections));
+    }
+
+    /** Sets {@link Rules#poolReserve()} as the rules file writes it: {@code auto} or a number. */
+    public Builder poolReserve(String value) {
+      pool.set(RuleKeys.RESERVE, value);
       return this;
     }
 

@@ -52,6 +52,7 @@ final class PgBouncer {
    * on which server connection the client meets first.
    */
   String url(String database) {
-    return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?prepareThreshold=0&assumeMinServerVersion=12";
+    return "jdbc:postgresql://127.0.0.1:%d/%s?prepareThreshold=0&assumeMinServerVersion=12"
+        .formatted(port, database);
   }
 }

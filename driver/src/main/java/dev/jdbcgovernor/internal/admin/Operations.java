@@ -3,11 +3,14 @@ package dev.jdbcgovernor.internal.admin;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.AnalyzeRunSnapshot;
+import dev.jdbcgovernor.CallerSnapshot;
+import dev.jdbcgovernor.ConnectionSnapshot;
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorListener;
+import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
@@ -16,6 +19,7 @@ import dev.jdbcgovernor.internal.admission.BigQueries;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.execution.ActiveExecutions;
 import dev.jdbcgovernor.internal.execution.ExecutionReports;
+import dev.jdbcgovernor.internal.execution.PoolReports;
 import dev.jdbcgovernor.internal.execution.QueueScope;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
@@ -65,6 +69,21 @@ public final class Operations implements Governor {
                 .values()
                 .forEach(queue -> queues.add(snapshot(name, queue, executing))));
     return List.copyOf(queues);
+  }
+
+  @Override
+  public List<PoolSnapshot> getPools() {
+    return PoolReports.pools(runtime);
+  }
+
+  @Override
+  public List<ConnectionSnapshot> getConnections() {
+    return PoolReports.connections(runtime);
+  }
+
+  @Override
+  public List<CallerSnapshot> getCallers() {
+    return PoolReports.callers(runtime);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.admin;
 
+import dev.jdbcgovernor.CallerSnapshot;
+import dev.jdbcgovernor.ConnectionSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
@@ -21,6 +23,11 @@ public final class Questions {
   public static final Question<String, DigestSnapshot> DIGESTS =
       new Question<>("digests", String.class, DigestSnapshot.class, false);
 
+  static final Question<String, ConnectionSnapshot> CONNECTIONS =
+      new Question<>("connections", String.class, ConnectionSnapshot.class, false);
+  static final Question<String, CallerSnapshot> CALLERS =
+      new Question<>("callers", String.class, CallerSnapshot.class, false);
+
   /** Takes the name that a database has in the fleet. */
   public static final Question<String, AnalyzeRun> ANALYZE_LOG =
       new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
@@ -36,6 +43,8 @@ public final class Questions {
         .serve(ACTIVITY, none -> runtime.governor().getActivity())
         .serve(QUERY_LOG, none -> runtime.governor().getQueryLog())
         .serve(DIGESTS, none -> runtime.governor().getDigests())
+        .serve(CONNECTIONS, none -> runtime.governor().getConnections())
+        .serve(CALLERS, none -> runtime.governor().getCallers())
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
         .serve(CANCEL, request -> List.of(request.apply(runtime)))
         .serve(RulesInForce.QUESTION, none -> List.of(runtime.fetchFleetRules()));

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.admin;
 
+import static dev.jdbcgovernor.internal.admin.SystemView.decimal;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.DECIMAL;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.INTEGER;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
@@ -75,6 +76,8 @@ final class QueueViews {
           .column("state", TEXT, statement -> "active")
           .column("running_info", TEXT, QueueViews::runningInfo)
           .column("tags", TEXT, QueueViews::tags)
+          .column("caller", TEXT, StatementSnapshot::caller)
+          .column("thread_name", TEXT, StatementSnapshot::threadName)
           .build();
 
   static final SystemView QUERY_LOG =
@@ -85,6 +88,8 @@ final class QueueViews {
               statement -> Instant.ofEpochMilli(statement.startEpochMs() + statement.durationMs()))
           .column("query_detail", TEXT, QueueViews::detail)
           .column("tags", TEXT, QueueViews::tags)
+          .column("caller", TEXT, StatementSnapshot::caller)
+          .column("thread_name", TEXT, StatementSnapshot::threadName)
           .build();
 
   static final SystemView DIGESTS =
@@ -204,19 +209,10 @@ final class QueueViews {
   private static <T> SystemView.Builder<T> ofUsers(
       Question<String, T> question, Function<T, String> userOf) {
     return SystemView.ofMembers(
-        question,
-        asker -> "",
-        asker -> {
-          String user = asker.planner().context().user();
-          return row -> asker.dataSource().isAdmin() || userOf.apply(row).equals(user);
-        });
+        question, asker -> "", asker -> row -> SystemView.maySee(asker, userOf.apply(row)));
   }
 
   private static Governor governor(Session asker) {
     return asker.dataSource().runtime().governor();
-  }
-
-  private static String decimal(double value) {
-    return String.format(Locale.ROOT, "%.3f", value);
   }
 }

@@ -10,6 +10,7 @@ import dev.jdbcgovernor.internal.vendor.ViewEngine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -26,6 +27,8 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
     return switch (name) {
       case "governor.predicate_columns" -> StatisticsViews.PREDICATE_COLUMNS;
       case "governor.analyze_log" -> StatisticsViews.ANALYZE_LOG;
+      case "governor.connections" -> PoolViews.CONNECTIONS;
+      case "governor.callers" -> PoolViews.CALLERS;
       case "governor.digests" -> QueueViews.DIGESTS;
       case "hologres.hg_query_queues" -> QueueViews.QUEUES;
       case "hologres.hg_classifiers" -> QueueViews.CLASSIFIERS;
@@ -33,6 +36,15 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
       case "hologres.hg_stat_activity", "hg_stat_activity" -> QueueViews.ACTIVITY;
       default -> throw new IllegalArgumentException(name);
     };
+  }
+
+  /** Whether the asker may see the statements of that database user. */
+  static boolean maySee(Session asker, String user) {
+    return asker.dataSource().isAdmin() || asker.planner().context().user().equals(user);
+  }
+
+  static String decimal(double value) {
+    return String.format(Locale.ROOT, "%.3f", value);
   }
 
   static <T> Builder<T> of(SqlFunction<Session, List<T>> items) {

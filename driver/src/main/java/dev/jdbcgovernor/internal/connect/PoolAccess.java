@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.connect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
@@ -10,9 +12,11 @@ import dev.jdbcgovernor.internal.runtime.Settings;
 import dev.jdbcgovernor.internal.util.Reflection;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.vendor.Vendor;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -30,6 +34,9 @@ final class PoolAccess {
   /** Those of HikariCP, DBCP, Tomcat and Druid, and c3p0 and UCP. */
   private static final List<String> SIZE_GETTERS =
       List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
+
+  private static final List<String> NAME_GETTERS =
+      List.of("getName", "getPoolName", "getDataSourceName", "getConnectionPoolName");
 
   private static final List<String> URL_GETTERS = List.of("getJdbcUrl", "getUrl", "getURL");
 
@@ -72,15 +79,76 @@ final class PoolAccess {
     return takeOver(dataSource.getConnection());
   }
 
+  /** Whether it has {@link #borrowAfterWait}. */
+  boolean takesTimeout() {
+    return kind == PoolKind.INTERCHANGEABLE && hikari != null;
+  }
+
+  /** Borrows within what is left of the pool's timeout. */
+  Connection borrowAfterWait(long waitedMs) throws SQLException {
+    Object running = Reflection.property(hikari, "getHikariPoolMXBean");
+    if (running == null || isClosed()) {
+      return borrow();
+    }
+    long timeoutMs = timeout().millis();
+    Method timed = Reflection.method(running.getClass(), "getConnection", long.class);
+    try {
+      Object[] left = {Math.max(0, timeoutMs - waitedMs)};
+      return takeOver((Connection) requireNonNull(Reflection.invoke(running, timed, left)));
+    } catch (SQLTransientConnectionException e) {
+      // The pool has counted only its own part of the wait.
+      SQLException whole =
+          new SQLTransientConnectionException(
+              String.valueOf(e.getMessage())
+                  .replaceFirst("after \\d+ms", "after " + timeoutMs + "ms"),
+              e.getSQLState(),
+              e.getErrorCode(),
+              e.getCause());
+      whole.setNextException(e.getNextException());
+      throw whole;
+    }
+  }
+
+  /**
+   * Whether each borrow takes one connection until it is closed, which a pool gate must be sure of.
+   * Inside a JTA or Spring transaction, a connection outlives its close, and is handed out again.
+   */
+  boolean lendsUntilClose() {
+    return !routes
+        && (kind != PoolKind.UNKNOWN
+            || (hikari != null && !PoolKind.isTransactionProxy(dataSource)));
+  }
+
+  PoolTimeout timeout() {
+    return new PoolTimeout(innermost(), hikari != null);
+  }
+
+  String name() {
+    for (String getter : NAME_GETTERS) {
+      if (Reflection.property(innermost(), getter) instanceof String name) {
+        return name;
+      }
+    }
+    return innermost().getClass().getSimpleName();
+  }
+
+  boolean isClosed() {
+    return Boolean.TRUE.equals(Reflection.property(innermost(), "isClosed"));
+  }
+
+  private DataSource innermost() {
+    return hikari != null ? hikari : dataSource;
+  }
+
   Connection borrow(String user, String password) throws SQLException {
     return takeOver(dataSource.getConnection(user, password));
   }
 
   /** The settings of a URL with the prefix. One in mode off governs nothing, and has none. */
   Map<String, String> prefixSettings() throws SQLException {
-    DataSource pool = hikari != null ? hikari : dataSource;
     for (String getter : URL_GETTERS) {
-      if (Reflection.property(pool, getter) instanceof String url && GovernedUrl.isOurs(url)) {
+      if (Reflection.property(innermost(), getter) instanceof String url
+          && GovernedUrl.isOurs(url)) {
         Map<String, String> settings = GovernedUrl.settingsOf(url, givenProperties(hikari));
         return "off".equalsIgnoreCase(settings.get(Settings.MODE)) ? Map.of() : settings;
       }
@@ -119,8 +187,7 @@ final class PoolAccess {
   /** Read each time, since it can be changed while the pool runs. */
   int maximumSize() {
     for (String getter : SIZE_GETTERS) {
-      if (Reflection.property(hikari != null ? hikari : dataSource, getter) instanceof Integer size
-          && size > 0) {
+      if (Reflection.property(innermost(), getter) instanceof Integer size && size > 0) {
         return size;
       }
     }
@@ -175,7 +242,7 @@ final class PoolAccess {
   boolean hasConnections() {
     if (hikari != null) {
       Object pool = Reflection.property(hikari, "getHikariPoolMXBean");
-      return !Boolean.TRUE.equals(Reflection.property(hikari, "isClosed"))
+      return !isClosed()
           && !Integer.valueOf(0).equals(Reflection.property(pool, "getTotalConnections"));
     }
     // Tomcat's other getters would start a closed pool again.

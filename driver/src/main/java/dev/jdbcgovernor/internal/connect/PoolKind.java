@@ -64,6 +64,15 @@ enum PoolKind {
     }
   }
 
+  /**
+   * Whether it hands out a transaction's connection again, or borrows only at the first statement.
+   */
+  static boolean isTransactionProxy(DataSource dataSource) {
+    return isLazy(dataSource)
+        || Reflection.wrappedType(dataSource, SPRING_JDBC + "TransactionAwareDataSourceProxy")
+            != null;
+  }
+
   private static boolean isLazy(DataSource dataSource) {
     try {
       return Reflection.wrappedType(dataSource, SPRING_JDBC + "LazyConnectionDataSourceProxy")

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.connect;
 
+import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.Limits;
+import dev.jdbcgovernor.internal.admission.PoolGate;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.execution.SessionPool;
@@ -13,6 +15,7 @@ import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One database that a wrapped DataSource reaches. Only a routing DataSource has several. */
 final class PooledDatabase implements ConnectionPool, SessionPool {
@@ -30,7 +33,7 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
   PooledDatabase(WrappedPool owner, DataSourceContext context, PoolAccess pool, int givenSize) {
     this.owner = owner;
     this.context = context;
-    this.usage = new Usage(pool, givenSize);
+    this.usage = new Usage(pool, givenSize, owner.gate());
   }
 
   DataSourceContext context() {
@@ -67,6 +70,10 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
    */
   @Override
   public void afterClose(Session session) {
+    Borrow borrow = session.borrow();
+    if (borrow != null) {
+      borrow.release();
+    }
     if (session.wasRefusedForPool()) {
       long now = System.nanoTime();
       long turn =
@@ -79,8 +86,10 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
   private static final class Usage extends PoolUsage {
     private final PoolAccess pool;
     private final int givenSize;
+    private final @Nullable PoolGate gate;
 
-    Usage(PoolAccess pool, int givenSize) {
+    Usage(PoolAccess pool, int givenSize, @Nullable PoolGate gate) {
+      this.gate = gate;
       this.pool = pool;
       this.givenSize = givenSize;
     }
@@ -92,7 +101,7 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
 
     @Override
     protected boolean isProtectedUnder(Limits limits) {
-      return true;
+      return gate == null || gate.needsRefusals();
     }
 
     @Override

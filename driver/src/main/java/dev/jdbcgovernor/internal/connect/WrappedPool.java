@@ -7,6 +7,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.internal.admission.Borrow;
+import dev.jdbcgovernor.internal.admission.PoolGate;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.database.ConnectionSource;
 import dev.jdbcgovernor.internal.execution.PhysicalConnection;
@@ -47,6 +49,10 @@ public final class WrappedPool {
   private final PoolAccess pool;
   private final Settings settings;
   private final RuntimeLease lease;
+
+  /** Null where borrows cannot be counted. */
+  private final @Nullable GatedPool gated;
+
   private final @Nullable OffloadPool offloadPool;
   private final Cache<DatabaseKey, PooledDatabase> databases =
       Caffeine.newBuilder()
@@ -92,6 +98,11 @@ public final class WrappedPool {
         target == null || pool.kind() == PoolKind.CALLER_DEPENDENT
             ? null
             : OffloadPool.join(target);
+    this.gated =
+        pool.lendsUntilClose() ? new GatedPool(pool, settings.poolSize(), lease.warehouse()) : null;
+    if (gated != null) {
+      lease.runtime().poolGates().add(gated.gate());
+    }
   }
 
   /** What the pool's own URL sets, where that has the prefix. */
@@ -100,12 +111,19 @@ public final class WrappedPool {
   }
 
   public Connection getConnection() throws SQLException {
-    Connection connection = pool.borrow();
+    Borrow borrow = gated == null ? null : gated.enter(null);
+    Connection connection = connectionFor(borrow);
     try {
       PhysicalConnection physical = physicalOf(connection);
-      return new GovernedConnection(
-          handleOf(connection, physical, databaseOf(physical)), offloadPool);
+      ConnectionHandle handle =
+          handleOf(
+              connection, physical, databaseOf(physical), borrow != null && borrow.isProvisional());
+      handle.session().setBorrow(borrow);
+      return new GovernedConnection(handle, offloadPool);
     } catch (SQLException | RuntimeException | Error e) {
+      if (borrow != null) {
+        borrow.discard();
+      }
       connection.close();
       throw e;
     }
@@ -144,6 +162,10 @@ public final class WrappedPool {
     try {
       if (!closed) {
         closed = true;
+        if (gated != null) {
+          gated.close();
+          lease.runtime().poolGates().remove(gated.gate());
+        }
         databases.invalidateAll();
         if (offloadPool != null) {
           offloadPool.leave();
@@ -157,15 +179,33 @@ public final class WrappedPool {
 
   /** Borrows a connection in place of one that the session has given back. */
   Connection borrowFor(Session session) throws SQLException {
-    Connection connection = pool.borrow();
+    Borrow borrow = gated == null ? null : gated.enter(session.borrow());
+    Connection connection = connectionFor(borrow);
     session.attach(connection, physicalOf(connection));
+    session.setBorrow(borrow);
     return connection;
   }
 
+  /** Null if the pool has none. */
+  @Nullable PoolGate gate() {
+    return gated == null ? null : gated.gate();
+  }
+
+  private Connection connectionFor(@Nullable Borrow borrow) throws SQLException {
+    return gated == null || borrow == null ? pool.borrow() : gated.borrow(borrow);
+  }
+
+  /**
+   * @param provisional whether the gate may ask for the connection back
+   */
   private ConnectionHandle handleOf(
-      Connection connection, PhysicalConnection physical, PooledDatabase database) {
+      Connection connection,
+      PhysicalConnection physical,
+      PooledDatabase database,
+      boolean provisional) {
     Warehouse.Ruleset rules = lease.warehouse().ruleset();
-    if (pool.kind() == PoolKind.INTERCHANGEABLE && (rules.holdsBack() || offloadPool != null)) {
+    if (pool.kind() == PoolKind.INTERCHANGEABLE
+        && (provisional || rules.holdsBack() || offloadPool != null)) {
       return new ReturnableConnection(database, database.context(), connection, physical);
     }
     Session session = new Session(database.context(), database);

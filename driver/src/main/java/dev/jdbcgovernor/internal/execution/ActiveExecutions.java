@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +67,18 @@ public final class ActiveExecutions {
   }
 
   public static List<Execution> of(GovernorRuntime runtime) {
+    return all().filter(each -> each.session().dataSource().runtime() == runtime).toList();
+  }
+
+  /** The sessions that have an execution under way. */
+  public static Set<Session> sessions() {
+    return all().map(Execution::session).collect(Collectors.toSet());
+  }
+
+  private static Stream<Execution> all() {
     return Stream.concat(IntStream.range(0, CELLS.length()).mapToObj(CELLS::get), OVERFLOW.stream())
         .filter(Objects::nonNull)
-        .filter(each -> !each.hasEnded() && each.session().dataSource().runtime() == runtime)
-        .toList();
+        .filter(each -> !each.hasEnded());
   }
 
   /** How many are in the database, by queue, on either endpoint. */

@@ -10,6 +10,7 @@ import dev.jdbcgovernor.internal.admission.Refusal;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.execution.ExecutionTarget.Kind;
 import dev.jdbcgovernor.internal.execution.OffloadRoute.Offloaded;
+import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
 import dev.jdbcgovernor.internal.plan.TimingSampler;
@@ -55,6 +56,8 @@ public final class Execution implements PermitRequest {
 
   private final @Nullable QueueScope scope = QueueScope.innermost();
   private final ExecutionTimer timer = new ExecutionTimer();
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable String taggedCaller = Callers.tagged();
 
   // Only its own thread writes these. Other threads may read a value that is a moment old.
   private Plan plan;
@@ -100,6 +103,9 @@ public final class Execution implements PermitRequest {
     try {
       requireNotAborted();
       requireNotBlocked();
+      if (session.passPoolGate(plan)) {
+        reclassify();
+      }
       do {
         Offloaded<T> offloaded = target.offloadRoute().offer(this, call);
         if (offloaded != null) {
@@ -444,7 +450,7 @@ public final class Execution implements PermitRequest {
     }
   }
 
-  private boolean hasIdleCursor() {
+  boolean hasIdleCursor() {
     OpenCursor open = cursor;
     return open != null && open.isIdle();
   }
@@ -497,6 +503,15 @@ public final class Execution implements PermitRequest {
   @Override
   public String digest() {
     return plan.facts().digest();
+  }
+
+  @Override
+  public @Nullable String taggedCaller() {
+    return taggedCaller;
+  }
+
+  Thread thread() {
+    return thread;
   }
 
   @Override

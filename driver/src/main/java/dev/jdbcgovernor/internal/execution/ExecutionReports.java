@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.execution;
 
+import dev.jdbcgovernor.internal.admission.Borrow;
+import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord.Status;
@@ -88,6 +90,17 @@ public final class ExecutionReports {
         notes.isOffloaded(),
         notes.whyLocal(),
         message,
-        execution.tags());
+        execution.tags(),
+        callerOf(execution),
+        execution.thread().getName());
+  }
+
+  private static String callerOf(Execution execution) {
+    String caller = execution.taggedCaller();
+    Borrow borrow = execution.session().borrow();
+    if (caller == null && borrow != null) {
+      caller = borrow.caller();
+    }
+    return caller != null ? caller : Callers.onStackOf(execution.thread());
   }
 }

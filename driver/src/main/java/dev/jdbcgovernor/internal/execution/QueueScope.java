@@ -13,6 +13,7 @@ import dev.jdbcgovernor.internal.admission.QueueClient;
 import dev.jdbcgovernor.internal.admission.Refusal;
 import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.admission.Warehouse;
+import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
@@ -43,6 +44,8 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
       PhysicalConnection.heldBy(Thread.currentThread());
   private final @Nullable PoolUsage pool = borrowed == null ? null : borrowed.lentBy();
   private final Permit permit;
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable String taggedCaller = Callers.tagged();
   private final long id = History.nextQueryId();
   private final long startEpochMs = System.currentTimeMillis();
   private final long start = System.nanoTime();
@@ -202,7 +205,9 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
         "local",
         null,
         null,
-        Map.copyOf(tags));
+        Map.copyOf(tags),
+        taggedCaller != null ? taggedCaller : Callers.onStackOf(thread),
+        thread.getName());
   }
 
   @Override
@@ -213,6 +218,11 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
   @Override
   public @Nullable String digest() {
     return null;
+  }
+
+  @Override
+  public @Nullable String taggedCaller() {
+    return taggedCaller;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.execution;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.QueueStatus;
 import dev.jdbcgovernor.internal.admission.Refusal;
@@ -13,6 +15,8 @@ import java.sql.SQLNonTransientException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Says to the application, and to the log, why a statement did not run. */
 public final class Refusals {
@@ -20,14 +24,38 @@ public final class Refusals {
   private static final String TIMED_OUT = "HYT00";
   static final String CANCELLED = "57014";
 
+  /** A mark on the exception itself would change its class or its cause, which callers go by. */
+  private static final Cache<Throwable, Boolean> RETRYABLE =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private static final int MAX_CAUSES = 100;
+
   private Refusals() {}
+
+  /** Whether it, or one of its causes, says that the governor had no room for some work. */
+  public static boolean isRetryable(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(RETRYABLE.asMap()::containsKey);
+  }
+
+  /** Marks an exception for {@link #isRetryable}. */
+  public static SQLException mayBeRetried(SQLException refusal) {
+    RETRYABLE.put(refusal, true);
+    return refusal;
+  }
+
+  /** Of the transient kinds, Spring knows only this one as such. No pool evicts on its state. */
+  public static SQLException overloaded(String message) {
+    return mayBeRetried(new SQLTransientConnectionException(message, QUEUE_FULL));
+  }
 
   static SQLException toSqlException(Refusal refusal) {
     String message = refusal.getMessage();
     return switch (refusal.reason()) {
-      // Of the transient kinds, Spring knows only this one as such. No pool evicts on its state.
-      case QUEUE_FULL, POOL_TIED_UP -> new SQLTransientConnectionException(message, QUEUE_FULL);
-      case QUEUE_TIMEOUT, QUERY_TIMEOUT -> new SQLTimeoutException(message, TIMED_OUT);
+      case QUEUE_FULL, POOL_TIED_UP, SERVER_THREADS -> overloaded(message);
+      case QUEUE_TIMEOUT, QUERY_TIMEOUT ->
+          mayBeRetried(new SQLTimeoutException(message, TIMED_OUT));
       case CANCELLED, CLEARED, RECLASSIFIED, INTERRUPTED -> new SQLException(message, CANCELLED);
     };
   }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.execution;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.admission.QueueClient;
 import dev.jdbcgovernor.internal.admission.Refusal;
@@ -45,6 +46,12 @@ public final class Session implements QueueClient {
 
   private @Nullable Connection connection;
 
+  /** Its latest way through a pool gate, or null if its pool has none. */
+  private volatile @Nullable Borrow borrow;
+
+  /** That of its latest statement, if it has a borrow. Other threads may read an old one. */
+  private @Nullable Plan latestPlan;
+
   /** The latest context, and the planner for it. */
   private SessionContext context;
 
@@ -73,6 +80,34 @@ public final class Session implements QueueClient {
     state.transaction().setAutoCommit(state.readAutoCommit(), dataSource.databaseUser());
     connection = real;
     physical = state;
+  }
+
+  /** Call it once the connection of that borrow is attached. */
+  public void setBorrow(@Nullable Borrow admitted) {
+    if (admitted != null) {
+      admitted.served(this);
+      borrow = admitted;
+    }
+  }
+
+  /** Whether its connection has been closed below it, by the pool or through {@code unwrap}. */
+  public boolean hasLostConnection() {
+    PhysicalConnection state = physical;
+    try {
+      return state != null && (!state.isOpen() || connection().isClosed());
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
+  /** Whether the pool gate may yet ask for its connection back. */
+  public boolean isProvisional() {
+    Borrow present = borrow;
+    return present != null && present.isProvisional();
+  }
+
+  @Nullable Plan latestPlan() {
+    return latestPlan;
   }
 
   /** Lets go of the real connection, whose transaction the pool or the server rolls back. */
@@ -279,6 +314,11 @@ public final class Session implements QueueClient {
   }
 
   @Override
+  public @Nullable Borrow borrow() {
+    return borrow;
+  }
+
+  @Override
   public boolean inTransaction() {
     PhysicalConnection state = physical;
     return state != null && state.transaction().isOpen();
@@ -311,6 +351,24 @@ public final class Session implements QueueClient {
   }
 
   // What an execution needs follows.
+
+  /**
+   * Tells the pool gate of a statement. The first one shows what kind of work the borrow is, and
+   * may have to give a reserved connection back and wait for another.
+   *
+   * @return whether it has another connection now
+   */
+  boolean passPoolGate(Plan plan) throws SQLException {
+    Borrow present = borrow;
+    if (present == null) {
+      return false;
+    }
+    latestPlan = plan;
+    return present.countStatement()
+        && !present.startWith(plan.facts().digest(), present.isProvisional() && pool.canGiveBack())
+        && pool.giveBack()
+        && pool.borrowAgain();
+  }
 
   /** Replaces a connection that was given back, and says whether there was one to replace. */
   public boolean borrowAgain() throws SQLException {

@@ -81,6 +81,7 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
     }
     Planner planner = connection.planner();
     return connection.offload() != null
+        || connection.session().isProvisional()
         || planner.tagged(planner.tagsOf(sql)).plan(facts).mayWait();
   }
 

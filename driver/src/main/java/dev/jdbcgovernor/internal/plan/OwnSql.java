@@ -24,6 +24,8 @@ public enum OwnSql {
           "governor.predicate_columns",
           "governor.analyze_log",
           "governor.digests",
+          "governor.connections",
+          "governor.callers",
           "hologres.hg_query_queues",
           "hologres.hg_classifiers",
           "hologres.hg_query_log",

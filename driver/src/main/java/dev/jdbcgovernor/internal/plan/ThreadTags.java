@@ -25,6 +25,21 @@ public final class ThreadTags {
     return OPEN.open(tag)::close;
   }
 
+  /** The value of the innermost tag with the key, or else with the other key, or null. */
+  static @Nullable String first(String key, String otherKey) {
+    String other = null;
+    for (ScopeStack<Tag>.Frame frame = OPEN.innermost(); frame != null; frame = frame.outer()) {
+      Tag tag = frame.value();
+      if (tag.value() != null && tag.key().equals(key)) {
+        return tag.value();
+      }
+      if (other == null && tag.key().equals(otherKey)) {
+        other = tag.value();
+      }
+    }
+    return other;
+  }
+
   /** Adds those with one of the keys. Code outranks a comment, and an inner scope an outer one. */
   public static Map<String, String> over(Map<String, String> fromComments, Set<String> keys) {
     ScopeStack<Tag>.Frame frame = OPEN.innermost();

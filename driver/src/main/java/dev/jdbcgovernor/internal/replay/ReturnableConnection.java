@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.replay;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.execution.PhysicalConnection;
 import dev.jdbcgovernor.internal.execution.Session;
@@ -108,8 +109,7 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
     }
     // A connection on which both fail is broken, and the pool handles that as after any close.
     statements.forEach(RecordedStatement::closeUntilReopened);
-    session.detach();
-    succeeds(real::close);
+    putBack(real);
     return true;
   }
 
@@ -157,8 +157,11 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
     // If it is away, its thread now stops waiting, and closes whatever it has borrowed.
     if (present && first) {
       session.detach();
-      how.accept(real);
-      pool.afterClose(session);
+      try {
+        how.accept(real);
+      } finally {
+        pool.afterClose(session);
+      }
     } else if (present) {
       how.accept(real);
     }
@@ -293,8 +296,16 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   private void returnToPool(Connection unused) {
     succeeds(() -> log.undoOn(unused));
+    putBack(unused);
+  }
+
+  private void putBack(Connection unused) {
     session.detach();
     succeeds(unused::close);
+    Borrow borrow = session.borrow();
+    if (borrow != null) {
+      borrow.discard();
+    }
   }
 
   private boolean tryPin() {

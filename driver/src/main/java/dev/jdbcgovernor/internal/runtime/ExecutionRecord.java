@@ -24,7 +24,9 @@ public record ExecutionRecord(
     boolean serverless,
     @Nullable String whyLocal,
     @Nullable String message,
-    Map<String, String> tags) {
+    Map<String, String> tags,
+    String caller,
+    String threadName) {
 
   /** Hologres's words. */
   public enum Status {
@@ -64,6 +66,8 @@ public record ExecutionRecord(
         serverless ? "serverless" : "local",
         whyLocal,
         message,
-        Map.copyOf(tags));
+        Map.copyOf(tags),
+        caller,
+        threadName);
   }
 }

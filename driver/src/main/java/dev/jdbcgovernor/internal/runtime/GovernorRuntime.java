@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.Mode;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.PoolGate;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.analyze.TableStatsRegistries;
 import dev.jdbcgovernor.internal.fleet.Fleet;
@@ -21,6 +22,7 @@ import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ public final class GovernorRuntime {
   private final MemberQueries members;
   private final Warehouses warehouses;
   private final History history = new History();
+  private final List<PoolGate> poolGates = new CopyOnWriteArrayList<>();
   private final TableStatsRegistries tableStatsRegistries = new TableStatsRegistries();
   private final Listeners listeners = new Listeners(history);
   private final ReentrantLock lock = new ReentrantLock();
@@ -82,6 +85,11 @@ public final class GovernorRuntime {
   /** This JVM, and the other members of any fleet that it is in. */
   public MemberQueries members() {
     return members;
+  }
+
+  /** Those of the wrapped pools that are open. A pool adds and removes its own. */
+  public List<PoolGate> poolGates() {
+    return poolGates;
   }
 
   public History history() {
@@ -252,6 +260,7 @@ public final class GovernorRuntime {
       rules = after;
       if (!warehouses().isEmpty()) {
         warehouses.apply(after);
+        poolGates.forEach(PoolGate::refresh);
         hooks.rulesChanged(after);
       }
       listeners.tell(listener -> listener.rulesChanged(after));

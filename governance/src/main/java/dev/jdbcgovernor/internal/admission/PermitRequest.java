@@ -11,6 +11,11 @@ public interface PermitRequest {
   /** The statement's digest, or null for a scope. */
   @Nullable String digest();
 
+  /** The route or job that it runs for; null if it has no such tag. */
+  default @Nullable String taggedCaller() {
+    return null;
+  }
+
   /**
    * Whose it is, in a queue that shares its slots fairly. Those without a key share the empty one.
    */

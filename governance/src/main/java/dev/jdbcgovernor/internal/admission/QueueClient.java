@@ -7,6 +7,11 @@ public interface QueueClient {
   /** Null where no pool is known to own the connection. */
   @Nullable PoolUsage pool();
 
+  /** Null unless it holds a connection that has passed a pool gate. */
+  default @Nullable Borrow borrow() {
+    return null;
+  }
+
   /** Whether a transaction is open on the server. */
   boolean inTransaction();
 

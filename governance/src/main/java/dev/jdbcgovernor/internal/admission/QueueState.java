@@ -209,10 +209,14 @@ final class QueueState {
     }
   }
 
+  boolean waitsAreLong() {
+    long now = now();
+    return trend.waitsAreLong(waiters.longestWait(now), now);
+  }
+
   /** Refuses the newest waiters that hold the pool's connections, while waits are long. */
   void protectPool(PoolUsage pool, int size) {
-    long now = now();
-    if (!trend.waitsAreLong(waiters.longestWait(now), now) || size == PoolUsage.UNKNOWN_SIZE) {
+    if (!waitsAreLong() || size == PoolUsage.UNKNOWN_SIZE) {
       return;
     }
     while (pool.isTooTiedUp(size)) {

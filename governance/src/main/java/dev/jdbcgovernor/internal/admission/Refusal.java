@@ -2,7 +2,9 @@ package dev.jdbcgovernor.internal.admission;
 
 import org.jspecify.annotations.Nullable;
 
-/** A statement was not admitted. It has no stack trace, since the driver rethrows it. */
+/**
+ * A statement or a borrow was not admitted. It has no stack trace, since the driver rethrows it.
+ */
 public final class Refusal extends Exception {
   private static final long serialVersionUID = 1;
 
@@ -12,6 +14,8 @@ public final class Refusal extends Exception {
     POOL_TIED_UP(
         "refused the statement, because statements of limited queues tie up over 80% of a pool of"
             + " %d connections"),
+    SERVER_THREADS(
+        "refused the statement, because the web server is about to run out of request threads"),
     QUEUE_TIMEOUT("did not admit the statement within %d ms"),
     QUERY_TIMEOUT("did not admit the statement within its query timeout of %d ms"),
     CANCELLED("had not admitted the statement when it was cancelled"),
@@ -31,6 +35,12 @@ public final class Refusal extends Exception {
 
   Refusal(Permit permit, Reason reason, long figure, String counts) {
     super(message(permit, reason, figure, counts), null, false, false);
+    this.reason = reason;
+  }
+
+  /** For a borrow at a pool gate, which says only how the pool stood. */
+  Refusal(Reason reason, String counts) {
+    super(counts, null, false, false);
     this.reason = reason;
   }
 

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.admission;
 
 import dev.jdbcgovernor.internal.admission.Permit.State;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * wakes by itself, ever more rarely, to look for a loan, to protect its pool and to check its
  * timeouts.
  */
-final class SlotWaiter implements LoanPolicy.Borrower {
+final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
   private static final long FIRST_ASK_PAUSE = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long MAX_ASK_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
 
@@ -37,6 +38,9 @@ final class SlotWaiter implements LoanPolicy.Borrower {
   private long sleep;
   private long askPause = FIRST_ASK_PAUSE;
   private long nextAsk;
+
+  /** The borrow whose gate has been told of this wait. */
+  private @Nullable Borrow reported;
 
   SlotWaiter(Permit permit, WaiterLocks locks, OptionalLong queueTimeoutMs, long queryTimeoutMs) {
     this.permit = permit;
@@ -82,10 +86,17 @@ final class SlotWaiter implements LoanPolicy.Borrower {
   }
 
   private void awaitSlot() {
-    while (permit.state == State.WAITING) {
-      long pause = check();
-      if (permit.state == State.WAITING) {
-        LockSupport.parkNanos(queue, pause);
+    try (ServerThreads.Wait wait = ServerThreads.beginWait(this)) {
+      while (permit.state == State.WAITING) {
+        wait.protectThreads();
+        long pause = check();
+        if (permit.state == State.WAITING) {
+          LockSupport.parkNanos(queue, pause);
+        }
+      }
+    } finally {
+      if (reported != null) {
+        reported.gate.waitsInQueue(reported, 0);
       }
     }
   }
@@ -110,8 +121,7 @@ final class SlotWaiter implements LoanPolicy.Borrower {
     if (pause == sleep) {
       sleep = Math.min(sleep * 2, maxSleep);
     }
-    long timeoutMs = queueTimeoutMs.orElse(queue.limits().timeoutMs());
-    pause = Math.min(pause, timeLeft(timeoutMs, Refusal.Reason.QUEUE_TIMEOUT, now));
+    pause = Math.min(pause, timeLeft(timeoutMs(), Refusal.Reason.QUEUE_TIMEOUT, now));
     pause = Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
     // This must come last. Waiting for a lock or for the database can use up a wake-up call, and
     // the thread would then not learn that it has become the one to wait for the rate's next token.
@@ -170,16 +180,42 @@ final class SlotWaiter implements LoanPolicy.Borrower {
     return oldest != null && state.lend(holder, oldest, LoanReason.POOL);
   }
 
+  @Override
+  public String caller() {
+    return Objects.requireNonNullElse(permit.request.taggedCaller(), queue.name());
+  }
+
+  @Override
+  public boolean isHeavy() {
+    return queue.compute(QueueState::waitsAreLong);
+  }
+
+  @Override
+  public boolean refuse() {
+    return queue.refuse(permit, Refusal.Reason.SERVER_THREADS, 0);
+  }
+
+  private long timeoutMs() {
+    return queueTimeoutMs.orElse(queue.limits().timeoutMs());
+  }
+
   private void protectPool() {
+    // Short waits refuse nobody, and so need not disturb the gate or the other queues.
+    if (queue.now() - start < FIRST_SLEEP_HOLDING || !permit.client.holdsConnection()) {
+      return;
+    }
+    Borrow borrow = permit.client.borrow();
+    if (borrow != null && reported == null) {
+      reported = borrow;
+      long timeoutMs = timeoutMs();
+      borrow.gate.waitsInQueue(
+          borrow,
+          timeoutMs == Limits.NONE ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(timeoutMs));
+    }
+
     PoolUsage pool = permit.client.pool();
-    if (pool != null
-        && isWaiting()
-        && permit.client.holdsConnection()
-        && pool.isProtectedUnder(queue.limits())) {
-      // Short waits refuse nobody, and so need not disturb the other queues.
-      if (sleep > 2 * FIRST_SLEEP_HOLDING) {
-        queue.countHoldersOfSiblings();
-      }
+    if (pool != null && pool.isProtectedUnder(queue.limits())) {
+      queue.countHoldersOfSiblings();
       int size = pool.size();
       queue.update(state -> state.protectPool(pool, size));
     }

@@ -33,9 +33,15 @@ public final class RuleKeys {
   public static final Key<Long> LOG_MIN_DURATION_MS = logMinDurationMs(100L);
   public static final List<Key<?>> TOP_LEVEL = List.of(LOG_MIN_DURATION_MS);
 
+  public static final Key<Concurrency> RESERVE =
+      new Key<>("reserve", Concurrency.AUTO, value -> value.concurrency(0, MAX_LIMIT));
+  public static final List<Key<?>> POOL = List.of(RESERVE);
+
   public static final Key<Concurrency> MAX_CONCURRENCY =
       new Key<>(
-          "max_concurrency", new Concurrency(NO_LIMIT), value -> value.concurrency(MAX_LIMIT));
+          "max_concurrency",
+          new Concurrency(NO_LIMIT),
+          value -> value.concurrency(NO_LIMIT, MAX_LIMIT));
   public static final Key<Integer> MAX_QUEUE_SIZE =
       integer("max_queue_size", NO_LIMIT, NO_LIMIT, MAX_LIMIT);
   public static final Key<Integer> QUEUE_TIMEOUT_MS =

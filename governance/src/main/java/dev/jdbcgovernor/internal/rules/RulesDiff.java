@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -83,6 +84,9 @@ public final class RulesDiff {
     parts.put(
         "settings",
         new Part(Map.of(RuleKeys.LOG_MIN_DURATION_MS.name(), logMinDuration), Map.of()));
+    OptionalInt reserve = rules.poolReserve();
+    String reserveText = reserve.isPresent() ? Integer.toString(reserve.getAsInt()) : "auto";
+    parts.put("pool", new Part(Map.of(RuleKeys.RESERVE.name(), reserveText), Map.of()));
     parts.put("statistics", new Part(rules.statistics().properties(), Map.of()));
     Map<String, String> queueDefaults = defaultsOf(RuleKeys.QUEUE);
     Map<String, String> classifierDefaults = defaultsOf(RuleKeys.CLASSIFIER);

@@ -28,10 +28,10 @@ public record WrittenValue(String key, String text, String place) {
     return number(DECIMAL, "a number", min, max).doubleValue();
   }
 
-  Concurrency concurrency(int max) {
+  Concurrency concurrency(int min, int max) {
     return text.equalsIgnoreCase(Concurrency.AUTO.toString())
         ? Concurrency.AUTO
-        : new Concurrency(number(WHOLE_NUMBER, "auto or a whole number", -1, max).intValueExact());
+        : new Concurrency(number(WHOLE_NUMBER, "auto or a whole number", min, max).intValueExact());
   }
 
   /** Reads a whole number from 1 up, or -1 for no limit. */

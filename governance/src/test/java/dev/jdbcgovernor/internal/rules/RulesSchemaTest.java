@@ -55,7 +55,8 @@ class RulesSchemaTest {
             "",
             "{%s}",
             RuleKeys.TOP_LEVEL,
-            List.of("queues", "warehouses", "tables", "statistics", "blocks")),
+            List.of("queues", "warehouses", "pool", "tables", "statistics", "blocks")),
+        new Section("/definitions/pool", "pool: {%s}", RuleKeys.POOL, List.of()),
         new Section(
             "/definitions/queue", "queues: {q: {%s}}", RuleKeys.QUEUE, List.of("classifiers")),
         new Section(

@@ -1,0 +1,146 @@
+package dev.jdbcgovernor.internal.connect;
+
+import dev.jdbcgovernor.internal.admission.Borrow;
+import dev.jdbcgovernor.internal.admission.GateLimits;
+import dev.jdbcgovernor.internal.admission.PoolGate;
+import dev.jdbcgovernor.internal.admission.PoolUsage;
+import dev.jdbcgovernor.internal.admission.Refusal;
+import dev.jdbcgovernor.internal.admission.Warehouse;
+import dev.jdbcgovernor.internal.execution.ActiveExecutions;
+import dev.jdbcgovernor.internal.execution.Refusals;
+import dev.jdbcgovernor.internal.execution.Session;
+import dev.jdbcgovernor.internal.plan.Callers;
+import dev.jdbcgovernor.internal.plan.TimingSampler;
+import dev.jdbcgovernor.internal.util.Log;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool behind its {@link PoolGate}. It tells the gate about the pool, and speaks as the pool
+ * does.
+ */
+final class GatedPool implements PoolGate.Pool {
+  /** After a shorter wait at the gate, the pool gets its whole timeout. */
+  private static final long NOTABLE_WAIT_MS = 50;
+
+  private final PoolAccess pool;
+  private final int givenSize;
+  private final Warehouse warehouse;
+  private final PoolGate gate;
+  private volatile boolean closed;
+
+  /**
+   * @param givenSize the pool's size as the settings give it, or {@link PoolUsage#UNKNOWN_SIZE}
+   */
+  GatedPool(PoolAccess pool, int givenSize, Warehouse warehouse) {
+    this.pool = pool;
+    this.givenSize = givenSize;
+    this.warehouse = warehouse;
+    this.gate = new PoolGate(this, System::nanoTime, TimingSampler::now);
+  }
+
+  PoolGate gate() {
+    return gate;
+  }
+
+  /**
+   * Waits until the calling thread may borrow.
+   *
+   * @param former the borrow whose connection a statement has given back, or null
+   */
+  Borrow enter(@Nullable Borrow former) throws SQLException {
+    try {
+      return former == null ? gate.enter(Callers.tagged()) : gate.enterAgain(former);
+    } catch (Refusal refusal) {
+      throw explain(refusal);
+    }
+  }
+
+  /** Gets the connection, within what the wait at the gate has left of the pool's timeout. */
+  Connection borrow(Borrow admitted) throws SQLException {
+    long waitedMs = TimeUnit.NANOSECONDS.toMillis(admitted.waitedNanos());
+    try {
+      return waitedMs < NOTABLE_WAIT_MS || !takesTimeout()
+          ? pool.borrow()
+          : pool.borrowAfterWait(waitedMs);
+    } catch (SQLException | RuntimeException | Error e) {
+      admitted.discard();
+      throw e;
+    }
+  }
+
+  /** Lets every waiter go on to the pool, which then gives its own answer. */
+  void close() {
+    closed = true;
+    gate.refresh();
+  }
+
+  @Override
+  public String name() {
+    return pool.name();
+  }
+
+  @Override
+  public GateLimits limits() {
+    return GateLimits.of(
+        givenSize != PoolUsage.UNKNOWN_SIZE ? givenSize : pool.maximumSize(),
+        closed || pool.isClosed() ? OptionalInt.of(0) : warehouse.ruleset().rules().poolReserve(),
+        pool.timeout().millis(),
+        warehouse.observesOnly());
+  }
+
+  @Override
+  public boolean takesTimeout() {
+    return pool.takesTimeout();
+  }
+
+  @Override
+  public String findCaller() {
+    return Callers.onStackOf(Thread.currentThread());
+  }
+
+  @Override
+  public List<Borrow> findReclaimed(List<Borrow> holders) {
+    // Some drivers say whether a connection is closed only when its statement has ended.
+    Set<Session> atWork = ActiveExecutions.sessions();
+    return holders.stream()
+        .filter(
+            holder ->
+                holder.client() instanceof Session session
+                    && !atWork.contains(session)
+                    && session.hasLostConnection())
+        .toList();
+  }
+
+  @Override
+  public void log(String line) {
+    Log.write(Level.INFO, "The gate of pool " + name() + " " + line);
+  }
+
+  private SQLException explain(Refusal refusal) {
+    String counts = " (pool gate: " + refusal.getMessage() + ")";
+    return switch (refusal.reason()) {
+      case INTERRUPTED ->
+          new SQLException(
+              name() + " - Interrupted during connection acquisition" + counts,
+              new InterruptedException());
+      case SERVER_THREADS ->
+          Refusals.overloaded(
+              name()
+                  + " - Refused, because the web server is about to run out of request threads"
+                  + counts);
+      default ->
+          Refusals.mayBeRetried(
+              pool.timeout()
+                  .exception(
+                      "%s - Connection is not available, request timed out after %sms%s"
+                          .formatted(name(), gate.limits().timeoutMs(), counts)));
+    };
+  }
+}

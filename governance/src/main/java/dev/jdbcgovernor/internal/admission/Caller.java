@@ -1,0 +1,75 @@
+package dev.jdbcgovernor.internal.admission;
+
+import java.util.Collection;
+import java.util.Map;
+import org.HdrHistogram.PackedHistogram;
+import org.jspecify.annotations.Nullable;
+
+/** A route, job or call site that borrows from one pool. Its {@link GateState} owns it. */
+final class Caller {
+  private static final int MAX_WORKLOADS = 32;
+
+  /** It is null for the one that stands for all borrows whose caller was not looked up. */
+  final @Nullable String name;
+
+  /** Has the borrows that have run no statement yet, or cannot be told apart by it. */
+  final Workload undivided = new Workload(this);
+
+  /** Has the borrows whose first statement is new, until they are returned. */
+  private final Workload unseen = new Workload(this);
+
+  private final Map<String, Workload> byDigest = new LruMap<>(MAX_WORKLOADS);
+
+  /** In microseconds. */
+  private final PackedHistogram times = new PackedHistogram(2);
+
+  int held;
+  int waiting;
+  private long borrows;
+  private long statements;
+  private long totalTime;
+
+  Caller(@Nullable String name) {
+    this.name = name;
+  }
+
+  Workload workloadOf(@Nullable String digest) {
+    return digest == null ? undivided : byDigest.getOrDefault(digest, unseen);
+  }
+
+  /** Those that a statement tells apart. */
+  Collection<Workload> workloads() {
+    return byDigest.values();
+  }
+
+  /** Counts a borrow that has ended, and returns the workload that has learnt from it. */
+  Workload record(Borrow borrow, long now) {
+    long heldFor = Math.max(0, now - borrow.since);
+    borrows++;
+    statements += borrow.statements;
+    totalTime += heldFor;
+    // Such borrows are quick and belong to many callers, and their clock is too coarse.
+    if (name == null) {
+      return undivided;
+    }
+    times.recordValue(heldFor / 1000);
+    String digest = borrow.digest;
+    Workload workload =
+        digest == null ? undivided : byDigest.computeIfAbsent(digest, key -> new Workload(this));
+    workload.record(heldFor, now);
+    return workload;
+  }
+
+  CallerStatus status(boolean heavy) {
+    return new CallerStatus(
+        name,
+        borrows,
+        held,
+        waiting,
+        totalTime,
+        times.getValueAtPercentile(50) * 1000,
+        times.getValueAtPercentile(99) * 1000,
+        statements,
+        heavy);
+  }
+}

@@ -1,0 +1,349 @@
+package dev.jdbcgovernor.internal.admission;
+
+import dev.jdbcgovernor.internal.admission.Borrow.State;
+import dev.jdbcgovernor.internal.admission.ReservePolicy.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who holds a pool's connections and who waits, and every move between the two. It is not
+ * thread-safe: its {@link PoolGate} guards it. After each move, nobody waits whom the {@link
+ * ReservePolicy} would let pass.
+ */
+final class GateState {
+  private static final int MAX_CALLERS = 1000;
+
+  /** How long a caller that holds nothing may wait before the gate counts as unable to help. */
+  private static final long STARVING = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private final LongSupplier nanoClock;
+  private final Caller unnamed;
+  private final Map<String, Caller> callers = new LruMap<>(MAX_CALLERS);
+  private final List<Borrow> holders = new ArrayList<>();
+  private final Set<Workload> expected = Collections.newSetFromMap(new LruMap<>(MAX_CALLERS));
+
+  /** The one that was served longest ago comes first. */
+  private final Set<Workload> withWaiters = new LinkedHashSet<>();
+
+  private final List<Thread> toWake = new ArrayList<>();
+  private final GateLog log = new GateLog();
+  private GateLimits limits;
+  private int waiting;
+  private long lastTimeout;
+  private long waits;
+  private long waited;
+  private long timeouts;
+  private long refusals;
+  private long wouldHaveWaited;
+
+  GateState(GateLimits limits, Caller unnamed, LongSupplier nanoClock) {
+    this.limits = limits;
+    this.unnamed = unnamed;
+    this.nanoClock = nanoClock;
+  }
+
+  /** Admits a newcomer if the pool has so much room that it does not matter whose it is. */
+  boolean tryAdmit(Borrow newcomer) {
+    if (limits.reserve() > 0 && limits.size() - holders.size() <= limits.reserve()) {
+      return false;
+    }
+    hold(newcomer);
+    return true;
+  }
+
+  /** Admits a newcomer, or makes it a waiter. */
+  void enter(Borrow newcomer, String caller) {
+    Workload workload = callerNamed(caller).workloadOf(newcomer.digest);
+    newcomer.workload = workload;
+    if (tryAdmit(newcomer)) {
+      return;
+    }
+    for (Borrow holder : holders) {
+      newcomer.nested |= holder.thread == newcomer.thread;
+    }
+    if (limits.observeOnly()) {
+      ReservePolicy policy = policy();
+      if (policy.free() > 0 && policy.decide(newcomer) == Verdict.WAIT) {
+        wouldHaveWaited++;
+        log.heldBack(workload.caller, policy);
+      }
+      hold(newcomer);
+      return;
+    }
+    if (newcomer.nested) {
+      workload.waiters.addFirst(newcomer);
+    } else {
+      workload.waiters.addLast(newcomer);
+    }
+    withWaiters.add(workload);
+    workload.caller.waiting++;
+    waiting++;
+    newcomer.state = State.WAITING;
+    admitWaiters();
+  }
+
+  /** See {@link Borrow#startWith}. */
+  boolean startWith(Borrow holder, boolean canGiveBack) {
+    if (holder.state != State.HOLDING) {
+      return true;
+    }
+    Caller caller = holder.workload.caller;
+    removeHolder(holder);
+    holder.workload = caller.workloadOf(holder.digest);
+    boolean mayStay = !holder.provisional || policy().decide(holder) != Verdict.WAIT;
+    holder.provisional = false;
+    if (!mayStay && !canGiveBack) {
+      // If such borrows are long, the whole caller must count as heavy.
+      holder.digest = null;
+      holder.workload = caller.undivided;
+    }
+    hold(holder);
+    admitWaiters();
+    return mayStay || !canGiveBack;
+  }
+
+  /** Gives a name to a holder that was admitted without one. */
+  void name(Borrow holder, String caller) {
+    if (holder.state == State.HOLDING) {
+      removeHolder(holder);
+      holder.workload = callerNamed(caller).workloadOf(holder.digest);
+      hold(holder);
+    }
+  }
+
+  void release(Borrow borrow, boolean record, long now) {
+    if (borrow.state == State.WAITING) {
+      removeWaiter(borrow);
+    } else if (borrow.state == State.HOLDING) {
+      removeHolder(borrow);
+      if (record) {
+        Workload learnt = borrow.workload.caller.record(borrow, now);
+        if (learnt.isExpected(now)) {
+          expected.add(learnt);
+        }
+      }
+    }
+    borrow.state = State.DONE;
+    admitWaiters();
+  }
+
+  /** Lets a waiter see what time has changed: borrows grow old, and quick callers go away. */
+  void recheck(Borrow waiter, boolean overdue) {
+    waiter.overdue = overdue;
+    admitWaiters();
+    ReservePolicy policy = policy();
+    if (waiter.state == State.WAITING && policy.free() > 0 && waiter.isOld(policy.now())) {
+      log.heldBack(waiter.workload.caller, policy);
+    }
+  }
+
+  /** Lets a waiter go on to a pool that is full, so that the pool itself can say why. */
+  boolean admitIfPoolIsFull(Borrow waiter) {
+    if (waiter.state == State.WAITING && holders.size() >= limits.size()) {
+      admit(waiter);
+    }
+    return waiter.state == State.HOLDING;
+  }
+
+  /** Returns false for a borrow that has been admitted meanwhile. */
+  boolean refuse(Borrow waiter, Refusal.Reason reason) {
+    if (waiter.state != State.WAITING) {
+      return false;
+    }
+    removeWaiter(waiter);
+    if (reason == Refusal.Reason.QUEUE_TIMEOUT) {
+      timeouts++;
+      lastTimeout = nanoClock.getAsLong();
+    } else if (reason == Refusal.Reason.SERVER_THREADS) {
+      refusals++;
+    }
+    Caller caller = waiter.workload.caller;
+    waiter.refusal =
+        new Refusal(
+            reason,
+            "caller \"%s\" holds %s, in use %s/%s, waiting %s, %s reserved for quick callers"
+                .formatted(
+                    caller.name,
+                    caller.held,
+                    holders.size(),
+                    limits.size(),
+                    waiting,
+                    limits.reserve()));
+    waiter.state = State.DONE;
+    wake(waiter);
+    return true;
+  }
+
+  void countWait(long nanos) {
+    waits++;
+    waited += nanos;
+  }
+
+  void setLimits(GateLimits newLimits) {
+    limits = newLimits;
+    if (!limits.holdsBack()) {
+      waiters().forEach(this::admit);
+    }
+    admitWaiters();
+  }
+
+  /** Whether its caller is known to keep connections for long, and has no quick work waiting. */
+  boolean isHeavy(Borrow waiter) {
+    ReservePolicy policy = policy();
+    return !waiter.nested
+        && !policy.mayBeQuick(waiter.workload)
+        && policy.isHeavy(waiter.workload.caller);
+  }
+
+  /** Whether the pool is full, and some caller has long been waiting for its first connection. */
+  boolean isStarving() {
+    long now = nanoClock.getAsLong();
+    return holders.size() >= limits.size()
+        && withWaiters.stream()
+            .anyMatch(
+                each -> each.caller.held == 0 && now - each.waiters.getFirst().since >= STARVING);
+  }
+
+  /** The longest timeout of the queues in which holders wait, or 0 if none waits. */
+  long longestQueueTimeout() {
+    return holders.stream().mapToLong(holder -> holder.queueTimeout).max().orElse(0);
+  }
+
+  List<String> takeLogLines() {
+    return log.takeLines(limits, nanoClock.getAsLong());
+  }
+
+  @Nullable List<Thread> takeThreadsToWake() {
+    if (toWake.isEmpty()) {
+      return null;
+    }
+    List<Thread> threads = List.copyOf(toWake);
+    toWake.clear();
+    return threads;
+  }
+
+  GateLimits limits() {
+    return limits;
+  }
+
+  List<Borrow> holders() {
+    return List.copyOf(holders);
+  }
+
+  List<Borrow> waiters() {
+    return withWaiters.stream().flatMap(workload -> workload.waiters.stream()).toList();
+  }
+
+  GateStatus status() {
+    // Where the gate holds nobody back, those beyond the pool's size wait inside the pool.
+    int inUse =
+        limits.size() == PoolUsage.UNKNOWN_SIZE
+            ? holders.size()
+            : Math.min(holders.size(), limits.size());
+    return new GateStatus(
+        limits,
+        inUse,
+        waiting + holders.size() - inUse,
+        waits,
+        waited,
+        timeouts,
+        refusals,
+        wouldHaveWaited);
+  }
+
+  List<CallerStatus> callers() {
+    ReservePolicy policy = policy();
+    return Stream.concat(
+            callers.values().stream().map(caller -> caller.status(policy.isHeavy(caller))),
+            Stream.of(unnamed.status(false)).filter(all -> all.borrows() + all.holding() > 0))
+        .toList();
+  }
+
+  /** A free connection goes to the workload that holds the fewest, and equal ones take turns. */
+  private void admitWaiters() {
+    while (waiting > 0 && holders.size() < limits.size()) {
+      ReservePolicy policy = policy();
+      Borrow next = null;
+      Verdict verdict = Verdict.WAIT;
+      for (Workload workload : withWaiters) {
+        if (next == null || ReservePolicy.heldBy(workload) < ReservePolicy.heldBy(next.workload)) {
+          Borrow first = workload.waiters.getFirst();
+          Verdict own = policy.decide(first);
+          if (own != Verdict.WAIT) {
+            next = first;
+            verdict = own;
+          }
+        }
+      }
+      if (next == null) {
+        return;
+      }
+      next.provisional = verdict == Verdict.PASS_AS_QUICK && next.digest == null;
+      admit(next);
+    }
+  }
+
+  private void admit(Borrow waiter) {
+    removeWaiter(waiter);
+    if (withWaiters.remove(waiter.workload)) {
+      withWaiters.add(waiter.workload);
+    }
+    // Its wait must not make it look like a borrow that has grown old.
+    waiter.since = nanoClock.getAsLong();
+    hold(waiter);
+    wake(waiter);
+  }
+
+  private void hold(Borrow borrow) {
+    borrow.index = holders.size();
+    holders.add(borrow);
+    borrow.workload.held++;
+    borrow.workload.caller.held++;
+    borrow.state = State.HOLDING;
+  }
+
+  private void removeHolder(Borrow holder) {
+    Borrow last = holders.remove(holders.size() - 1);
+    if (last != holder) {
+      last.index = holder.index;
+      holders.set(last.index, last);
+    }
+    holder.workload.held--;
+    holder.workload.caller.held--;
+  }
+
+  private void removeWaiter(Borrow waiter) {
+    Workload workload = waiter.workload;
+    workload.waiters.remove(waiter);
+    if (workload.waiters.isEmpty()) {
+      withWaiters.remove(workload);
+    }
+    workload.caller.waiting--;
+    waiting--;
+  }
+
+  private void wake(Borrow waiter) {
+    if (waiter.thread != Thread.currentThread()) {
+      toWake.add(waiter.thread);
+    }
+  }
+
+  private Caller callerNamed(String name) {
+    return callers.computeIfAbsent(name, Caller::new);
+  }
+
+  private ReservePolicy policy() {
+    long now = nanoClock.getAsLong();
+    boolean timedOutLately =
+        timeouts > 0 && now - lastTimeout < TimeUnit.MILLISECONDS.toNanos(limits.timeoutMs());
+    return new ReservePolicy(limits, holders, expected, withWaiters, timedOutLately, now);
+  }
+}
