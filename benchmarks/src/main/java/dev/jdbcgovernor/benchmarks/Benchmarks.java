@@ -3,6 +3,8 @@ package dev.jdbcgovernor.benchmarks;
 import dev.jdbcgovernor.benchmarks.fleet.FleetRun;
 import dev.jdbcgovernor.benchmarks.flood.FloodRun;
 import dev.jdbcgovernor.benchmarks.hotrow.HotRowRun;
+import dev.jdbcgovernor.benchmarks.incidents.IncidentsRun;
+import dev.jdbcgovernor.benchmarks.incidents.UniformLoadRun;
 import dev.jdbcgovernor.benchmarks.largesql.LargeSqlRun;
 import dev.jdbcgovernor.benchmarks.overhead.OverheadRun;
 import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
@@ -29,6 +31,11 @@ public final class Benchmarks {
                   --seconds=600  --seed=<random>
       scale       A million statements, 10,000 tables and 10,000 virtual threads, against a tenth of each
                   --size-percent=100  --only=<statements, tables or threads>
+      incidents   Lookups beside ten kinds of heavy work, with no rules, on PostgreSQL
+                  --seconds=6  --only=<parts of incidents' names>  --setups=<hikari, two or governor>
+      uniform-load
+                  What the pool gate costs a load of only long or only short work, on PostgreSQL
+                  --rounds=11  --round-ms=500  --only=<parts of loads' names>
       flood       Lookups beside a flood of reports, on PostgreSQL
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
@@ -77,6 +84,8 @@ public final class Benchmarks {
           case "overhead" -> new OverheadRun(options);
           case "soak" -> new SoakRun(options);
           case "scale" -> new ScaleRun(options);
+          case "incidents" -> new IncidentsRun(options);
+          case "uniform-load" -> new UniformLoadRun(options);
           case "flood" -> new FloodRun(options);
           case "hot-row" -> new HotRowRun(options);
           case "fleet" -> new FleetRun(options);

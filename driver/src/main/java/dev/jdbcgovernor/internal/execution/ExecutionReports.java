@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.execution;
 
 import dev.jdbcgovernor.internal.admission.Borrow;
+import dev.jdbcgovernor.internal.admission.Sampler;
 import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
@@ -10,11 +11,17 @@ import dev.jdbcgovernor.internal.runtime.History;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the views, the digests' totals and the query log about executions. */
 public final class ExecutionReports {
+  /** A busy queue can log many thousands of shorter waits in a second. */
+  private static final long ALWAYS_NAMED = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private static final Sampler SAMPLER = new Sampler();
+
   private ExecutionReports() {}
 
   /** The executions of one runtime that are under way, with the oldest first. */
@@ -91,16 +98,19 @@ public final class ExecutionReports {
         notes.whyLocal(),
         message,
         execution.tags(),
-        callerOf(execution),
+        callerOf(execution, status != Status.SUCCESS || duration >= ALWAYS_NAMED),
         execution.thread().getName());
   }
 
-  private static String callerOf(Execution execution) {
+  private static String callerOf(Execution execution, boolean mustSearch) {
     String caller = execution.taggedCaller();
     Borrow borrow = execution.session().borrow();
     if (caller == null && borrow != null) {
       caller = borrow.caller();
     }
-    return caller != null ? caller : Callers.onStackOf(execution.thread());
+    if (caller == null && (mustSearch || SAMPLER.takes(execution.timer().stoppedAt()))) {
+      caller = Callers.onStackOf(execution.thread());
+    }
+    return Objects.requireNonNullElse(caller, Callers.NOT_SAMPLED);
   }
 }

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the views who holds the pools of one runtime. */
 public final class PoolReports {
-  private static final String NOT_SAMPLED = "(not sampled)";
 
   private PoolReports() {}
 
@@ -99,7 +98,7 @@ public final class PoolReports {
   private static CallerSnapshot snapshot(PoolGate gate, CallerStatus caller) {
     return new CallerSnapshot(
         gate.name(),
-        Objects.requireNonNullElse(caller.name(), NOT_SAMPLED),
+        Objects.requireNonNullElse(caller.name(), Callers.NOT_SAMPLED),
         caller.borrows(),
         caller.holding(),
         caller.waiting(),

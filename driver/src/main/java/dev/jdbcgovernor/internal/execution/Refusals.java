@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
@@ -51,7 +53,7 @@ public final class Refusals {
   }
 
   static SQLException toSqlException(Refusal refusal) {
-    String message = refusal.getMessage();
+    String message = requireNonNull(refusal.getMessage());
     return switch (refusal.reason()) {
       case QUEUE_FULL, POOL_TIED_UP, SERVER_THREADS -> overloaded(message);
       case QUEUE_TIMEOUT, QUERY_TIMEOUT ->

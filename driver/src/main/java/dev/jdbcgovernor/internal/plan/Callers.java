@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * methods of the application's own code on its stack.
  */
 public final class Callers {
+  /** Stands for the caller of frequent, quick work that was not searched for. */
+  public static final String NOT_SAMPLED = "(not sampled)";
+
   /** One method would not do, because many applications borrow through a helper of their own. */
   private static final int METHODS = 3;
 

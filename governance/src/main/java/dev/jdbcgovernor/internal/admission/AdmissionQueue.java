@@ -36,6 +36,8 @@ public final class AdmissionQueue {
   /** The state's limits, for readers that take no lock. */
   private volatile Limits limits;
 
+  private volatile boolean inFleet;
+
   public AdmissionQueue(String name, Limits limits, LongSupplier nanoClock) {
     this(name, limits, nanoClock, List::of, rate -> RateGate.of(name, rate));
   }
@@ -160,6 +162,7 @@ public final class AdmissionQueue {
   /** From now on its limits count over that fleet, unless their scope is local. */
   void join(Fleet fleet, String warehouse, RemoteWaiters remoteWaiters) {
     FleetQueue member = new FleetQueue(this, remoteWaiters);
+    inFleet = true;
     update(locked -> locked.setFleet(FleetStatus.joining(member)));
     fleet.share(warehouse, name, member);
   }
@@ -191,6 +194,11 @@ public final class AdmissionQueue {
   /** Makes the pools' usage exact. A holder on a fast path is not counted there. */
   void countHoldersOfSiblings() {
     siblings.get().forEach(sibling -> sibling.update(locked -> {}));
+  }
+
+  /** Whether a waiter may have work to do for the {@link SlotSource}. It takes no lock. */
+  boolean needsPolling() {
+    return inFleet || limits.ratePerSecond() != Limits.NONE;
   }
 
   long now() {

@@ -15,9 +15,10 @@ final class Caller {
   /** Has the borrows that have run no statement yet, or cannot be told apart by it. */
   final Workload undivided = new Workload(this);
 
-  /** Has the borrows whose first statement is new, until they are returned. */
-  private final Workload unseen = new Workload(this);
+  /** Has the borrows whose first statement has never led to a quick borrow. */
+  final Workload neverQuick = new Workload(this);
 
+  /** Slow statements get no entry, so that a flood of new ones cannot push the quick ones out. */
   private final Map<String, Workload> byDigest = new LruMap<>(MAX_WORKLOADS);
 
   /** In microseconds. */
@@ -26,6 +27,7 @@ final class Caller {
   int held;
   int waiting;
   private long borrows;
+  private long longBorrowsInARow;
   private long statements;
   private long totalTime;
 
@@ -34,7 +36,7 @@ final class Caller {
   }
 
   Workload workloadOf(@Nullable String digest) {
-    return digest == null ? undivided : byDigest.getOrDefault(digest, unseen);
+    return digest == null ? undivided : byDigest.getOrDefault(digest, neverQuick);
   }
 
   /** Those that a statement tells apart. */
@@ -53,11 +55,20 @@ final class Caller {
       return undivided;
     }
     times.recordValue(heldFor / 1000);
-    String digest = borrow.digest;
-    Workload workload =
-        digest == null ? undivided : byDigest.computeIfAbsent(digest, key -> new Workload(this));
+    boolean quick = heldFor < Workload.QUICK;
+    longBorrowsInARow = quick ? 0 : longBorrowsInARow + 1;
+    if (quick && borrow.digest != null) {
+      byDigest.computeIfAbsent(borrow.digest, key -> new Workload(this));
+    }
+    Workload workload = workloadOf(borrow.digest);
     workload.record(heldFor, now);
     return workload;
+  }
+
+  /** Whether its latest borrows were long, or most of those of one workload. */
+  boolean wasHeavy() {
+    return (borrows > 0 && longBorrowsInARow >= Math.min(borrows, 2))
+        || byDigest.values().stream().anyMatch(Workload::wasHeavy);
   }
 
   CallerStatus status(boolean heavy) {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -125,10 +126,7 @@ final class GateState {
     } else if (borrow.state == State.HOLDING) {
       removeHolder(borrow);
       if (record) {
-        Workload learnt = borrow.workload.caller.record(borrow, now);
-        if (learnt.isExpected(now)) {
-          expected.add(learnt);
-        }
+        learnFrom(borrow, now);
       }
     }
     borrow.state = State.DONE;
@@ -145,9 +143,14 @@ final class GateState {
     }
   }
 
-  /** Lets a waiter go on to a pool that is full, so that the pool itself can say why. */
-  boolean admitIfPoolIsFull(Borrow waiter) {
-    if (waiter.state == State.WAITING && holders.size() >= limits.size()) {
+  /**
+   * Lets a waiter go on to a pool that is stuck, so that the pool itself can say why. A connection
+   * that a quick caller is about to return must not go to it.
+   */
+  boolean admitIfPoolIsStuck(Borrow waiter) {
+    long now = nanoClock.getAsLong();
+    if (waiter.state == State.WAITING
+        && holders.stream().filter(holder -> holder.isOld(now)).count() >= limits.size()) {
       admit(waiter);
     }
     return waiter.state == State.HOLDING;
@@ -265,6 +268,24 @@ final class GateState {
             callers.values().stream().map(caller -> caller.status(policy.isHeavy(caller))),
             Stream.of(unnamed.status(false)).filter(all -> all.borrows() + all.holding() > 0))
         .toList();
+  }
+
+  private void learnFrom(Borrow ended, long now) {
+    Caller caller = ended.workload.caller;
+    Workload workload = caller.record(ended, now);
+    if (workload.isExpected(now)) {
+      expected.add(workload);
+    }
+    // One quick borrow must not hide the long ones that have the same first statement.
+    if (ended.workload == caller.neverQuick && workload != caller.neverQuick) {
+      for (Borrow holder : holders) {
+        if (holder.workload == caller.neverQuick && Objects.equals(holder.digest, ended.digest)) {
+          holder.workload = workload;
+          caller.neverQuick.held--;
+          workload.held++;
+        }
+      }
+    }
   }
 
   /** A free connection goes to the workload that holds the fewest, and equal ones take turns. */

@@ -79,7 +79,7 @@ final class GateWaiter implements ServerThreads.Waiter {
           state.recheck(borrow, untilOverdue <= 0);
           if (interrupted) {
             state.refuse(borrow, Refusal.Reason.INTERRUPTED);
-          } else if (expired && !(poolTakesTimeout && state.admitIfPoolIsFull(borrow))) {
+          } else if (expired && !(poolTakesTimeout && state.admitIfPoolIsStuck(borrow))) {
             state.refuse(borrow, Refusal.Reason.QUEUE_TIMEOUT);
           }
         });

@@ -47,6 +47,9 @@ public final class Permit {
   /** The pool in whose usage it is counted. */
   @Nullable PoolUsage tiesUp;
 
+  /** Waits in its queue were already long when it arrived. */
+  boolean behindLongWaits;
+
   /** It goes ahead of ordinary waiters. */
   boolean urgent;
 

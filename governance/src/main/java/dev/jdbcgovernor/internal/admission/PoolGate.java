@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class PoolGate {
   private static final long UPKEEP_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
 
-  /** Finding a caller takes microseconds, so a pool with room does it for a sample. */
-  private static final long SAMPLE_WINDOW = TimeUnit.MILLISECONDS.toNanos(10);
-
-  private static final int SAMPLES_PER_WINDOW = 5;
-
   /** What the gate needs of its pool. */
   public interface Pool {
     String name();
@@ -54,6 +49,9 @@ public final class PoolGate {
   private final Caller unnamed = new Caller(null);
   private final AtomicLong lastUpkeep;
 
+  /** While the pool has room, only a sample of the borrows needs a caller. */
+  private final Sampler sampler = new Sampler();
+
   // A monitor would pin virtual threads before Java 24.
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -62,10 +60,6 @@ public final class PoolGate {
 
   /** The state's limits, for readers that take no lock. */
   private volatile GateLimits limits;
-
-  // A race on these only changes the sample.
-  private long windowStart;
-  private int samples;
 
   /**
    * @param coarseClock a cheaper form of the clock, which may lag by a few milliseconds
@@ -76,8 +70,7 @@ public final class PoolGate {
     this.coarseClock = coarseClock;
     this.limits = pool.limits();
     this.state = new GateState(limits, unnamed, nanoClock);
-    this.windowStart = nanoClock.getAsLong();
-    this.lastUpkeep = new AtomicLong(windowStart);
+    this.lastUpkeep = new AtomicLong(nanoClock.getAsLong());
   }
 
   /**
@@ -89,7 +82,7 @@ public final class PoolGate {
     long now = coarseClock.getAsLong();
     keepUp(now);
     Borrow borrow = new Borrow(this, unnamed.undivided, now);
-    if (caller != null || isSample(now) || !compute(locked -> locked.tryAdmit(borrow))) {
+    if (caller != null || sampler.takes(now) || !compute(locked -> locked.tryAdmit(borrow))) {
       enter(borrow, caller != null ? caller : pool.findCaller());
     }
     return borrow;
@@ -199,18 +192,6 @@ public final class PoolGate {
       String caller = pool.findCaller();
       update(locked -> locked.name(holder, caller));
     }
-  }
-
-  private boolean isSample(long now) {
-    if (now - windowStart >= SAMPLE_WINDOW) {
-      windowStart = now;
-      samples = 0;
-    }
-    if (samples >= SAMPLES_PER_WINDOW) {
-      return false;
-    }
-    samples++;
-    return true;
   }
 
   void update(Consumer<GateState> step) {

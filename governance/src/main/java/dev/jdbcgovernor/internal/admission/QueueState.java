@@ -85,6 +85,7 @@ final class QueueState {
 
   void addWaiter(Permit newcomer) {
     newcomer.since = now();
+    newcomer.behindLongWaits = trend.hasSeenLongWait();
     if (waiters.size() == 0) {
       lastProgress = newcomer.since;
     }

@@ -3,7 +3,6 @@ package dev.jdbcgovernor.internal.admission;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Decides who may take one of a pool's last free connections. It is made for one decision, under
@@ -51,8 +50,7 @@ record ReservePolicy(
 
   /** Whether some of its work holds connections for long, by its record or at present. */
   boolean isHeavy(Caller caller) {
-    return Stream.concat(Stream.of(caller.undivided), caller.workloads().stream())
-            .anyMatch(Workload::wasHeavy)
+    return caller.wasHeavy()
         || count(holder -> holder.workload.caller == caller && holder.isOld(now))
             >= OLD_BORROWS_TO_BE_SLOW;
   }
@@ -81,10 +79,13 @@ record ReservePolicy(
 
   /** A quick workload can turn slow at any moment, so it leaves the last connection to others. */
   private boolean admitsAsQuick(Workload workload) {
+    Workload undivided = workload.caller.undivided;
+    Predicate<Borrow> mayBeItsOwn =
+        holder -> holder.workload == workload || holder.workload == undivided;
     return isQuick(workload)
         && (free() > 1
-            || workload.held + workload.caller.undivided.held == 0
-            || count(holder -> holder.workload != workload && isQuick(holder)) > 0
+            || count(mayBeItsOwn) == 0
+            || count(mayBeItsOwn.negate().and(this::isQuick)) > 0
             || !isOtherExpected(workload));
   }
 

@@ -125,7 +125,9 @@ final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
     pause = Math.min(pause, timeLeft(queryTimeoutMs, Refusal.Reason.QUERY_TIMEOUT, now));
     // This must come last. Waiting for a lock or for the database can use up a wake-up call, and
     // the thread would then not learn that it has become the one to wait for the rate's next token.
-    return Math.min(pause, queue.compute(state -> pollSource(state.source(), mayAsk)));
+    return queue.needsPolling()
+        ? Math.min(pause, queue.compute(state -> pollSource(state.source(), mayAsk)))
+        : pause;
   }
 
   private long pollSource(SlotSource source, boolean mayAsk) {
@@ -201,7 +203,8 @@ final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
 
   private void protectPool() {
     // Short waits refuse nobody, and so need not disturb the gate or the other queues.
-    if (queue.now() - start < FIRST_SLEEP_HOLDING || !permit.client.holdsConnection()) {
+    boolean isLong = queue.now() - start >= FIRST_SLEEP_HOLDING;
+    if (!(isLong || permit.behindLongWaits) || !permit.client.holdsConnection()) {
       return;
     }
     Borrow borrow = permit.client.borrow();
@@ -212,10 +215,11 @@ final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
           borrow,
           timeoutMs == Limits.NONE ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(timeoutMs));
     }
-
     PoolUsage pool = permit.client.pool();
     if (pool != null && pool.isProtectedUnder(queue.limits())) {
-      queue.countHoldersOfSiblings();
+      if (isLong) {
+        queue.countHoldersOfSiblings();
+      }
       int size = pool.size();
       queue.update(state -> state.protectPool(pool, size));
     }
@@ -240,6 +244,7 @@ final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
     long start = permit.queue.now();
     boolean interrupted = false;
     while (permit.state == State.WAITING
+        && permit.queue.needsPolling()
         && permit.queue.compute(state -> state.source().owesAnswer(permit))) {
       interrupted |= Thread.interrupted();
       if (permit.queue.now() - start >= SLOW_ANSWER) {

@@ -34,7 +34,7 @@ class InvalidRulesFileTest {
       textBlock =
           """
           queus: {}                                       | 1 | did you mean "queues"?
-          zzz: 1                                          | 1 | expected one of log_min_duration_ms, queues, warehouses, tables, statistics, blocks
+          zzz: 1                                          | 1 | expected one of log_min_duration_ms, queues, warehouses, pool, tables, statistics, blocks
           just some text                                  | 1 | the rules file must be a mapping
           queues:¶- a                                     | 2 | queues must be a mapping of "key: value" entries, not a list
           queues:¶ a: {}¶ a: {}                           | 3 | repeated key "a" in queues; the first is on line 2
