@@ -108,7 +108,7 @@ class SnapshotsTest extends AnalyzeFixture {
   void everyExecutionOfUnparsedSqlIsCounted() throws SQLException {
     create(Engine.H2, "CREATE TABLE t (a int)");
     open(WayIn.PREFIX, "");
-    String tooDeep = "SELECT " + "abs(".repeat(60) + "a" + ")".repeat(60) + " FROM t";
+    String tooDeep = "SELECT a FROM " + "(".repeat(70) + "t" + ")".repeat(70);
 
     run(tooDeep, "SELECT a FROM t", "SET @a = 1", "COMMIT", tooDeep);
 

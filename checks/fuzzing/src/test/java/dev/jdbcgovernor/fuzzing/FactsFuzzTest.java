@@ -18,6 +18,7 @@ import dev.jdbcgovernor.internal.sql.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FactsFuzzTest {
@@ -57,7 +58,11 @@ class FactsFuzzTest {
       }
       assertThat(statement.predicateColumns(SCHEMA))
           .allMatch(column -> COLUMNS.contains(column.column()));
-      assertThat(statement.readTables() + " " + statement.writeTables()).doesNotContain(secret);
+      // A name from another reading of the quotes counts for the rules, and is never shown.
+      assertThat(Stream.concat(statement.readTables().stream(), statement.writeTables().stream()))
+          .flatMap(TableName::parts)
+          .map(part -> new QualifiedName("", "", part.text()))
+          .noneMatch(name -> name.name().contains(secret) && facts.mayShow(name));
     }
   }
 

@@ -166,7 +166,9 @@ final class UsageRecorder {
       List<TableInfo> named = resolver.resolve(writer.shared);
       written.put(
           writer,
-          statesOf(writer.kind == TableWriter.Kind.CHANGES ? resolver.expand(named) : named, true));
+          statesOf(
+              writer.kind == TableWriter.Kind.CHANGES ? resolver.expandWritten(named) : named,
+              true));
     }
     if (!resolver.isComplete()) {
       throw new SQLException("The catalog could not be read", "08006");

@@ -136,6 +136,10 @@ public final class Catalog {
     return found;
   }
 
+  public Vendor vendor() {
+    return vendor;
+  }
+
   public long epoch() {
     return epoch.get();
   }

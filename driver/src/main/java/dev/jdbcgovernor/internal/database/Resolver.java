@@ -9,6 +9,7 @@ import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.sql.View;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
+import dev.jdbcgovernor.internal.vendor.SessionViews;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.util.ArrayList;
@@ -61,30 +62,70 @@ public final class Resolver implements SchemaLookup {
         });
   }
 
+  /** What running a statement reads and writes, with everything that counts as those tables. */
+  public record Tables(Collection<TableInfo> read, Collection<TableInfo> written) {}
+
+  public Tables tablesOf(StatementFacts statement) {
+    List<TableInfo> read = new ArrayList<>(resolve(statement.readTables()));
+    List<TableInfo> targets = resolve(statement.writeTables());
+    Collection<TableInfo> written = expandWritten(targets);
+    for (TableInfo table : statement.changesRows() ? written : List.<TableInfo>of()) {
+      definitionOf(table).ifPresent(view -> read.addAll(resolve(view.subqueryTables())));
+      read.addAll(describe(table.refreshedFrom()));
+    }
+    return new Tables(expand(read), written);
+  }
+
   /**
    * The tables with everything that counts as them: what is behind a view, a partition's parents.
    */
   public Collection<TableInfo> expand(List<TableInfo> tables) {
+    return expand(tables, this::behind);
+  }
+
+  /** The same for a write, which does not change the tables of a view's subqueries. */
+  public Collection<TableInfo> expandWritten(List<TableInfo> tables) {
+    return expand(
+        tables,
+        table ->
+            definitionOf(table)
+                .filter(view -> !view.subqueryTables().isEmpty() && view.parsed())
+                .map(view -> resolve(view.fromTables()))
+                .orElseGet(() -> behind(table)));
+  }
+
+  private Collection<TableInfo> expand(
+      List<TableInfo> tables, Function<TableInfo, List<TableInfo>> step) {
     Map<QualifiedName, TableInfo> all = new LinkedHashMap<>();
     List<TableInfo> level = tables;
     for (int depth = 0; depth < MAX_DEPTH && !level.isEmpty(); depth++) {
       List<TableInfo> next = new ArrayList<>();
-      Set<QualifiedName> related = new LinkedHashSet<>();
       for (TableInfo table : level) {
         if (all.putIfAbsent(table.name(), table) == null) {
-          related.addAll(table.related());
-          if (table.related().isEmpty()) {
-            definitionOf(table).ifPresent(view -> next.addAll(resolve(view.readTables())));
-          }
+          next.addAll(step.apply(table));
         }
-      }
-      Map<QualifiedName, TableInfo> found = lookUp(related);
-      for (QualifiedName name : related) {
-        next.add(found.getOrDefault(name, TableInfo.undescribed(name, TableInfo.Kind.UNKNOWN)));
       }
       level = next;
     }
     return all.values();
+  }
+
+  private List<TableInfo> behind(TableInfo table) {
+    SessionViews.Definition own = context.views().byName().get(table.name());
+    if (own != null) {
+      return new Resolver(vendor, own.madeIn().withViews(context.views()), this::ask)
+          .resolve(own.tables());
+    }
+    return table.related().isEmpty()
+        ? definitionOf(table).map(view -> resolve(view.readTables())).orElse(List.of())
+        : describe(table.related());
+  }
+
+  private List<TableInfo> describe(List<QualifiedName> names) {
+    Map<QualifiedName, TableInfo> found = lookUp(new LinkedHashSet<>(names));
+    return names.stream()
+        .map(name -> found.getOrDefault(name, TableInfo.undescribed(name, TableInfo.Kind.UNKNOWN)))
+        .toList();
   }
 
   @Override
@@ -115,7 +156,10 @@ public final class Resolver implements SchemaLookup {
   }
 
   private TableInfo choose(TableName name, Map<QualifiedName, TableInfo> found) {
-    if (vendor.isTemporary(name, context)) {
+    QualifiedName view = context.views().findTemporary(name, context, vendor);
+    if (view != null) {
+      return TableInfo.undescribed(view, TableInfo.Kind.VIEW);
+    } else if (vendor.isTemporary(name, context)) {
       QualifiedName temporary = vendor.temporary(name, context);
       TableInfo known = found.get(temporary);
       return new TableInfo(
@@ -124,13 +168,16 @@ public final class Resolver implements SchemaLookup {
           true,
           known == null ? List.of() : known.columns(),
           List.of(),
+          List.of(),
           "");
     }
     // The catalog was read as the user that logged in, which says nothing of another role's rights.
     boolean mustBeSearchable = name.schema() == null && context.role().equals(context.user());
     for (QualifiedName candidate : vendor.candidates(name, context)) {
       TableInfo table = found.get(candidate);
-      if (table != null && (table.searchable() || !mustBeSearchable)) {
+      if (context.views().byName().containsKey(candidate)) {
+        return TableInfo.undescribed(candidate, TableInfo.Kind.VIEW);
+      } else if (table != null && (table.searchable() || !mustBeSearchable)) {
         return table;
       }
     }
@@ -147,8 +194,12 @@ public final class Resolver implements SchemaLookup {
   }
 
   private Map<QualifiedName, TableInfo> lookUp(Set<QualifiedName> names) {
+    return ask(names).tables();
+  }
+
+  private Found ask(Set<QualifiedName> names) {
     Found found = catalog.apply(names);
     complete &= found.complete();
-    return found.tables();
+    return found;
   }
 }

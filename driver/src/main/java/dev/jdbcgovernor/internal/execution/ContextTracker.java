@@ -49,11 +49,11 @@ public final class ContextTracker {
     distrusted = true;
   }
 
-  /** Takes the server's word, except for temporary tables, of which it was not asked. */
+  /** Takes the server's word, except for temporary tables and views, of which it was not asked. */
   void correct(SessionContext reported, boolean inTransaction) {
     distrusted = false;
     askedInTransaction = inTransaction;
-    change(context -> reported.withTemporaryTables(context.temporaryTables()), inTransaction);
+    change(context -> reported.withObjectsOf(context), inTransaction);
   }
 
   void assign(Control.Assign assign, boolean undoable) {
@@ -81,7 +81,7 @@ public final class ContextTracker {
   }
 
   void endTransaction(boolean committed) {
-    SessionContext result = committed ? state.afterCommit() : afterRollback;
+    SessionContext result = (committed ? state.afterCommit() : afterRollback).afterTransaction();
     afterRollback = result;
     if (!state.current().equals(result) || !state.afterCommit().equals(result)) {
       state = new State(result);

@@ -299,8 +299,9 @@ public final class Transaction {
     if (control != null) {
       follow(control, databaseUser);
     }
-    if (control instanceof Control.ResetAll && statement.commandTag().startsWith("DISCARD")) {
-      context.change(before -> before.withTemporaryTables(Set.of()), false);
+    if (statement.commandTag().equals("DISCARD ALL")
+        || statement.commandTag().equals("DISCARD TEMP")) {
+      context.change(SessionContext::withoutObjects, open);
     }
     if (statement.takesSessionLock()) {
       locks.takenForSession(plan.effects());
@@ -345,6 +346,8 @@ public final class Transaction {
             && statement.writeTables().stream()
                 .allMatch(table -> vendor.isTemporary(table, session));
     boolean creates = statement.createsTemporary();
+    context.change(
+        before -> before.withViewsAfter(statement, vendor), vendor.isFullyTransactional() && open);
     if (creates || (onTemporary && statement.commandTag().matches("DROP (TABLE|VIEW)"))) {
       for (String name : names) {
         UnaryOperator<SessionContext> change = before -> before.withTemporaryTable(name, creates);

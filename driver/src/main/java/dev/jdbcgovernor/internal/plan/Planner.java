@@ -15,7 +15,6 @@ import dev.jdbcgovernor.internal.sql.PredicateColumn;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
-import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import java.sql.Connection;
@@ -207,14 +206,18 @@ public final class Planner {
       if (statement.control() instanceof Control.Assign assign) {
         session = session.after(assign, context);
         seen.clear();
+      } else if (statement.commandTag().endsWith(" VIEW")) {
+        session = session.withViewsAfter(statement, plans.catalog.vendor());
       }
     }
   }
 
   private Subject subject(
       StatementFacts statement, SessionContext session, @Nullable Resolver resolver) {
-    Collection<TableInfo> read = tables(statement.readTables(), resolver);
-    Collection<TableInfo> written = tables(statement.writeTables(), resolver);
+    Resolver.Tables tables =
+        resolver == null ? new Resolver.Tables(List.of(), List.of()) : resolver.tablesOf(statement);
+    Collection<TableInfo> read = tables.read();
+    Collection<TableInfo> written = tables.written();
     List<TableInfo> all = Stream.concat(read.stream(), written.stream()).toList();
     return new Subject(
         session.user(),
@@ -228,10 +231,6 @@ public final class Planner {
         names(all, kind -> kind == TableInfo.Kind.VIEW || kind == TableInfo.Kind.PARTITIONED),
         tags,
         statement.hasWhere());
-  }
-
-  private static Collection<TableInfo> tables(List<TableName> names, @Nullable Resolver resolver) {
-    return resolver == null ? List.of() : resolver.expand(resolver.resolve(names));
   }
 
   private static Set<QualifiedName> names(

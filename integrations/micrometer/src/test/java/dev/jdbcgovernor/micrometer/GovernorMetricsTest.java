@@ -149,7 +149,7 @@ class GovernorMetricsTest {
   @Test
   void cacheUnparsedAndAnalyzeAreCounted() throws Exception {
     start(Mode.OBSERVE);
-    run(WRITE, WRITE, WRITE, "SELECT " + "abs(".repeat(60) + "a" + ")".repeat(60) + " FROM t");
+    run(WRITE, WRITE, WRITE, "SELECT a FROM " + "(".repeat(70) + "t" + ")".repeat(70));
 
     awaitCount(registry.get("governor.cache.gets").tag("result", "miss"), 2);
     awaitCount(registry.get("governor.cache.gets").tag("result", "hit"), 2);

@@ -2,13 +2,13 @@ package dev.jdbcgovernor.internal.sql;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.jdbcgovernor.internal.sql.lexer.Shape;
+import dev.jdbcgovernor.internal.sql.lexer.Readings;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Turns SQL text into facts, and parses each {@link Shape} only once. Thread-safe.
+ * Turns SQL text into facts, and parses each shape only once. Thread-safe.
  *
  * <p>A lookup tries three keys, the cheapest first: the text itself, the text without its literals
  * ({@link TemplateCache}), and the text's shape, which the lexer must work out.
@@ -64,7 +64,7 @@ public final class FactsCache {
   private SqlFacts ofNewText(String sql) {
     SqlFacts facts = byTemplate.get(sql);
     if (facts == null) {
-      String shape = Shape.of(sql, dialect);
+      String shape = Readings.of(sql, dialect);
       facts = shape.length() > MAX_KEY_LENGTH ? null : byShape.getIfPresent(shape);
       if (facts == null) {
         return parse(shape);
@@ -85,8 +85,8 @@ public final class FactsCache {
   }
 
   /**
-   * A parse may run out of time because the JVM paused, so it is tried again. The attempts are
-   * counted, so that a shape which is always too hard does not cost time forever.
+   * A parse may run out of stack because its thread had little left, so it is tried again. The
+   * attempts are counted, so that a shape which is always too hard does not cost time forever.
    */
   private boolean mayRetry(SqlFacts facts) {
     return attempts.asMap().merge(facts.digest(), 1, Integer::sum) < MAX_ATTEMPTS;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.sql;
 
+import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.command.SqlCommand;
 import dev.jdbcgovernor.internal.sql.command.TableCandidates;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
@@ -16,6 +17,8 @@ import java.util.Set;
 record References(
     boolean parsed,
     List<TableName> reads,
+    List<TableName> fromTables,
+    List<TableName> subqueryTables,
     List<TableName> writes,
     boolean hasJoinOrSubquery,
     ScopeTree tree) {
@@ -24,6 +27,8 @@ record References(
   static References of(SqlCommand command, QueryParser parser) {
     Set<TableName> reads = new LinkedHashSet<>(command.reads());
     Set<TableName> writes = new LinkedHashSet<>(command.writes());
+    Set<TableName> fromTables = new LinkedHashSet<>();
+    Set<TableName> subqueryTables = new LinkedHashSet<>();
     List<Query> queries = new ArrayList<>();
     List<Tokens> unparsed = new ArrayList<>(command.opaqueParts());
     boolean hasJoinOrSubquery = false;
@@ -33,24 +38,47 @@ record References(
         unparsed.add(tokens);
         continue;
       }
-      reads.addAll(query.reads());
+      unparsed.addAll(query.unparsed());
+      fromTables.addAll(query.fromTables());
+      subqueryTables.addAll(query.subqueryTables());
       writes.addAll(query.writes());
       hasJoinOrSubquery |= query.hasJoinOrSubquery();
       if (command.plansQueries()) {
         queries.add(query.root());
       }
     }
+    reads.addAll(fromTables);
+    reads.addAll(subqueryTables);
     for (Tokens tokens : unparsed) {
       TableCandidates candidates = new TableCandidates(tokens);
       reads.addAll(candidates.reads());
       writes.addAll(candidates.writes());
       hasJoinOrSubquery |= candidates.hasJoinOrSubquery();
     }
+    if (parser.family() == Family.STANDARD) {
+      addPaths(reads);
+      addPaths(writes);
+    }
     return new References(
         unparsed.isEmpty(),
         List.copyOf(reads),
+        List.copyOf(fromTables),
+        List.copyOf(subqueryTables),
         List.copyOf(writes),
         hasJoinOrSubquery,
         new ScopeTree(parser.family(), List.copyOf(queries)));
+  }
+
+  /** BigQuery may quote a whole path as one name: {@code `project.shop.orders`}. */
+  private static void addPaths(Set<TableName> tables) {
+    for (TableName table : List.copyOf(tables)) {
+      List<Identifier> parts = new ArrayList<>();
+      for (Identifier written : table.parts()) {
+        for (String part : written.text().split("\\.", -1)) {
+          parts.add(new Identifier(part, written.quoted()));
+        }
+      }
+      tables.add(TableName.of(parts));
+    }
   }
 }

@@ -1,22 +1,31 @@
 package dev.jdbcgovernor.internal.sql;
 
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import dev.jdbcgovernor.internal.sql.command.Batches;
 import dev.jdbcgovernor.internal.sql.command.Commands;
 import dev.jdbcgovernor.internal.sql.command.Digest;
 import dev.jdbcgovernor.internal.sql.command.MaskedStatement;
 import dev.jdbcgovernor.internal.sql.command.NormalizedText;
 import dev.jdbcgovernor.internal.sql.command.SqlCommand;
+import dev.jdbcgovernor.internal.sql.lexer.Readings;
 import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.walk.QueryParser;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Turns one shape into facts. Used once: all statements of a text share one parsing budget. */
+/**
+ * Turns the {@link Readings} of one text into facts. Used once: all statements of a text share one
+ * parsing budget.
+ */
 final class ShapeReader {
+  /** What stands between two semicolons: one statement, except in Transact-SQL. */
+  private record Batch(String digest, List<StatementFacts> statements) {}
+
   private final Family family;
   private final QueryParser parser;
   private final NormalizedText normalized;
@@ -27,39 +36,75 @@ final class ShapeReader {
     this.normalized = new NormalizedText(family);
   }
 
-  SqlFacts read(String shape) {
-    List<StatementFacts> statements = new ArrayList<>();
-    Map<Tokens, StatementFacts> seen = new HashMap<>();
-    StatementSplitter splitter = new StatementSplitter(shape, family);
-    for (Tokens tokens = splitter.next(); tokens != null; tokens = splitter.next()) {
-      StatementFacts facts = seen.computeIfAbsent(tokens, this::readStatement);
-      statements.add(facts);
-      normalized.append(tokens, facts.commandTag());
+  SqlFacts read(String readings) {
+    List<Tokens> allReadings = new ArrayList<>();
+    List<Tokens> batches = List.of();
+    Set<Tokens> alternatives = new LinkedHashSet<>();
+    for (String shape : Readings.split(readings)) {
+      StatementSplitter splitter = new StatementSplitter(shape, family);
+      allReadings.add(splitter.allTokens());
+      if (batches.isEmpty()) {
+        batches = splitter.remaining();
+      } else {
+        alternatives.addAll(splitter.remaining());
+      }
     }
-    String digest = Digest.ofScript(statements.stream().map(StatementFacts::digest).toList());
+    batches.forEach(alternatives::remove);
+
+    List<StatementFacts> statements = new ArrayList<>();
+    List<String> digests = new ArrayList<>();
+    Map<Tokens, Batch> seen = new HashMap<>();
+    for (int i = 0; i < batches.size(); i++) {
+      // The readings differ from some point to the end, so the last statement stands for the
+      // others.
+      Batch batch =
+          i == batches.size() - 1 && !alternatives.isEmpty()
+              ? readBatch(batches.get(i), alternatives)
+              : seen.computeIfAbsent(batches.get(i), tokens -> readBatch(tokens, Set.of()));
+      digests.add(batch.digest());
+      statements.addAll(batch.statements());
+      List<Tokens> texts = Batches.split(batches.get(i), family);
+      for (int n = 0; n < texts.size(); n++) {
+        normalized.append(texts.get(n), batch.statements().get(n).commandTag());
+      }
+    }
     return new SqlFacts(
         statements,
-        digest,
+        Digest.ofScript(digests),
         normalized.toString(),
-        UncertainNames.in(splitter.allTokens()),
-        shape.length());
+        UncertainNames.in(allReadings),
+        readings.length());
   }
 
-  /** False if time or stack ran out, which may be the machine's fault and not the text's. */
+  /** False if the stack ran out, which may be the thread's fault and not the text's. */
   boolean isRepeatable() {
     return !parser.wasCutShort();
   }
 
-  private StatementFacts readStatement(Tokens tokens) {
-    SqlCommand command = Commands.read(tokens, family);
-    return factsOf(command, References.of(command, parser));
+  private Batch readBatch(Tokens batch, Set<Tokens> alternatives) {
+    List<SqlCommand> commands = commandsIn(batch);
+    SqlCommand last = commands.get(commands.size() - 1);
+    alternatives.forEach(alternative -> commandsIn(alternative).forEach(last::orElse));
+    String digest = digestOf(commands.size() == 1 ? last : Commands.read(batch, family));
+    List<StatementFacts> statements = new ArrayList<>();
+    for (SqlCommand command : commands) {
+      String own = commands.size() == 1 ? digest : digestOf(command);
+      statements.add(factsOf(command, own, digest, References.of(command, parser)));
+    }
+    return new Batch(digest, statements);
   }
 
-  private StatementFacts factsOf(SqlCommand command, References references) {
-    String digest = digestOf(command);
+  private List<SqlCommand> commandsIn(Tokens batch) {
+    return Batches.split(batch, family).stream()
+        .map(statement -> Commands.read(statement, family))
+        .toList();
+  }
+
+  private StatementFacts factsOf(
+      SqlCommand command, String digest, String batchDigest, References references) {
     SqlCommand wrapped = command.wrapped();
     Set<String> digests =
-        wrapped == null ? Set.of(digest) : Set.copyOf(List.of(digest, digestOf(wrapped)));
+        Set.copyOf(List.of(digest, batchDigest, wrapped == null ? digest : digestOf(wrapped)));
     SqlCommand explained = command.explained();
     return new StatementFacts(
         command,
@@ -67,7 +112,9 @@ final class ShapeReader {
         digests,
         SessionUse.in(command.tokens(), family),
         references,
-        explained == null ? null : factsOf(explained, references));
+        explained == null
+            ? null
+            : factsOf(explained, digestOf(explained), digestOf(explained), references));
   }
 
   private static String digestOf(SqlCommand command) {

@@ -60,7 +60,7 @@ public final class StatementFacts {
     return matchingDigests;
   }
 
-  /** Whether its structure was understood. If not, its identifiers count as its tables. */
+  /** Whether all its structure was understood. In a part that was not, names count as tables. */
   public boolean parsed() {
     return references.parsed();
   }
@@ -68,6 +68,16 @@ public final class StatementFacts {
   /** The tables and views that it names as sources. */
   public List<TableName> readTables() {
     return references.reads();
+  }
+
+  /** Those of its {@link #readTables} that its rows come from, as far as it was parsed. */
+  public List<TableName> fromTables() {
+    return references.fromTables();
+  }
+
+  /** Those of its {@link #readTables} that subqueries in its expressions read. */
+  public List<TableName> subqueryTables() {
+    return references.subqueryTables();
   }
 
   /** The targets of DML, DDL and maintenance commands, also under a plain EXPLAIN. */

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.sql;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a statement wrote it, unfolded. A two-part name always fills {@code schema}. */
@@ -14,6 +16,11 @@ public record TableName(
         count > 2 ? parts.get(count - 3) : null,
         count > 1 ? parts.get(count - 2) : null,
         parts.get(count - 1));
+  }
+
+  /** The one to three parts that are written. */
+  public List<Identifier> parts() {
+    return Stream.of(catalog, schema, name).filter(Objects::nonNull).toList();
   }
 
   /** The parts joined with dots, unquoted. */

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.sql;
 
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,13 +20,14 @@ final class UncertainNames {
     this.keys = keys;
   }
 
-  static UncertainNames in(Tokens tokens) {
-    int certain = tokens.certain().size();
-    if (certain == tokens.size()) {
+  static UncertainNames in(List<Tokens> readings) {
+    Tokens certain = readings.get(0).certain();
+    if (readings.size() == 1 && certain.size() == readings.get(0).size()) {
       return NONE;
     }
-    Set<String> names = namesIn(tokens.from(certain));
-    names.removeAll(namesIn(tokens.slice(0, certain)));
+    Set<String> names = new HashSet<>();
+    readings.forEach(reading -> names.addAll(namesIn(reading)));
+    names.removeAll(namesIn(certain));
     return new UncertainNames(Set.copyOf(names.stream().map(UncertainNames::keyOf).toList()));
   }
 
@@ -39,7 +41,9 @@ final class UncertainNames {
     Set<String> names = new HashSet<>();
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.isName(i)) {
-        names.add(tokens.text(i).toLowerCase(Locale.ROOT));
+        String name = tokens.text(i).toLowerCase(Locale.ROOT);
+        names.add(name);
+        names.addAll(List.of(name.split("\\.", -1))); // A quoted name may be a whole path.
       }
     }
     return names;

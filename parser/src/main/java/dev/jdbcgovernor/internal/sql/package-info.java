@@ -7,7 +7,7 @@
  * <ol>
  *   <li>{@code lexer} reduces a text to its shape: its tokens without their literals;
  *   <li>{@code command} reads the tag, the effects and the tables of utility statements;
- *   <li>{@code walk} has JSqlParser parse queries and DML, and keeps a scope tree of them;
+ *   <li>{@code walk} parses queries and DML, with JSqlParser, and keeps a scope tree of them;
  *   <li>{@code scope} resolves that tree against a schema, on demand.
  * </ol>
  */

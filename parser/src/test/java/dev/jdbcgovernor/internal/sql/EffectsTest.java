@@ -113,8 +113,25 @@ class EffectsTest {
       mariadb | select 1 from dual d, a | complex
       mariadb | select now() into outfile 'f' |
       h2 | call s.nextval |
-      standard | select getdate() update a set x = 1 | rows
-      standard | select getdate() exec p |
+      standard | select next_job from dual |
+      standard | select sysdate, current_user, 1 x from dual | unqueued
+      standard | set @x = 1 | unqueued
+      standard | set @x = dbo.total(1) |
+      standard | begin tran (select 1 from a) | complex
+      standard | begin ? := f(?); end; | catalog
+      standard | begin read(?); end; | catalog
+      standard | {? = call dbms_lock.release(?)} | unqueued releases
+      standard | select sys.dbms_lock.release(?) from dual | unqueued releases
+      standard | begin :status := DBMS_LOCK.RELEASE(lockhandle => :h); end; | unqueued releases
+      standard | declare h varchar2(128); r integer; begin dbms_lock.allocate_unique(?, h); r := dbms_lock.release(h); end; | unqueued releases
+      standard | EXEC sp_releaseapplock @Resource = ?, @LockOwner = 'Session' | unqueued releases
+      standard | {call [sys].[sp_releaseapplock](?, ?)} | unqueued releases
+      standard | declare @r int; exec @r = master..sp_releaseapplock ?; select @r as r | unqueued releases
+      standard | declare r integer; begin r := dbms_lock.release(?); clean_up; end; | catalog
+      standard | declare @r int; exec sp_releaseapplock ?; select @r from @t | catalog
+      standard | select dbms_lock.release(id) from jobs |
+      standard | call jobs.release(?) |
+      standard | exec sp_getapplock ?, 'Exclusive' |
       pg | select id, update, delete from a |
       pg | select insert i from a where delete and update is null |
       """)

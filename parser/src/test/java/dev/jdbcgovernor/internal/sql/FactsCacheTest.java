@@ -93,29 +93,17 @@ class FactsCacheTest {
 
   @Test
   void aParseThatWasCutShortIsTriedAgainButNotForever() throws InterruptedException {
-    // Each word is a level of recursion, and there are more than a small stack holds.
-    String sql = "select " + "interval ".repeat(7000) + "a from t";
+    // The nesting is within the limits, and is more than a small stack holds.
+    String sql = ("select " + "f(".repeat(20)).repeat(60) + "a" + ")".repeat(20 * 60) + " from t";
     List<SqlFacts> attempts = new ArrayList<>();
     Runnable fourAttempts = () -> IntStream.range(0, 4).forEach(i -> attempts.add(cache.of(sql)));
-    Thread cramped = new Thread(null, fourAttempts, "small stack", 256 << 10);
+    Thread cramped = new Thread(null, fourAttempts, "small stack", 128 << 10);
     cramped.start();
     cramped.join();
 
     assertThat(attempts.get(0).statements().get(0).parsed()).isFalse();
     assertThat(attempts.get(1)).isNotSameAs(attempts.get(0));
     assertThat(attempts.get(3)).isSameAs(attempts.get(2));
-  }
-
-  @Test
-  void theWatchdogsThreadEndsByItself() throws InterruptedException {
-    String deep = "select " + "f(".repeat(20) + "a" + ")".repeat(20) + " from t";
-
-    assertThat(cache.of(deep).statements().get(0).parsed()).isTrue();
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().startsWith("jdbc-governor")) {
-        thread.join(); // The suite's time limit fails a thread that stays.
-      }
-    }
   }
 
   private @Nullable Control control(String sql) {

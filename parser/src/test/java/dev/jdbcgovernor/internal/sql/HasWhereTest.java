@@ -70,7 +70,13 @@ class HasWhereTest {
       standard | select id, update, delete from a where delete and x order by update desc |
       standard | select case when x then delete else update end from a |
       standard | update a set x = delete from b where (delete is null) | true
-      standard | update a set x = 1 where id = 1 delete from b | false
+      standard | select a delete from t |
+      standard | select id, lower(t.name) delete from t |
+      standard | select count(*) delete from t |
+      standard | select 1 update from t |
+      standard | select * from t fetch first 1 rows only for update with rs use and keep update locks |
+      standard | delete top (100) from a | false
+      standard | begin select 1 delete from b; end | false
       """)
   void isTheStatementsOwn(String dialect, String sql, Boolean expected) {
     assertThat(Facts.single(Facts.dialect(dialect), sql).hasWhere()).isEqualTo(expected);

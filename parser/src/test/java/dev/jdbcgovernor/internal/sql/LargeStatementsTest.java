@@ -25,6 +25,9 @@ class LargeStatementsTest {
             "alternating ORs",
             repeat(5000, " or ", i -> i % 2 == 0 ? "(a.x = 1 and a.y = 2)" : "a.x like 'z'")),
         query("distinct ORs", repeat(5000, " or ", i -> "c" + i + " = 1") + " or x = 1"),
+        query("equal subqueries", repeat(5000, " or ", i -> "x in (select " + i + " from b)")),
+        query("nested calls", "f(".repeat(2000) + "x, (select 1 from b)" + ")".repeat(2000)),
+        query("nested cases", "case when ".repeat(2000) + "x" + " then 1 end".repeat(2000)),
         query("stacked parentheses", "(".repeat(2000) + "x = 1" + ")".repeat(2000)),
         query("nested to the left", "(".repeat(2000) + "x = 1" + " or y = 2)".repeat(2000)),
         query("nested to the right", "y = 2 and (".repeat(2000) + "x = 1" + ")".repeat(2000)),
@@ -64,7 +67,7 @@ class LargeStatementsTest {
     SqlFacts facts =
         Facts.of(
             Dialect.POSTGRESQL,
-            "select " + repeat(50_000, ",", i -> "c" + i) + " from a x, (b join c on true)");
+            "select " + repeat(20_000, ",", i -> "c" + i) + " from a x, (b join c on true)");
     StatementFacts statement = facts.statements().get(0);
 
     assertThat(statement.parsed()).isFalse();

@@ -64,6 +64,34 @@ class TagsAndTablesTest {
       mariadb | describe a | EXPLAIN | a |
       h2 | merge into a key (x) select x from b // , c | MERGE | b | a
       h2 | select x from final table (insert into a values (?)) | SELECT | | a
+      pg | with final as (select 1 from a), top as (table b) select * from final value, top | SELECT | a b |
+      pg | with d as (with s as (table a) delete from b using s returning 1) table d | SELECT | a | b
+      pg | with m as (merge into a using b on true when matched then delete returning *) table m | SELECT | b | a
+      pg | with recursive r (n) as (select 1 from a union select n from r) search depth first by n, n set o cycle n set c using p table r | SELECT | a |
+      pg | insert into a select 1 from b, f() g on conflict (x) where y do update set x = (select 1 from c) | INSERT | b c | a
+      pg | insert into a select 1 from b join c on conflict = 1 on conflict do nothing | INSERT | b c | a
+      pg | delete from a x using (select 1 from b) y, lateral (table c) z | DELETE | b c | a
+      pg | select x[(select 1 from b)], json_array(select y from c) from a | SELECT | a b c |
+      pg | select 1 from (select 1 from a), rows from (f((table b)), g()) with ordinality | SELECT | a b |
+      pg | select 1 from a join b using (x) as j, f() as (y numeric(3, 1)) | SELECT | a b |
+      pg | update a set x = 1 returning with (old as o, new as n) o.x, n.x | UPDATE | | a
+      mariadb | insert a select 1 from b join c on true on duplicate key update x = (select 1 from d) | INSERT | b c d | a
+      mariadb | select 1 from a offset, b for system_time as of now() as h, c partition (p) | SELECT | a b c |
+      mariadb | select 1 from a, json_table(a.x, '$' columns (y varchar(9) path '$')) j, b | SELECT | a b |
+      h2 | select 1 from a window w as (order by x) qualify x in (select y from b) | SELECT | a b |
+      standard | delete top (100) from a | DELETE | | a
+      standard | update top (@n) percent a set x = 1 output inserted.x, deleted.x where y = 1 | UPDATE | | a
+      standard | delete from x from a x join b on x.i = b.i | DELETE | b | a
+      standard | insert into shop..a values (1) | INSERT | | a
+      standard | insert into a from b | INSERT | b | a
+      standard | from a | SELECT | a |
+      standard | from a join b using (x) select (from c) union all by name from d select y | SELECT | a b c d |
+      standard | with x as (from a) from x | SELECT | a |
+      standard | create table a as from b | CREATE TABLE AS | b | a
+      standard | select x delete from a | SELECT | a |
+      standard | select * from a (nolock) inner hash join b on 1 = 1 outer apply (select 1 from c) z option (recompile) | SELECT | a b c |
+      standard | select * from a@link, b start with x = 1 connect by prior x = y order siblings by x | SELECT | a b |
+      standard | merge into a using b on (1 = 1) when matched then update set x = 1 where y = 1 delete where z = 1 | MERGE | b | a
       standard | select top 5 [x] from [dbo].[a b] with (nolock), `c` | SELECT | a b c |
       """)
   void findsTagAndTables(String dialect, String sql, String tag, String reads, String writes) {
@@ -160,7 +188,8 @@ class TagsAndTablesTest {
 
   @Test
   void aSubqueryThatTheWalkMissesMakesTheStatementUnparsed() {
-    StatementFacts facts = Facts.postgres("select x[(select 1 from b)] from a");
+    StatementFacts facts =
+        Facts.postgres("select sum(x) over (order by x rows (select 1 from b) preceding) from a");
 
     assertThat(facts.parsed()).isFalse();
     assertThat(Facts.names(facts.readTables())).contains("a", "b");

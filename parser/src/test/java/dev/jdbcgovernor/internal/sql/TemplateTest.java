@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.internal.sql.lexer.Readings;
 import dev.jdbcgovernor.internal.sql.lexer.Shape;
 import dev.jdbcgovernor.internal.sql.lexer.Template;
 import java.util.List;
@@ -34,6 +35,8 @@ class TemplateTest {
           "$",
           "[",
           "]",
+          "#",
+          "nq",
           "/*",
           "/*!",
           "*/",
@@ -86,9 +89,9 @@ class TemplateTest {
       if (one.compareTo(other) != 0
           && Shape.templateOf(one.toString(), dialect).fits(other.toString())) {
         fitted++;
-        assertThat(Shape.of(other.toString(), dialect))
+        assertThat(Readings.of(other.toString(), dialect))
             .as("%s fits %s in %s", other, one, dialect)
-            .isEqualTo(Shape.of(one.toString(), dialect));
+            .isEqualTo(Readings.of(one.toString(), dialect));
       }
     }
     assertThat(fitted).isGreaterThan(20_000);

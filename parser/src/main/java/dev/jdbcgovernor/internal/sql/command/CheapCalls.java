@@ -2,9 +2,9 @@ package dev.jdbcgovernor.internal.sql.command;
 
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.lexer.Tokens;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Recognises health probes and statements that only release locks. They read no table, and call
@@ -18,7 +18,7 @@ final class CheapCalls {
    * Syntax and functions that work on their arguments alone, such as those that make a lock's key.
    */
   private static final Set<String> COMMON =
-      words(
+      Keywords.setOf(
           """
           abs and case cast char_length coalesce concat concat_ws current_time current_timestamp
           else extract floor greatest in least left length localtime localtimestamp lower mod not now
@@ -27,40 +27,42 @@ final class CheapCalls {
   private static final Map<Family, Set<String>> WITH_ARGUMENTS =
       Map.of(
           Family.POSTGRESQL,
-          words(
+          Keywords.setOf(
               """
                   current_schemas current_setting date_part date_trunc hashtext hashtextextended md5
                   pg_wal_lsn_diff timezone to_char"""),
           Family.MARIADB,
-          words("conv crc32 curtime if ifnull md5 sha1 sha2 sysdate unix_timestamp utc_timestamp"));
+          Keywords.setOf(
+              "conv crc32 curtime if ifnull md5 sha1 sha2 sysdate unix_timestamp utc_timestamp"));
 
   /** With an argument, such a name is an overload of the user's. */
   private static final Map<Family, Set<String>> WITHOUT_ARGUMENTS =
       Map.of(
           Family.POSTGRESQL,
-          words(
+          Keywords.setOf(
               """
                   clock_timestamp current_database current_schema inet_client_addr inet_server_addr
                   inet_server_port pg_backend_pid pg_current_wal_lsn pg_is_in_recovery
                   pg_last_wal_receive_lsn pg_last_wal_replay_lsn pg_last_xact_replay_timestamp
                   pg_postmaster_start_time statement_timestamp transaction_timestamp version"""),
           Family.MARIADB,
-          words(
+          Keywords.setOf(
               """
                   connection_id curdate current_date current_user database schema session_user
                   system_user user utc_date utc_time version"""),
           Family.H2,
-          words(
+          Keywords.setOf(
               "current_date current_schema current_user database h2version readonly schema session_id user version"),
           Family.STANDARD,
-          words(
+          Keywords.setOf(
               """
                   current_database current_date current_schema current_user current_version database
                   database_version db_name getdate getutcdate sqlite_version sysdatetime user version"""));
 
   private static final Set<String> POSTGRESQL_UNLOCKS =
-      words("pg_advisory_unlock pg_advisory_unlock_shared pg_advisory_unlock_all");
-  private static final Set<String> MARIADB_UNLOCKS = words("release_lock release_all_locks");
+      Keywords.setOf("pg_advisory_unlock pg_advisory_unlock_shared pg_advisory_unlock_all");
+  private static final Set<String> MARIADB_UNLOCKS =
+      Keywords.setOf("release_lock release_all_locks");
 
   private final Tokens tokens;
   private final Family family;
@@ -74,13 +76,21 @@ final class CheapCalls {
 
   /** The command must already have its effects. */
   static boolean areAllOf(SqlCommand command, Family family) {
-    // In Transact-SQL, another statement may follow without a semicolon.
     return !command.traits().contains(Trait.CHANGES_ROWS)
         && new CheapCalls(command, family).isCheap();
   }
 
+  /** Whether the statement calls a function that is not known to be cheap. */
+  static boolean hasCostlyCall(SqlCommand command, Family family) {
+    CheapCalls calls = new CheapCalls(command, family);
+    return IntStream.range(1, command.tokens().size())
+        .anyMatch(i -> calls.isCall(i) && !calls.isCheapFunction(i));
+  }
+
   private boolean isCheap() {
-    if (!onlyEvaluates()) {
+    // Oracle calls a function that has no arguments by its name alone.
+    if (!onlyEvaluates()
+        || (family == Family.STANDARD && tokens.contains("dual") && BareNames.occurIn(tokens))) {
       return false;
     }
     for (int i = 1; i < tokens.size(); i++) {
@@ -113,8 +123,11 @@ final class CheapCalls {
           || (family == Family.POSTGRESQL && tokens.name(i - 1).equals("pg_catalog"))
           || isDummyTable(i - 1);
     }
-    boolean isCall = tokens.isName(i) && tokens.is(i + 1, "(") && !tokens.isAny(i - 1, "::", "as");
-    return !isCall || isCheapFunction(i);
+    return !isCall(i) || isCheapFunction(i);
+  }
+
+  private boolean isCall(int i) {
+    return tokens.isName(i) && tokens.is(i + 1, "(") && !tokens.isAny(i - 1, "::", "as");
   }
 
   /** Whether the FROM clause has one item, which is a call or a table that stands for none. */
@@ -148,9 +161,5 @@ final class CheapCalls {
       case STANDARD -> POSTGRESQL_UNLOCKS.contains(name) || MARIADB_UNLOCKS.contains(name);
       case H2 -> false;
     };
-  }
-
-  private static Set<String> words(String list) {
-    return Set.copyOf(List.of(list.split("\\s+")));
   }
 }

@@ -10,6 +10,30 @@ public final class Commands {
   private Commands() {}
 
   public static SqlCommand read(Tokens statement, Family family) {
+    SqlCommand command = byKind(statement, family);
+    if (family != Family.STANDARD || command.tag().equals(GovernorCommand.TAG)) {
+      return command;
+    } else if (UnlockCalls.areAllOf(statement)) {
+      return new SqlCommand(statement, command.tag()).with(Trait.NEVER_QUEUES, Trait.RELEASES_LOCK);
+    }
+    return mayHideQuery(command)
+        ? command
+            .queued()
+            .withOpaquePart(statement.slice(0, MaskedStatement.secretStart(statement)))
+        : command;
+  }
+
+  /** On a database that we do not know, even a SET or a BEGIN may run a query. */
+  private static boolean mayHideQuery(SqlCommand command) {
+    Tokens tokens = command.tokens();
+    return command.traits().contains(Trait.NEVER_QUEUES)
+        && (tokens.from(1).contains("select")
+            || (command.tag().equals("SET")
+                && (tokens.contains("from")
+                    || CheapCalls.hasCostlyCall(command, Family.STANDARD))));
+  }
+
+  private static SqlCommand byKind(Tokens statement, Family family) {
     Tokens tokens = statement;
     // MariaDB's SET STATEMENT ... FOR x is x.
     while (tokens.startWith(0, "set", "statement") && !tokens.isAny(2, "=", "to", ".")) {

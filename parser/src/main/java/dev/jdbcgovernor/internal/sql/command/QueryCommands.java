@@ -31,7 +31,7 @@ final class QueryCommands {
     int target = DmlTargets.targetIndex(tokens, 0);
     return tokens.isAny(0, "insert", "replace", "upsert", "merge")
         && tokens.isName(target)
-        && !tokens.from(target).contains("select", "table", "where", "using", "into");
+        && !tokens.from(target).contains("select", "from", "table", "where", "using", "into");
   }
 
   private static void selectInto(SqlCommand command, Family family) {

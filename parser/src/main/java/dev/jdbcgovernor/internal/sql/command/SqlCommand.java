@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one statement's tokens tell. Filled in by this package's readers, then only read. */
 public final class SqlCommand {
+  private static final Set<Trait> MATCHED_TRAITS =
+      Set.of(Trait.CHANGES_ROWS, Trait.WRITES_WITH_WHERE, Trait.WRITES_WITHOUT_WHERE);
+
   private final Tokens tokens;
   private final String tag;
   private final Set<String> matchingTags = new HashSet<>();
@@ -97,6 +100,22 @@ public final class SqlCommand {
     return this;
   }
 
+  SqlCommand queued() {
+    traits.remove(Trait.NEVER_QUEUES);
+    return this;
+  }
+
+  /**
+   * Lets rules match this statement on another that the server may read in its place. What that one
+   * would do to the session is not followed.
+   */
+  public void orElse(SqlCommand other) {
+    if (!other.traits.contains(Trait.NEVER_QUEUES)) {
+      queued().naming(other).matchingTags.addAll(other.matchingTags);
+      other.traits.stream().filter(MATCHED_TRAITS::contains).forEach(traits::add);
+    }
+  }
+
   SqlCommand withControl(@Nullable Control effect) {
     control = effect;
     return this;
@@ -144,7 +163,7 @@ public final class SqlCommand {
   /** Takes over the tables and the effects of a statement that is a part of this one. */
   SqlCommand running(SqlCommand inner) {
     traits.addAll(inner.traits);
-    traits.remove(Trait.NEVER_QUEUES);
+    queued();
     if (inner.control != null) {
       control = inner.control;
     }

@@ -42,15 +42,37 @@ public final class WritingVerbs {
     } else if (i == 0) {
       return true;
     } else if (tokens.isAny(i, "merge", "replace", "upsert")) {
-      return tokens.is(i + 1, "into"); // These can be names in any database.
+      return tokens.is(i + 1, "into") && !tokens.is(i - 1, "or"); // These can be names anywhere.
+    } else if (tokens.is(i - 1, "keep") || tokens.startWith(i - 2, "on", "commit")) {
+      return false; // KEEP UPDATE LOCKS, and ON COMMIT DELETE ROWS
+    } else if (tokens.is(i + 1, "from")) {
+      return tokens.is(i, "delete") && !expectsName(tokens, i - 1) && !endsSelectList(tokens, i);
     }
     return tokens.isName(i + 1)
-        && (!Keywords.isReserved(tokens, i + 1)
-            || tokens.isAny(i + 1, "from", "into", "only", "all"))
+        && (!Keywords.isReserved(tokens, i + 1) || tokens.isAny(i + 1, "into", "only", "all"))
         && !expectsName(tokens, i - 1);
   }
 
-  private static boolean expectsName(Tokens tokens, int i) {
+  /**
+   * Tells the alias in {@code SELECT a delete FROM t} from the verb in {@code SELECT 1 DELETE FROM
+   * t}. A SELECT that names a column cannot end before its FROM.
+   */
+  private static boolean endsSelectList(Tokens tokens, int delete) {
+    int depth = 0;
+    for (int i = delete - 1; i >= 0 && depth >= 0 && !tokens.is(i, ";"); i--) {
+      depth -= tokens.nesting(i);
+      if (depth == 0 && tokens.is(i, "select")) {
+        Tokens select = tokens.slice(i, delete);
+        return BareNames.occurIn(select) || select.startWith(select.size() - 3, "(", "*", ")");
+      } else if (depth == 0 && tokens.is(i, "from") && !tokens.is(i - 1, "distinct")) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a name or an operand, and no statement, follows the token at {@code i}. */
+  static boolean expectsName(Tokens tokens, int i) {
     return (tokens.isOperator(i) && !tokens.is(i, "*"))
         || tokens.isAny(
             i,

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.sql.lexer;
 
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Lexer {
   private final String sql;
   private final Dialect dialect;
   private final Family family;
+  private final Set<QuotingRule> rules;
   private final QuoteCheck quotes;
   private int start;
   private int position;
@@ -41,6 +43,12 @@ public final class Lexer {
   private @Nullable Consumer<String> onComment;
 
   public Lexer(String sql, Dialect dialect) {
+    this(sql, dialect, Set.of());
+  }
+
+  /** The rules are for an unknown database, and come on top of those of its dialect. */
+  Lexer(String sql, Dialect dialect, Set<QuotingRule> rules) {
+    this.rules = rules;
     this.sql = sql;
     this.dialect = dialect;
     this.family = dialect.family();
@@ -71,9 +79,9 @@ public final class Lexer {
     return position;
   }
 
-  /** See {@link QuoteCheck#certainEnd}. It is final once the last token has been read. */
-  int certainEnd() {
-    return quotes.certainEnd();
+  /** Its answers are final once the last token has been read. */
+  QuoteCheck quotes() {
+    return quotes;
   }
 
   public Kind next() {
@@ -104,7 +112,7 @@ public final class Lexer {
       } else if (oneLetter && first == 'q' && family == Family.STANDARD) {
         return alternativelyQuoted();
       } else if (oneLetter ? "nxb".indexOf(first) >= 0 : first == '_' && family == Family.MARIADB) {
-        return quoted(Kind.STRING, '\'', dialect.backslashEscapes());
+        return quoted(Kind.STRING, '\'', backslashEscapes());
       }
     } else if (oneLetter && first == 'u' && at(position) == '&' && family != Family.MARIADB) {
       char quote = at(position + 1);
@@ -130,10 +138,16 @@ public final class Lexer {
 
   private Kind symbol(char c) {
     char following = at(position + 1);
-    if (c == '\'' || (c == '"' && !dialect.ansiQuotes())) {
-      return quoted(Kind.STRING, c, dialect.backslashEscapes());
+    if (family == Family.STANDARD && (c == '#' || (c == '/' && following == '/'))) {
+      quotes.possibleLineComment(position);
+    }
+    if (c == '\'' && family == Family.STANDARD && followsWord("nq")) {
+      quotes.literalsMatter();
+      return alternativelyQuoted();
+    } else if (c == '\'' || (c == '"' && !dialect.ansiQuotes())) {
+      return quoted(Kind.STRING, c, backslashEscapes());
     } else if (c == '"' || (c == '`' && family != Family.POSTGRESQL)) {
-      return quoted(Kind.QUOTED_NAME, c, false);
+      return quoted(Kind.QUOTED_NAME, c, rules.contains(QuotingRule.BACKSLASH_ESCAPES));
     } else if (c == '[' && family == Family.STANDARD && opensBracketedName()) {
       return quoted(Kind.QUOTED_NAME, ']', false);
     } else if (c == '.' && Chars.isDigit(following) && !followsOperand()) {
@@ -158,6 +172,17 @@ public final class Lexer {
     return Kind.PUNCTUATION;
   }
 
+  private boolean backslashEscapes() {
+    return dialect.backslashEscapes() || rules.contains(QuotingRule.BACKSLASH_ESCAPES);
+  }
+
+  private boolean followsWord(String word) {
+    int wordStart = position - word.length();
+    return wordStart >= 0
+        && Chars.matchesLowerCase(sql, wordStart, word)
+        && (wordStart == 0 || !Chars.continuesWord(sql.charAt(wordStart - 1)));
+  }
+
   /** Also the {@code #name} of a temporary table in Transact-SQL. */
   private boolean startsVariable(char c, char following) {
     boolean sigil = c == '@' ? family != Family.POSTGRESQL : c == '#' && family == Family.STANDARD;
@@ -177,6 +202,7 @@ public final class Lexer {
         i++;
       }
     }
+    quotes.checkEscapes(kind, position, sql.length());
     return unclosed(kind);
   }
 
@@ -197,7 +223,7 @@ public final class Lexer {
     return Kind.STRING;
   }
 
-  /** Oracle's {@code q'[it's]'}. */
+  /** Oracle's {@code q'[it's]'} and {@code nq'[it's]'}. */
   private Kind alternativelyQuoted() {
     char opening = at(position + 1);
     int pair = "[({<".indexOf(opening);
@@ -206,6 +232,14 @@ public final class Lexer {
 
   /** Tells {@code [order details]} from a subscript or an array, whose contents may be values. */
   private boolean opensBracketedName() {
+    if (rules.contains(QuotingRule.BRACKETED_NAMES) || holdsPlainName()) {
+      return true;
+    }
+    quotes.bracket(position);
+    return false;
+  }
+
+  private boolean holdsPlainName() {
     if (followsOperand() || !(Chars.startsWord(at(position + 1)) || at(position + 1) == '#')) {
       return false;
     }
@@ -279,8 +313,10 @@ public final class Lexer {
     return switch (c) {
       // To MariaDB, 5--1 is a subtraction.
       case '-' -> at(position + 1) == '-' && (family != Family.MARIADB || at(position + 2) <= ' ');
-      case '#' -> family == Family.MARIADB;
-      case '/' -> family == Family.H2 && at(position + 1) == '/';
+      case '#' -> family == Family.MARIADB || rules.contains(QuotingRule.MORE_LINE_COMMENTS);
+      case '/' ->
+          at(position + 1) == '/'
+              && (family == Family.H2 || rules.contains(QuotingRule.MORE_LINE_COMMENTS));
       default -> false;
     };
   }
@@ -295,7 +331,8 @@ public final class Lexer {
 
   private void skipBlockComment() {
     position += 2;
-    if (family == Family.MARIADB || family == Family.STANDARD) {
+    if (family == Family.MARIADB
+        || (family == Family.STANDARD && !rules.contains(QuotingRule.NESTED_COMMENTS))) {
       int mark = at(position) == 'M' ? position + 1 : position;
       if (family == Family.MARIADB && at(mark) == '!') {
         int versionEnd = Chars.endOfDigits(sql, mark + 1);
@@ -308,10 +345,14 @@ public final class Lexer {
       }
       return;
     }
-    for (int depth = 1; depth > 0 && position < sql.length(); ) {
+    int depth = 1;
+    while (depth > 0 && position < sql.length()) {
       int change = sql.startsWith("/*", position) ? 1 : sql.startsWith("*/", position) ? -1 : 0;
       depth += change;
       position += change == 0 ? 1 : 2;
+    }
+    if (depth > 0) {
+      quotes.unclosedComment();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.lexer.Keyword.Role;
 import dev.jdbcgovernor.internal.sql.lexer.Lexer.Kind;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,7 @@ public final class Shape {
   }
 
   private final String sql;
+  private final Dialect dialect;
   private final Family family;
   private final Lexer lexer;
   private final StringBuilder out;
@@ -70,22 +72,47 @@ public final class Shape {
   /** Bit n is set while the list at depth n is one in which a number is an ordinal. */
   private long ordinalDepths;
 
-  private Shape(String sql, Dialect dialect) {
+  private Shape(String sql, Dialect dialect, Set<QuotingRule> rules) {
     this.sql = sql;
+    this.dialect = dialect;
     this.family = dialect.family();
-    this.lexer = new Lexer(sql, dialect);
+    this.lexer = new Lexer(sql, dialect, rules);
     int length = Math.min(sql.length(), MAX_INITIAL_CAPACITY);
     this.out = new StringBuilder(length + length / 4 + 8);
     this.lists = new ListFolder(out);
   }
 
+  /** The shape under the dialect's usual rules. {@link Readings} has any others too. */
   public static String of(String sql, Dialect dialect) {
-    Shape whole = new Shape(sql, dialect);
-    String tokens = whole.read();
-    int certainEnd = whole.lexer.certainEnd();
-    return certainEnd == QuoteCheck.NO_DOUBT
-        ? tokens
-        : tokens + commonTokens(tokens, new Shape(sql.substring(0, certainEnd), dialect).read());
+    return read(sql, dialect, Set.of()).toString();
+  }
+
+  static Shape read(String sql, Dialect dialect, Set<QuotingRule> rules) {
+    Shape shape = new Shape(sql, dialect, rules);
+    shape.read();
+    return shape;
+  }
+
+  QuoteCheck quotes() {
+    return lexer.quotes();
+  }
+
+  String tokens() {
+    return out.toString();
+  }
+
+  /** The tokens, and the number of those that are certain if some are not. */
+  @Override
+  public String toString() {
+    String tokens = tokens();
+    int certainEnd = quotes().certainEnd();
+    return certainEnd == QuoteCheck.NO_DOUBT ? tokens : tokens + tokensBefore(certainEnd, tokens);
+  }
+
+  /** How many tokens of some reading of this text stand before an offset. */
+  int tokensBefore(int offset, String reading) {
+    String start = sql.substring(0, Math.min(offset, sql.length()));
+    return commonTokens(reading, read(start, dialect, Set.of()).tokens());
   }
 
   /** An offset in the text says nothing of the shape, because lists are folded. */
@@ -99,11 +126,12 @@ public final class Shape {
   }
 
   public static Template templateOf(String sql, Dialect dialect) {
-    Shape shape = new Shape(sql, dialect);
+    Shape shape = new Shape(sql, dialect, Set.of());
     Template.Builder template = new Template.Builder(sql);
     shape.template = template;
     shape.read();
-    return template.build();
+    // Another reading may take a literal for code, so then the template has no gaps.
+    return (shape.quotes().dependsOnLiterals() ? new Template.Builder(sql) : template).build();
   }
 
   private void dropped() {
@@ -112,7 +140,7 @@ public final class Shape {
     }
   }
 
-  private String read() {
+  private void read() {
     for (Kind kind = lexer.next(); kind != Kind.END; kind = lexer.next()) {
       switch (kind) {
         case WORD -> word();
@@ -128,7 +156,6 @@ public final class Shape {
         default -> placeholder(Last.OTHER);
       }
     }
-    return out.toString();
   }
 
   private void word() {

@@ -1,6 +1,8 @@
 package dev.jdbcgovernor.internal.sql.lexer;
 
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,15 @@ public final class StatementSplitter {
     return rest.slice(0, length);
   }
 
+  /** All that {@link #next} has not yet returned. */
+  public List<Tokens> remaining() {
+    List<Tokens> statements = new ArrayList<>();
+    for (Tokens statement = next(); statement != null; statement = next()) {
+      statements.add(statement);
+    }
+    return statements;
+  }
+
   /** Whether the statement is an anonymous block of procedural code. */
   public static boolean isBlock(Tokens statement, Family family) {
     return switch (family) {
@@ -46,23 +57,29 @@ public final class StatementSplitter {
       case STANDARD ->
           statement.is(0, "declare")
               ? !statement.is(2, "cursor") && !statement.is(1, "global")
-              : statement.is(0, "begin") && statement.isName(1) && !beginsTransaction(statement);
+              : statement.is(0, "begin") && !beginsTransaction(statement);
       case POSTGRESQL, H2 -> false;
     };
   }
 
   private static boolean beginsTransaction(Tokens statement) {
-    return statement.isAny(
-        1,
-        "work",
-        "tran",
-        "transaction",
-        "isolation",
-        "read",
-        "deferred",
-        "immediate",
-        "exclusive",
-        "distributed");
+    if (statement.size() == 1 || statement.is(1, ";")) {
+      return true;
+    }
+    // A procedure or a variable may be named like one of these words.
+    return !statement.isAny(2, ".", ":=")
+        && !(statement.is(2, "(") && !statement.isAny(1, "tran", "transaction"))
+        && statement.isAny(
+            1,
+            "work",
+            "tran",
+            "transaction",
+            "isolation",
+            "read",
+            "deferred",
+            "immediate",
+            "exclusive",
+            "distributed");
   }
 
   private int lengthOfFirst(Tokens rest) {

@@ -2,24 +2,31 @@ package dev.jdbcgovernor.internal.sql.lexer;
 
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.TableName;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of a shape's tokens, by index, at four bytes a token. An index outside the run is a token
+ * A run of a shape's tokens, by index, at eight bytes a token. An index outside the run is a token
  * that matches nothing, so readers need no bounds checks. Words to match are given in lower case.
  */
 public final class Tokens {
   private final String shape;
   private final int[] starts;
+
+  /** For each token, the index after it, or after the whole group if it opens one. */
+  private final int[] ends;
+
   private final int from;
   private final int to;
 
-  private Tokens(String shape, int[] starts, int from, int to) {
+  private Tokens(String shape, int[] starts, int[] ends, int from, int to) {
     this.shape = shape;
     this.starts = starts;
+    this.ends = ends;
     this.from = from;
     this.to = to;
   }
@@ -35,7 +42,21 @@ public final class Tokens {
         starts[++token] = i + 1;
       }
     }
-    return new Tokens(shape, starts, 0, count);
+    Tokens tokens = new Tokens(shape, starts, new int[count], 0, count);
+    tokens.matchGroups();
+    return tokens;
+  }
+
+  private void matchGroups() {
+    Deque<Integer> open = new ArrayDeque<>();
+    for (int i = 0; i < size(); i++) {
+      ends[i] = nesting(i) > 0 ? size() : i + 1;
+      if (nesting(i) > 0) {
+        open.push(i);
+      } else if (nesting(i) < 0 && !open.isEmpty()) {
+        ends[open.pop()] = i + 1;
+      }
+    }
   }
 
   public int size() {
@@ -45,7 +66,7 @@ public final class Tokens {
   /** The tokens from {@code start} up to {@code end}, as far as they exist. */
   public Tokens slice(int start, int end) {
     int last = Math.max(0, Math.min(end, size()));
-    return new Tokens(shape, starts, from + Math.min(start, last), from + last);
+    return new Tokens(shape, starts, ends, from + Math.min(start, last), from + last);
   }
 
   public Tokens from(int start) {
@@ -114,12 +135,13 @@ public final class Tokens {
 
   /** The index after the token, or after the whole group if the token opens one. */
   public int after(int i) {
-    int next = i;
-    int depth = 0;
-    do {
-      depth += nesting(next++);
-    } while (depth > 0 && next < size());
-    return next;
+    return nesting(i) > 0 ? Math.min(ends[from + i], to) - from : i + 1;
+  }
+
+  /** The tokens inside the group that the token opens. */
+  public Tokens inside(int opening) {
+    int end = after(opening);
+    return slice(opening + 1, nesting(end - 1) < 0 ? end - 1 : end);
   }
 
   /** 1 for an opening parenthesis or bracket, -1 for a closing one, otherwise 0. */
@@ -193,8 +215,9 @@ public final class Tokens {
       return i;
     }
     int next = i + 1;
-    while (is(next, ".") && isName(next + 1)) {
-      next += 2;
+    // Transact-SQL may leave out the schema, as in shop..orders.
+    while (is(next, ".") && isName(is(next + 1, ".") ? next + 2 : next + 1)) {
+      next += is(next + 1, ".") ? 3 : 2;
     }
     return next;
   }
@@ -202,8 +225,12 @@ public final class Tokens {
   /** The dot-separated name at {@code i}, if there is one. */
   public @Nullable TableName tableName(int i) {
     List<Identifier> parts = new ArrayList<>(3);
-    for (int part = i, end = afterName(i); part < end; part += 2) {
-      parts.add(identifier(part));
+    for (int part = i, end = afterName(i); part < end; part++) {
+      if (isName(part)) {
+        parts.add(identifier(part));
+      } else if (is(part - 1, ".")) {
+        parts.clear(); // Without its schema, the catalog would be taken for one.
+      }
     }
     return parts.isEmpty() ? null : TableName.of(parts);
   }

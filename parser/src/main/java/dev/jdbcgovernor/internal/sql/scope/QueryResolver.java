@@ -94,7 +94,7 @@ final class QueryResolver {
     } else if (source instanceof Source.CteReference reference) {
       scope.push(ctes.getOrDefault(reference.id(), Row.UNKNOWN).copy());
     } else {
-      scope.push(Row.EMPTY);
+      scope.push(source instanceof Source.Unknown ? Row.UNKNOWN : Row.EMPTY);
     }
   }
 

@@ -15,6 +15,9 @@ public sealed interface Source {
   /** A function or the like, whose columns come from no table that we know. */
   record Opaque() implements Source {}
 
+  /** One that was not understood, and may have any column. */
+  record Unknown() implements Source {}
+
   /** Joined sources, in parentheses or not. */
   record Joins(Source first, List<Join> rest) implements Source {}
 

@@ -4,31 +4,26 @@ import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import dev.jdbcgovernor.internal.sql.scope.Source;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import net.sf.jsqlparser.expression.Alias;
-import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
-import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
-import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.LateralSubSelect;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
+import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import net.sf.jsqlparser.statement.select.TableFunction;
@@ -37,20 +32,25 @@ import org.jspecify.annotations.Nullable;
 /** Gathers the sources, outputs and uses of one block. */
 final class BlockBuilder {
   private final StatementWalk walk;
-  private final NameEncoder names;
+  private final Placeholders placeholders;
   private final List<Source> from = new ArrayList<>();
   private final List<Query.Output> outputs = new ArrayList<>();
   private final Map<ColumnUse, Set<ColumnTerm>> uses = new EnumMap<>(ColumnUse.class);
   private final List<Query> subqueries = new ArrayList<>();
 
+  /** A generated condition may repeat one subquery thousands of times. */
+  private final Map<Tokens, ColumnTerm> subqueryTerms = new HashMap<>();
+
   /** The tables of its own FROM clause, each under the name that the block knows it by. */
   private final List<NamedTable> tables = new ArrayList<>();
+
+  private boolean hasUnknownSource;
 
   record NamedTable(Identifier alias, TableName name) {}
 
   BlockBuilder(StatementWalk walk) {
     this.walk = walk;
-    this.names = walk.names();
+    this.placeholders = walk.placeholders();
   }
 
   /** Ends the block. Its tables count as read, except those that DML took as its targets. */
@@ -62,8 +62,16 @@ final class BlockBuilder {
         List.copyOf(from), List.copyOf(outputs), List.copyOf(allUses), List.copyOf(subqueries));
   }
 
+  Family family() {
+    return walk.family();
+  }
+
   List<NamedTable> tables() {
     return tables;
+  }
+
+  boolean hasUnknownSource() {
+    return hasUnknownSource;
   }
 
   void addSource(Source source) {
@@ -75,7 +83,7 @@ final class BlockBuilder {
 
   /** Adds a DML statement's target, which is a table even if a CTE has its name. */
   void addTarget(Table table) {
-    TableName name = names.table(table);
+    TableName name = placeholders.table(table);
     walk.noteWrite(name);
     addSource(aliased(new Source.Table(name), table.getAlias()));
   }
@@ -88,56 +96,81 @@ final class BlockBuilder {
 
   void addOutputs(@Nullable List<SelectItem<?>> items) {
     for (SelectItem<?> item : Nodes.orEmpty(items)) {
-      Expression expression = item.getExpression();
-      if (expression instanceof AllColumns all) {
-        addOutput(
-            null,
-            List.of(
-                new ColumnTerm.Star(
-                    all instanceof AllTableColumns of ? names.table(of.getTable()) : null)));
+      if (item.getExpression() instanceof AllColumns) {
+        addAllColumns();
       } else {
-        addOutput(
-            item.getAlias() == null
-                ? defaultName(expression)
-                : names.identifier(item.getAliasName()),
-            terms(expression));
+        Clauses.items(placeholders.expressions(item)).forEach(this::addOutput);
       }
     }
   }
 
-  void addOutput(@Nullable Identifier name, List<ColumnTerm> terms) {
-    outputs.add(new Query.Output(name, List.copyOf(terms)));
+  void addAllColumns() {
+    outputs.add(new Query.Output(null, List.of(new ColumnTerm.Star(null))));
   }
 
-  /** Adds the uses inside an expression, such as its aggregates, and returns its terms. */
-  List<ColumnTerm> terms(@Nullable Expression expression) {
-    return new ExpressionWalk(this, names, false).termsOf(expression);
+  private void addOutput(Tokens item) {
+    if (item.is(0, "*") || item.startWith(item.afterName(0), ".", "*")) {
+      outputs.add(new Query.Output(null, List.of(new ColumnTerm.Star(item.tableName(0)))));
+      return;
+    }
+    ExpressionReader reader = new ExpressionReader(this, item, false, 0);
+    List<ColumnTerm> terms = List.copyOf(reader.read());
+    outputs.add(
+        new Query.Output(reader.alias() != null ? reader.alias() : defaultName(item), terms));
   }
 
-  /** Adds a condition, all of whose columns count. */
-  void addCondition(ColumnUse kind, @Nullable Expression condition) {
-    use(kind, new ExpressionWalk(this, names, true).termsOf(condition));
-  }
-
-  /** Adds an item of GROUP BY, ORDER BY or DISTINCT ON, which may refer to an output. */
-  void addKey(ColumnUse kind, Expression key) {
-    if (key instanceof LongValue ordinal) {
-      use(kind, List.of(new ColumnTerm.Ordinal((int) ordinal.getValue())));
-    } else if (key instanceof ExpressionList<?> keys) {
-      keys.forEach(item -> addKey(kind, item));
-    } else if (key instanceof Function grouping && isGrouping(grouping)) {
-      addKey(kind, grouping.getParameters());
-    } else if (kind != ColumnUse.GROUP
-        && key instanceof Column column
-        && column.getTableName() == null) {
-      use(kind, List.of(new ColumnTerm.SortKey(names.column(column).name())));
-    } else {
-      use(kind, terms(key));
+  /** Adds the subqueries, comparisons and aggregates in expressions that are no use themselves. */
+  void addValues(@Nullable Expression node) {
+    if (node != null) {
+      addValues(placeholders.expressions(node));
     }
   }
 
-  void addOrder(@Nullable List<OrderByElement> order) {
-    Nodes.orEmpty(order).forEach(element -> addKey(ColumnUse.ORDER, element.getExpression()));
+  void addValues(Tokens expressions) {
+    new ExpressionReader(this, expressions, false, 0).read();
+  }
+
+  /** Adds a condition, all of whose columns count. */
+  void addCondition(ColumnUse kind, @Nullable Expression node) {
+    if (node != null) {
+      use(kind, new ExpressionReader(this, placeholders.expressions(node), true, 0).read());
+    }
+  }
+
+  /** Adds the items of GROUP BY, ORDER BY or DISTINCT ON, which may refer to outputs. */
+  void addKeys(ColumnUse kind, @Nullable Collection<?> nodes) {
+    Nodes.orEmpty(nodes).forEach(node -> addKeys(kind, placeholders.expressions(node), 0));
+  }
+
+  private void addKeys(ColumnUse kind, Tokens list, int depth) {
+    for (Tokens key : Clauses.items(list)) {
+      int opening = key.skip(0, "distinct", "all", "rollup", "cube", "grouping", "sets");
+      boolean isAlone = key.size() == 1 || key.isAny(1, "asc", "desc", "nulls", "using", "with");
+      if (key.is(opening, "(")
+          && key.after(opening) == key.size()
+          && !Clauses.isQuery(key.inside(opening))
+          && depth < ExpressionReader.MAX_DEPTH) {
+        addKeys(kind, key.inside(opening), depth + 1);
+      } else if (key.isOrdinal(0)) {
+        use(kind, List.of(new ColumnTerm.Ordinal(Integer.parseInt(key.text(0)))));
+      } else if (kind != ColumnUse.GROUP && isAlone && key.isName(0)) {
+        use(kind, List.of(new ColumnTerm.SortKey(column(key.slice(0, 1)).name())));
+      } else {
+        use(kind, new ExpressionReader(this, key, false, depth).read());
+      }
+    }
+  }
+
+  /** Adds what stands in the parentheses of OVER or of a WINDOW clause. */
+  void addWindow(Tokens window, int depth) {
+    // The window that this one builds on has its columns counted where it is defined.
+    int start = window.find(0, "partition", "order");
+    int frame = window.find(start, "rows", "range", "groups");
+    while (frame < window.size() && !Clauses.followsOperand(window, frame)) {
+      frame = window.find(frame + 1, "rows", "range", "groups");
+    }
+    Tokens keys = window.slice(start, frame);
+    use(ColumnUse.WINDOW, new ExpressionReader(this, keys, false, depth).read());
   }
 
   void use(ColumnUse kind, List<ColumnTerm> terms) {
@@ -146,10 +179,21 @@ final class BlockBuilder {
     }
   }
 
-  ColumnTerm addSubquery(Select select) {
+  ColumnTerm.Column column(Tokens name) {
+    return walk.column(name);
+  }
+
+  ColumnTerm addSubquery(Tokens query) {
     walk.noteJoinOrSubquery();
-    subqueries.add(walk.query(select));
-    return new ColumnTerm.Subquery(subqueries.size() - 1);
+    ColumnTerm term = subqueryTerms.get(query);
+    if (term != null) {
+      walk.noteRepeated(query);
+      return term;
+    }
+    subqueries.add(walk.subquery(query));
+    term = new ColumnTerm.Subquery(subqueries.size() - 1);
+    subqueryTerms.put(query, term);
+    return term;
   }
 
   /** One source for each comma-separated item, since a comma binds less tightly than JOIN. */
@@ -167,7 +211,7 @@ final class BlockBuilder {
       } else {
         List<Identifier> using =
             Nodes.orEmpty(join.getUsingColumns()).stream()
-                .map(column -> names.column(column).name())
+                .map(column -> placeholders.name(column.getColumnName()))
                 .toList();
         chain.add(new Source.Join(right, join.isNatural(), using));
       }
@@ -184,27 +228,30 @@ final class BlockBuilder {
   private Source source(FromItem item) {
     Source source;
     if (item instanceof Table table) {
-      source = table(table);
+      Tokens group = placeholders.part(Placeholders.Kind.SOURCES, table.getName());
+      source = group == null ? table(table) : walk.sources(group, this::group);
+      hasUnknownSource |= source instanceof Source.Unknown;
     } else if (item instanceof Select select) {
       walk.noteJoinOrSubquery();
       source = new Source.Derived(walk.query(select), select instanceof LateralSubSelect);
-    } else if (item instanceof ParenthesedFromItem group) {
-      List<Source> items = sources(group.getFromItem(), group.getJoins());
-      source =
-          joined(
-              items.get(0),
-              items.stream().skip(1).map(next -> new Source.Join(next, false, List.of())).toList());
     } else if (item instanceof TableFunction function) {
-      function.getFunctions().forEach(this::terms);
+      addValues(function.getFunction().getParameters());
       source = new Source.Opaque();
     } else {
-      throw StatementWalk.unsupported(item);
+      throw new UnsupportedSyntaxException();
     }
     return aliased(source, item.getAlias());
   }
 
+  private Source group(PlainSelect select) {
+    List<Source> items = sources(select.getFromItem(), select.getJoins());
+    return joined(
+        items.get(0),
+        items.stream().skip(1).map(next -> new Source.Join(next, false, List.of())).toList());
+  }
+
   private Source table(Table table) {
-    TableName name = names.table(table);
+    TableName name = placeholders.table(table);
     Source cte = walk.cte(name);
     if (cte != null) {
       return cte;
@@ -213,7 +260,7 @@ final class BlockBuilder {
     }
     Alias alias = table.getAlias();
     tables.add(
-        new NamedTable(alias == null ? name.name() : names.identifier(alias.getName()), name));
+        new NamedTable(alias == null ? name.name() : placeholders.name(alias.getName()), name));
     return new Source.Table(name);
   }
 
@@ -228,31 +275,21 @@ final class BlockBuilder {
     if (alias == null) {
       return source;
     }
-    Identifier name = names.identifier(alias.getName());
+    Identifier name = placeholders.name(alias.getName());
     List<Identifier> columns =
         Nodes.orEmpty(alias.getAliasColumns()).stream()
-            .map(column -> names.identifier(column.name))
+            .map(column -> placeholders.name(column.name))
             .toList();
     // The one column of a function such as unnest takes the name of its alias.
     boolean namesColumn = columns.isEmpty() && source instanceof Source.Opaque;
     return new Source.Aliased(source, name, namesColumn ? List.of(name) : columns);
   }
 
-  /** The name that PostgreSQL gives an output with no alias. */
-  private @Nullable Identifier defaultName(Expression expression) {
-    if (expression instanceof Column column) {
-      return names.column(column).name();
-    } else if (expression instanceof CastExpression cast) {
-      return defaultName(cast.getLeftExpression());
-    } else if (expression instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
-      return defaultName(list.get(0));
-    }
-    return expression instanceof Function function ? names.function(function.getName()) : null;
-  }
-
-  private static boolean isGrouping(Function function) {
-    return function.getParameters() != null
-        && ("rollup".equalsIgnoreCase(function.getName())
-            || "cube".equalsIgnoreCase(function.getName()));
+  /** The name that PostgreSQL gives an output with no alias: its column's or its function's. */
+  private static @Nullable Identifier defaultName(Tokens item) {
+    int start = item.skip(0, "(", "cast");
+    int end = item.afterName(start);
+    boolean isWhole = end == item.size() || item.isAny(end, ")", "(", "[", "::", "as", "collate");
+    return end > start && isWhole ? item.identifier(end - 1) : null;
   }
 }

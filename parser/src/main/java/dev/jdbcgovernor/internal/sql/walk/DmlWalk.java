@@ -4,22 +4,19 @@ import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.Dialect.Family;
 import dev.jdbcgovernor.internal.sql.Identifier;
 import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import java.util.Collection;
 import java.util.List;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.ReturningClause;
 import net.sf.jsqlparser.statement.delete.Delete;
 import net.sf.jsqlparser.statement.insert.Insert;
 import net.sf.jsqlparser.statement.insert.InsertConflictAction;
 import net.sf.jsqlparser.statement.merge.Merge;
-import net.sf.jsqlparser.statement.merge.MergeDelete;
-import net.sf.jsqlparser.statement.merge.MergeInsert;
 import net.sf.jsqlparser.statement.merge.MergeOperation;
 import net.sf.jsqlparser.statement.merge.MergeUpdate;
-import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.update.Update;
 import net.sf.jsqlparser.statement.update.UpdateSet;
@@ -36,9 +33,6 @@ final class DmlWalk {
   }
 
   Query insert(Insert insert) {
-    if (insert.isOracleMultiInsert()) {
-      throw StatementWalk.unsupported(insert);
-    }
     block.addTarget(insert.getTable());
     assignments(insert.getSetUpdateSets());
     assignments(insert.getDuplicateUpdateSets());
@@ -70,39 +64,27 @@ final class DmlWalk {
 
   Query delete(Delete delete) {
     Collection<Table> targets = Nodes.orEmpty(delete.getTables());
-    List<Join> joins = List.copyOf(Nodes.orEmpty(delete.getJoins()));
     if (!targets.isEmpty()) {
-      block.addFrom(delete.getTable(), joins);
+      block.addFrom(delete.getTable(), null);
       targets.forEach(this::addTarget);
-    } else if (Nodes.orEmpty(delete.getUsingFromItemList()).isEmpty()) {
-      // ParserInput has put a comma for USING, after which JSqlParser takes no joins.
+    } else if (Nodes.orEmpty(delete.getJoins()).isEmpty()) {
       block.addTarget(delete.getTable());
-      if (!joins.isEmpty()) {
-        block.addFrom(joins.get(0).getFromItem(), joins.subList(1, joins.size()));
-      }
     } else {
-      throw StatementWalk.unsupported(delete);
+      throw new UnsupportedSyntaxException();
     }
     return finish(delete.getWhere(), delete.getOrderByElements(), delete.getReturningClause());
   }
 
+  /** {@link ParserInput} has written every action as an UPDATE. */
   Query merge(Merge merge) {
     block.addTarget(merge.getTable());
     block.addFrom(merge.getFromItem(), null);
     block.addCondition(ColumnUse.JOIN, merge.getOnCondition());
     for (MergeOperation operation : Nodes.orEmpty(merge.getOperations())) {
-      if (operation instanceof MergeUpdate update) {
-        assignments(update.getUpdateSets());
-        block.addCondition(ColumnUse.FILTER, update.getAndPredicate());
-        block.addCondition(ColumnUse.FILTER, update.getWhereCondition());
-        block.addCondition(ColumnUse.FILTER, update.getDeleteWhereCondition());
-      } else if (operation instanceof MergeInsert insert) {
-        block.terms(insert.getValues());
-        block.addCondition(ColumnUse.FILTER, insert.getAndPredicate());
-        block.addCondition(ColumnUse.FILTER, insert.getWhereCondition());
-      } else if (operation instanceof MergeDelete delete) {
-        block.addCondition(ColumnUse.FILTER, delete.getAndPredicate());
-      }
+      MergeUpdate action = (MergeUpdate) operation;
+      assignments(action.getUpdateSets());
+      block.addCondition(ColumnUse.FILTER, action.getAndPredicate());
+      block.addCondition(ColumnUse.FILTER, action.getWhereCondition());
     }
     return finish(null, null, merge.getReturningClause());
   }
@@ -112,34 +94,47 @@ final class DmlWalk {
       @Nullable List<OrderByElement> order,
       @Nullable ReturningClause returning) {
     block.addCondition(ColumnUse.FILTER, where);
-    block.addOrder(order);
+    block.addKeys(ColumnUse.ORDER, order);
     block.addOutputs(returning);
     return block.build();
   }
 
-  private void assignments(@Nullable List<UpdateSet> assignments) {
-    Nodes.orEmpty(assignments).forEach(assignment -> block.terms(assignment.getValues()));
+  /** The = of an assignment compares nothing. */
+  private void assignments(@Nullable List<UpdateSet> clause) {
+    for (Tokens assignment : itemsOf(clause)) {
+      int equals = assignment.find(0, "=", ":=");
+      block.addValues(assignment.slice(0, equals));
+      block.addValues(assignment.from(equals + 1));
+    }
+  }
+
+  private List<Tokens> itemsOf(@Nullable List<UpdateSet> clause) {
+    return Nodes.orEmpty(clause).stream()
+        .flatMap(set -> Clauses.items(walk.placeholders().expressions(set.getValue(0))).stream())
+        .toList();
   }
 
   /** Except on PostgreSQL, a target may only point at one of the statement's sources. */
   private void addTarget(Table target) {
     boolean mayPoint = walk.family() != Family.POSTGRESQL && target.getAlias() == null;
-    if (!mayPoint || !writeSource(walk.names().table(target).name())) {
+    if (mayPoint && block.hasUnknownSource()) {
+      throw new UnsupportedSyntaxException();
+    } else if (!mayPoint || !writeSource(walk.placeholders().table(target).name())) {
       block.addTarget(target);
     }
   }
 
   /** Of MariaDB's joined tables, those with an assigned column are written. */
-  private void writeAssignedTables(List<UpdateSet> assignments) {
-    for (UpdateSet assignment : assignments) {
-      for (Column column : assignment.getColumns()) {
-        TableName table = walk.names().column(column).table();
-        if (table != null) {
-          writeSource(table.name());
-        } else {
-          // Only the catalog knows whose column this is.
-          block.tables().forEach(candidate -> walk.noteWrite(candidate.name()));
-        }
+  private void writeAssignedTables(List<UpdateSet> clause) {
+    for (Tokens assignment : itemsOf(clause)) {
+      TableName table = walk.column(assignment.slice(0, assignment.afterName(0))).table();
+      if (block.hasUnknownSource()) {
+        throw new UnsupportedSyntaxException();
+      } else if (table != null) {
+        writeSource(table.name());
+      } else {
+        // Only the catalog knows whose column this is.
+        block.tables().forEach(candidate -> walk.noteWrite(candidate.name()));
       }
     }
   }

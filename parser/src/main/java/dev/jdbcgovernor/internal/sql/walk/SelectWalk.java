@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.sql.walk;
 
 import dev.jdbcgovernor.internal.sql.ColumnUse;
+import dev.jdbcgovernor.internal.sql.lexer.Tokens;
 import dev.jdbcgovernor.internal.sql.scope.ColumnTerm;
 import dev.jdbcgovernor.internal.sql.scope.Query;
 import dev.jdbcgovernor.internal.sql.scope.Source;
@@ -31,23 +32,28 @@ final class SelectWalk {
 
   Query select(Select select) {
     if (select instanceof PlainSelect plain) {
+      Tokens nested =
+          walk.placeholders().part(Placeholders.Kind.QUERY, plain.getSelectItem(0).toString());
+      if (nested != null) {
+        return walk.query(nested);
+      }
       plainSelect(plain);
     } else if (select instanceof Values values) {
-      values(values);
+      // Its columns are traced no further, but its subqueries read tables.
+      block.addValues(values.getExpressions().get(0));
     } else {
       Query inner = inner(select);
-      if (select.getOrderByElements() == null
-          && select.getLimit() == null
-          && select.getOffset() == null
-          && select.getFetch() == null) {
+      if (select.getOrderByElements() == null && select.getLimit() == null) {
         return inner;
       }
       // The clauses after a set operation or parentheses see its outputs only.
       block.addSource(new Source.Derived(inner, false));
-      block.addOutput(null, List.of(new ColumnTerm.Star(null)));
+      block.addAllColumns();
     }
-    block.addOrder(select.getOrderByElements());
-    rowLimits(select);
+    block.addKeys(ColumnUse.ORDER, select.getOrderByElements());
+    if (select.getLimit() != null) {
+      block.addValues(select.getLimit().getRowCount());
+    }
     return block.build();
   }
 
@@ -58,7 +64,7 @@ final class SelectWalk {
       return new Query.SetOperation(
           list.getSelects().stream().map(walk::query).toList(), compared(list.getOperations()));
     }
-    throw StatementWalk.unsupported(select);
+    throw new UnsupportedSyntaxException();
   }
 
   /** An operation compares all that comes before it, except INTERSECT, which binds tighter. */
@@ -83,40 +89,20 @@ final class SelectWalk {
     block.addCondition(ColumnUse.FILTER, select.getWhere());
     block.addCondition(ColumnUse.FILTER, select.getHaving());
     block.addCondition(ColumnUse.FILTER, select.getQualify());
-    block.addCondition(ColumnUse.FILTER, select.getOracleHierarchical());
     GroupByElement groupBy = select.getGroupBy();
     if (groupBy != null) {
-      Nodes.orEmpty(groupBy.getGroupByExpressionList())
-          .forEach(key -> block.addKey(ColumnUse.GROUP, key));
-      Nodes.orEmpty(groupBy.getGroupingSets()).forEach(set -> block.addKey(ColumnUse.GROUP, set));
+      block.addKeys(ColumnUse.GROUP, groupBy.getGroupByExpressionList());
     }
     Distinct distinct = select.getDistinct();
     if (distinct != null && distinct.getOnSelectItems() == null) {
       block.use(ColumnUse.DISTINCT, List.of(new ColumnTerm.AllOutputs()));
     } else if (distinct != null) {
-      distinct
-          .getOnSelectItems()
-          .forEach(item -> block.addKey(ColumnUse.DISTINCT, item.getExpression()));
+      block.addKeys(ColumnUse.DISTINCT, distinct.getOnSelectItems());
     }
-    for (WindowDefinition window : Nodes.orEmpty(select.getWindowDefinitions())) {
-      window.getAllExpressions().forEach(key -> block.use(ColumnUse.WINDOW, block.terms(key)));
-    }
-  }
-
-  /** Its columns are traced no further, but its subqueries read tables. */
-  private void values(Values values) {
-    block.terms(values.getExpressions());
-  }
-
-  private void rowLimits(Select select) {
-    if (select.getLimit() != null) {
-      block.terms(select.getLimit().getRowCount());
-    }
-    if (select.getOffset() != null) {
-      block.terms(select.getOffset().getOffset());
-    }
-    if (select.getFetch() != null) {
-      block.terms(select.getFetch().getExpression());
+    for (WindowDefinition clause : Nodes.orEmpty(select.getWindowDefinitions())) {
+      Tokens windows = walk.placeholders().expressions(clause.getAllExpressions().get(0));
+      // Each is: name AS (...)
+      Clauses.items(windows).forEach(window -> block.addWindow(window.inside(2), 0));
     }
   }
 }

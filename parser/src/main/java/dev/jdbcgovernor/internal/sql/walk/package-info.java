@@ -1,4 +1,8 @@
-/** The only package that knows JSqlParser: tokens to a scope tree. Start at {@code QueryParser}. */
+/**
+ * Tokens to a scope tree. Start at {@code StatementWalk}. JSqlParser, which no other package knows,
+ * parses the outline of each query ({@code ParserInput}), and {@code ExpressionReader} reads the
+ * expressions in it.
+ */
 @NullMarked
 package dev.jdbcgovernor.internal.sql.walk;
 
