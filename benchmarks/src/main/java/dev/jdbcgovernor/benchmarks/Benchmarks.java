@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.benchmarks;
 
+import dev.jdbcgovernor.benchmarks.overhead.BorrowLoopRun;
+
 import dev.jdbcgovernor.benchmarks.fleet.FleetRun;
 import dev.jdbcgovernor.benchmarks.flood.FloodRun;
 import dev.jdbcgovernor.benchmarks.hotrow.HotRowRun;
@@ -27,6 +29,8 @@ public final class Benchmarks {
                   --rounds=2  --length-percent=100  --chart=<SVG file>  --jvm-args=<for the forks>
                   --only=<prepared, pooled, literals, read, batch, lookups, hand-offs, classifiers or first>
                   --on=<nothing, h2 or postgresql>  --contenders=<such as governor,p6spy>
+      borrow-loop The same for borrow, statement and return, in one plain loop beside p6spy
+                  --rounds=100
       soak        Mixed work under rule changes, cancels, kills and restarts, on PostgreSQL; fails on a leak
                   --seconds=600  --seed=<random>
       scale       A million statements, 10,000 tables and 10,000 virtual threads, against a tenth of each
@@ -82,6 +86,7 @@ public final class Benchmarks {
     LoadRun run =
         switch (args.get(0)) {
           case "overhead" -> new OverheadRun(options);
+          case "borrow-loop" -> new BorrowLoopRun(options);
           case "soak" -> new SoakRun(options);
           case "scale" -> new ScaleRun(options);
           case "incidents" -> new IncidentsRun(options);

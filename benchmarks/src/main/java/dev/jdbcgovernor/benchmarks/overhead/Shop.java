@@ -62,6 +62,14 @@ final class Shop {
     yaml.append("  %s:\n    max_concurrency: %d\n    classifiers:\n".formatted(QUEUE, limit));
     yaml.append("      shop_reads: {priority: 1, command_tag: SELECT, read_table: products}\n");
     yaml.append("      shop_writes: {priority: 2, command_tag: INSERT, write_table: sales}\n");
+    return write(yaml);
+  }
+
+  static Path noRules() throws IOException {
+    return write("queues: {}");
+  }
+
+  private static Path write(CharSequence yaml) throws IOException {
     Path file = Files.createTempFile("governor-rules-", ".yaml");
     file.toFile().deleteOnExit();
     return Files.writeString(file, yaml);
