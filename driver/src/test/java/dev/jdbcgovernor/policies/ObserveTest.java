@@ -30,7 +30,8 @@ class ObserveTest {
     List<Pending<Long>> reports = new ArrayList<>();
     try (CapturedLog log = new CapturedLog()) {
       for (int i = 1; i <= 5; i++) {
-        reports.add(stage.actor().start(stage.shop.barrier().statementOn("orders")));
+        reports.add(
+            stage.actor().start(stage.shop.barrier().statementOn("orders") + Recipe.REPORTS));
         stage.shop.barrier().awaitArrivals(before + i);
       }
       assertThat(log.lines())
@@ -40,7 +41,7 @@ class ObserveTest {
     assertThat(operator.rows(sql[0]).get(0).values()).containsExactly("5", "1", "2", "0");
 
     operator.run(sql[1]);
-    reports.add(stage.actor().start("SELECT count(*) FROM orders"));
+    reports.add(stage.actor().start(ShopSql.REPORT + Recipe.REPORTS));
     stage.awaitWaiting("reports", 1);
     operator.set("reports", "mode", "observe");
     assertThat(reports.get(5).get()).isEqualTo(Shop.ROWS);

@@ -7,17 +7,28 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The snippets under one heading of docs/recipes.md. */
 record Recipe(String text) {
+  /** The comment that sends a statement to the recipes' queue "reports". */
+  static final String REPORTS = " /*route='%2Freports'*/";
+
   static Recipe named(String heading) throws IOException {
-    String page = Files.readString(Path.of("../docs/recipes.md"));
-    return new Recipe(
-        Stream.of(page.split("\n## "))
-            .filter(part -> part.startsWith(heading))
-            .findAny()
-            .orElseThrow());
+    return all().filter(recipe -> recipe.text.startsWith(heading)).findAny().orElseThrow();
+  }
+
+  static List<String> allRules() throws IOException {
+    return all()
+        .filter(recipe -> recipe.text.contains("```yaml"))
+        .map(recipe -> recipe.snippet("yaml"))
+        .toList();
+  }
+
+  private static Stream<Recipe> all() throws IOException {
+    return Stream.of(Files.readString(Path.of("../docs/recipes.md")).split("\n## "))
+        .map(Recipe::new);
   }
 
   String snippet(String language) {

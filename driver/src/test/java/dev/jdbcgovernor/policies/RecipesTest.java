@@ -24,9 +24,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 
 class RecipesTest {
   private static final String DEFAULT = "default_queue";
+
+  @Test
+  void noExampleDrawsAWarningOrChoosesByTable() throws Exception {
+    List<String> examples = Recipe.allRules();
+    assertThat(examples).isNotEmpty();
+    for (String yaml : examples) {
+      assertThat(RulesDocument.read(WayIn.writeRules(yaml)).warnings()).as(yaml).isEmpty();
+      assertThat(yaml).doesNotContain("read_table");
+    }
+  }
 
   @Staged(on = {POSTGRESQL, MARIADB, H2})
   void aWriteWithoutWhereNeverReachesTheDatabase(Stage stage) throws Exception {
@@ -54,17 +65,23 @@ class RecipesTest {
     List<Pending<Long>> flood = new ArrayList<>();
     for (int i = 0; i < 6; i++) {
       flood.add(
-          stage.actor().start(stage.shop.barrier().statementOn("items") + " /*tenant='acme'*/"));
+          stage
+              .actor()
+              .start(
+                  stage.shop.barrier().statementOn("items")
+                      + Recipe.REPORTS
+                      + " /*tenant='acme'*/"));
     }
-    stage.awaitWaiting(DEFAULT, 3);
+    stage.awaitWaiting("reports", 3);
 
-    assertThat(stage.actor().run(ShopSql.REPORT + " /*tenant='zenith'*/")).isEqualTo(Shop.ROWS);
+    assertThat(stage.actor().run(ShopSql.REPORT + Recipe.REPORTS + " /*tenant='zenith'*/"))
+        .isEqualTo(Shop.ROWS);
 
     assertThat(
             operator.column(
-                "SELECT status FROM hg_stat_activity WHERE tags = 'tenant=acme' ORDER BY 1"))
+                "SELECT status FROM hg_stat_activity WHERE tags LIKE '%tenant=acme' ORDER BY 1"))
         .containsExactly("EXECUTE", "EXECUTE", "EXECUTE", "QUEUE", "QUEUE", "QUEUE");
-    assertThat(operator.rows("SELECT * FROM hologres.hg_query_queues").get(0))
+    assertThat(operator.rows("SELECT * FROM hologres.hg_query_queues").get(1))
         .containsEntry("fair_by", "tag:tenant")
         .containsEntry("max_concurrency_per_key", "3");
     for (Pending<Long> each : flood) {
@@ -97,6 +114,7 @@ class RecipesTest {
   @Staged(on = POSTGRESQL)
   void aSlowDigestLeavesTheFastLaneAndReturnsWhenQuick(Stage stage) throws Exception {
     Operator operator = Recipe.named("Move slow queries").on(stage);
+    operator.set(DEFAULT, "big_query_threshold_ms", 100);
     Connection connection = stage.connect();
     String report = "SELECT pg_sleep(%s * (1 - n)) FROM items WHERE id = 1";
     Poll.Look<String> queue = () -> Sql.explain(connection, report.formatted(0)).get("query_queue");
@@ -182,9 +200,9 @@ class RecipesTest {
     assertThat(
             operator
                 .rows("SELECT current_limit, min_limit, max_limit FROM hologres.hg_query_queues")
-                .get(0)
+                .get(1)
                 .values())
-        .containsExactly("4", "2", "50");
+        .containsExactly("4", "2", "8");
     AtomicBoolean over = new AtomicBoolean();
     List<Pending<Boolean>> clients = new ArrayList<>();
     for (int i = 0; i < 12; i++) {
@@ -194,21 +212,21 @@ class RecipesTest {
               .start(
                   own -> {
                     while (!over.get()) {
-                      ShopSql.run(own, "SELECT pg_sleep(0.02)");
+                      ShopSql.run(own, "SELECT pg_sleep(0.02) /*route='%2Fsearch'*/");
                     }
                     return true;
                   }));
     }
     try {
       Poll.until(
-          "a higher limit", () -> Recipe.queue(operator, DEFAULT), queue -> queue.limit() >= 8);
+          "a higher limit", () -> Recipe.queue(operator, "searches"), queue -> queue.limit() >= 8);
     } finally {
       over.set(true);
     }
     for (Pending<Boolean> client : clients) {
       client.get();
     }
-    assertThat(Recipe.queue(operator, DEFAULT).waits()).isPositive();
+    assertThat(Recipe.queue(operator, "searches").waits()).isPositive();
   }
 
   @Staged(on = H2, by = WayIn.PREFIX)
