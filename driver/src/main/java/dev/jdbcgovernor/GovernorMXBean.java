@@ -122,10 +122,10 @@ public interface GovernorMXBean {
       throws SQLException;
 
   /**
-   * Cancels a statement that waits or runs.
+   * Cancels a statement that waits or runs, or ends a borrow of a pooled connection.
    *
-   * @param queryId from {@link #getActivity}
-   * @throws SQLException if there is no such statement in this JVM or its fleet
+   * @param queryId from {@link #getActivity} or {@link #getConnections}
+   * @throws SQLException if there is no such statement or borrow in this JVM or its fleet
    */
   void cancel(long queryId) throws SQLException;
 }

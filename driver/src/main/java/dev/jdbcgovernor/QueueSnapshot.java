@@ -21,7 +21,7 @@ import java.util.Map;
  * @param peakConcurrency the most that have been running at once
  * @param wouldHaveWaited statements that only ran at once because the queue observes
  * @param wouldHaveBeenRefused those that would have found its line full instead
- * @param overruns statements that ran past {@code execution_timeout_ms} or {@code max_rows}
+ * @param overruns breaches of {@code execution_timeout_ms}, {@code max_hold_ms} or {@code max_rows}
  * @param refusalsByReason by {@code queue_full}, {@code pool_tied_up}, {@code queue_timeout},
  *     {@code query_timeout}, {@code cancelled}, {@code cleared} and {@code interrupted}, where
  *     there were any

@@ -82,6 +82,22 @@ class OtherPoolsTest {
   }
 
   @Test
+  void aPoolThatTestsNothingDoesNotLendAnEndedConnectionAgain() throws SQLException {
+    try (GovernedDataSource governed = wrapTomcatOfOne(false);
+        Connection owner = governed.getConnection()) {
+      Sql.run(owner, "INSERT INTO t VALUES (1)");
+
+      governed.governor().cancel(governed.governor().getConnections().get(0).id());
+
+      try (Connection next = governed.getConnection()) {
+        Sql.run(next, "INSERT INTO t VALUES (2)");
+        next.commit();
+      }
+    }
+    assertThat(committed()).containsExactly("2");
+  }
+
+  @Test
   void aConnectionIsWhatTheApplicationWasToldItIs() throws SQLException {
     try (GovernedDataSource governed = wrapTomcatOfOne(true)) {
       governed.governor().setQueueProperty("init_warehouse", "q", "max_concurrency", "0");

@@ -165,6 +165,25 @@ class WrappedPoolGateTest {
   }
 
   @Test
+  void anOperatorCancelsAWaiter() throws Exception {
+    try (BusyPool pool = open(NO_RULES, 60_000)) {
+      pool.startLookups("/lookup");
+      pool.hold("/report", 4);
+      pool.await("/report", 4, 0);
+      Pending<Boolean> waiter = pool.hold("/report", 1).get(0);
+      pool.await("/report", 4, 1);
+
+      for (var row : pool.governor.getConnections()) {
+        if (row.caller().equals("/report") && row.state().equals("waiting")) {
+          pool.governor.cancel(row.id());
+        }
+      }
+
+      assertThat(waiter.failure().getSQLState()).isEqualTo("57014");
+    }
+  }
+
+  @Test
   void aSecondConnectionOfOneThreadPassesThoseWhoWait() throws Exception {
     try (BusyPool pool = open(NO_RULES, 60_000);
         Governor.Scope tag = Governor.tag("route", "/report");

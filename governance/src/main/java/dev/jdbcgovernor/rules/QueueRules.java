@@ -2,6 +2,7 @@ package dev.jdbcgovernor.rules;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Concurrency;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.rules.Key;
@@ -89,6 +90,16 @@ public final class QueueRules {
   /** Returns after how many milliseconds a statement is cancelled, or {@link #NO_LIMIT}. */
   public long executionTimeoutMs() {
     return settings.get(RuleKeys.EXECUTION_TIMEOUT_MS);
+  }
+
+  /** Returns what takes one slot. */
+  public SlotUnit slotPer() {
+    return settings.get(RuleKeys.SLOT_PER);
+  }
+
+  /** Returns after how many milliseconds a borrowed connection is ended, or {@link #NO_LIMIT}. */
+  public long maxHoldMs() {
+    return settings.get(RuleKeys.MAX_HOLD_MS);
   }
 
   /** Returns how many rows a query may return, or {@link #NO_LIMIT}. */
@@ -249,6 +260,23 @@ public final class QueueRules {
       return this;
     }
 
+    /**
+     * Sets what takes one slot. With {@link SlotUnit#CONNECTION}, the classifiers may ask only for
+     * tags, the user, the database and the application. Default: {@link SlotUnit#STATEMENT}.
+     */
+    public Builder slotPer(SlotUnit unit) {
+      settings.set(RuleKeys.SLOT_PER, unit);
+      return this;
+    }
+
+    /**
+     * Rolls back and ends a connection of a wrapped pool that is held this long. Default: no limit.
+     */
+    public Builder maxHold(Duration limit) {
+      settings.set(RuleKeys.MAX_HOLD_MS, MILLISECONDS.convert(limit));
+      return this;
+    }
+
     /** Fails a query that returns more rows, with SQLState 54000. Default: no limit. */
     public Builder maxRows(int rows) {
       settings.set(RuleKeys.MAX_ROWS, rows);
@@ -352,7 +380,21 @@ public final class QueueRules {
         throw new IllegalArgumentException(
             "big_query_queue in %s must name another queue".formatted(place));
       }
+      if (queue.slotPer() == SlotUnit.CONNECTION) {
+        classifiers.values().forEach(classifier -> requireNoSql(classifier, place));
+      }
       return queue;
+    }
+
+    private static void requireNoSql(ClassifierRules classifier, String place) {
+      for (Condition condition : classifier.conditions().keySet()) {
+        if (!Classifiers.KNOWN_WITHOUT_SQL.contains(condition)) {
+          throw new IllegalArgumentException(
+              ("slot_per: connection in %s takes the slot before there is any SQL, so classifier \"%s\""
+                      + " cannot use %s; use tag, user_name, db_name or application_name")
+                  .formatted(place, classifier.name(), condition.key()));
+        }
+      }
     }
   }
 }

@@ -35,12 +35,13 @@ class PolicyRulesTest {
             max_rate_per_second: 1e2
             execution_timeout_ms: 30_000
             max_rows: 500
+            max_hold_ms: 60_000
             big_query_threshold_ms: 250
             big_query_queue: slow
             big_query_ttl_ms: 60000
             classifiers:
               c: {tag: ["Route = /Export*", "job='x'", 'job="Y"'], has_where: No}
-          slow: {}
+          slow: {slot_per: Connection}
         """);
 
     assertThat(written)
@@ -56,12 +57,13 @@ class PolicyRulesTest {
                             .maxRatePerSecond(100)
                             .executionTimeout(Duration.ofSeconds(30))
                             .maxRows(500)
+                            .maxHold(Duration.ofMinutes(1))
                             .bigQueries(Duration.ofMillis(250), "slow")
                             .bigQueryTtl(Duration.ofMinutes(1))
                             .classifier(
                                 "c",
                                 c -> c.tag("route=/export*", "job=x", "job=\"Y\"").hasWhere(false)))
-                .queue("slow", q -> {})
+                .queue("slow", q -> q.slotPer(SlotUnit.CONNECTION))
                 .build());
     assertThat(written.warehouses().get(Rules.DEFAULT_WAREHOUSE).queues().get("fast").properties())
         .containsEntry("max_concurrency", "auto")
@@ -86,6 +88,9 @@ class PolicyRulesTest {
       max_rate_per_second: 0 | 4 | at least 0.001, or -1
       execution_timeout_ms: 0 | 4 | at least 1, or -1
       max_rows: 0 | 4 | at least 1, or -1
+      max_hold_ms: 0 | 4 | at least 1, or -1
+      slot_per: conection | 4 | did you mean "connection"?
+      {slot_per: connection, classifiers: {c: {tag: a=b, read_table: t}}} | 3 | classifier "c" cannot use read_table
       big_query_queue: slwo | 4 | unknown queue "slwo" in big_query_queue of queue "q"; did you mean "slow"?
       big_query_queue: Q | 3 | must name another queue
       classifiers: {c: {tag: acme}} | 4 | must be key=value

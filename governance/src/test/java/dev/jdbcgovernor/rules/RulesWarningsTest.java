@@ -118,6 +118,8 @@ class RulesWarningsTest {
           max_concurrency: auto                                      | no max_queue_size
           max_rate_per_second: 0.5                                   | no max_queue_size
           fair_by: digest, max_concurrency_per_key: 1                | no max_queue_size
+          slot_per: connection, fair_by: digest, max_concurrency: 1, max_queue_size: 1 | before it has a digest
+          max_hold_ms: 10, execution_timeout_ms: 10                  | before execution_timeout_ms can
           fair_by: digest                                            | fair_by but no limit
           max_limit: 8                                               | only with max_concurrency
           classifiers: {c: {has_where: false, command_tag: TRUNCATE}} | about UPDATE and DELETE

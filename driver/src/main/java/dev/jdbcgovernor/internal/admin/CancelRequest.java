@@ -1,23 +1,30 @@
 package dev.jdbcgovernor.internal.admin;
 
+import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.Permit;
+import dev.jdbcgovernor.internal.admission.PoolGate;
 import dev.jdbcgovernor.internal.execution.ActiveExecutions;
 import dev.jdbcgovernor.internal.execution.Execution;
 import dev.jdbcgovernor.internal.execution.QueueScope;
+import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.internal.runtime.History;
 import dev.jdbcgovernor.internal.util.Log;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Statements that an operator wants ended, as each JVM is told of them.
+ * Statements and borrows that an operator wants ended, as each JVM is told of them.
  *
  * @param clears queues whose waiters are refused
  * @param digests shapes whose running statements are cancelled
  */
 public record CancelRequest(
     Extent extent, List<Long> queryIds, List<Command.Clear> clears, List<String> digests) {
+
+  private static final String ENDED_BY_OPERATOR =
+      "An operator ended the connection with GOVERNOR CANCEL, which rolled back its transaction";
 
   /** Which of the statements with those ids are ended. */
   public enum Extent {
@@ -56,8 +63,9 @@ public record CancelRequest(
         cleared.add(clear);
       }
     }
+    found.addAll(endBorrows(runtime, failures));
     for (QueueScope scope : scopes) {
-      if (queryIds.contains(scope.id())) {
+      if (queryIds.contains(scope.id()) && !found.contains(scope.id())) {
         found.add(scope.id());
         if (extent != Extent.NONE && !scope.permit().cancel()) {
           failures.add(
@@ -84,6 +92,35 @@ public record CancelRequest(
                     "The driver did not cancel statement %s (%s)"
                         .formatted(execution.id(), Log.codeOf(failure))));
     return new Result(found, cleared, running, failures);
+  }
+
+  /** Returns the ids that name a borrow, or the slot that a borrow holds. */
+  private List<Long> endBorrows(GovernorRuntime runtime, List<String> failures) {
+    List<Long> found = new ArrayList<>();
+    for (PoolGate gate : queryIds.isEmpty() ? List.<PoolGate>of() : runtime.poolGates()) {
+      for (Borrow borrow : gate.borrows()) {
+        Session session = (Session) borrow.client();
+        QueueScope slot = session == null ? null : session.slot();
+        long id =
+            slot != null && queryIds.contains(slot.id())
+                ? slot.id()
+                : borrow.id(History::nextQueryId);
+        if (!queryIds.contains(id)) {
+          continue;
+        }
+        found.add(id);
+        if (extent != Extent.NONE
+            && !borrow.cancelWait()
+            && extent == Extent.ALL
+            && (session == null || !session.revoke(ENDED_BY_OPERATOR))) {
+          failures.add(
+              "Borrow "
+                  + id
+                  + " was not ended: it waits inside the pool, or has just ended by itself");
+        }
+      }
+    }
+    return found;
   }
 
   /** Those that wait for the second endpoint are the queue's too. */

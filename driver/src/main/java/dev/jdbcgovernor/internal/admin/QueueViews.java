@@ -67,6 +67,8 @@ final class QueueViews {
           .column("big_query_ttl_ms", INTEGER, property(RuleKeys.BIG_QUERY_TTL_MS))
           .column("scope", TEXT, property(RuleKeys.SCOPE))
           .column("max_rows", INTEGER, property(RuleKeys.MAX_ROWS))
+          .column("max_hold_ms", INTEGER, property(RuleKeys.MAX_HOLD_MS))
+          .column("slot_per", TEXT, property(RuleKeys.SLOT_PER))
           .build();
 
   static final SystemView CLASSIFIERS = classifiers();

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.connect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.GateLimits;
 import dev.jdbcgovernor.internal.admission.PoolGate;
@@ -109,13 +111,16 @@ final class GatedPool implements PoolGate.Pool {
   public List<Borrow> findReclaimed(List<Borrow> holders) {
     // Some drivers say whether a connection is closed only when its statement has ended.
     Set<Session> atWork = ActiveExecutions.sessions();
-    return holders.stream()
-        .filter(
-            holder ->
-                holder.client() instanceof Session session
-                    && !atWork.contains(session)
-                    && session.hasLostConnection())
-        .toList();
+    List<Borrow> reclaimed =
+        holders.stream()
+            .filter(
+                holder ->
+                    holder.client() instanceof Session session
+                        && !atWork.contains(session)
+                        && session.hasLostConnection())
+            .toList();
+    reclaimed.forEach(holder -> ((Session) requireNonNull(holder.client())).releaseSlot());
+    return reclaimed;
   }
 
   @Override
@@ -130,6 +135,10 @@ final class GatedPool implements PoolGate.Pool {
           new SQLException(
               name() + " - Interrupted during connection acquisition" + counts,
               new InterruptedException());
+      case CANCELLED ->
+          new SQLException(
+              name() + " - The wait for a connection was cancelled by an operator" + counts,
+              "57014");
       case SERVER_THREADS ->
           Refusals.overloaded(
               name()

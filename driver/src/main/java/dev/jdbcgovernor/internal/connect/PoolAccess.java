@@ -31,6 +31,8 @@ final class PoolAccess {
   // In parts, or shading would rewrite the name.
   static final String HIKARI = String.join(".", "com", "zaxxer", "hikari");
 
+  private static final String TOMCAT = "org.apache.tomcat.jdbc.pool";
+
   /** Those of HikariCP, DBCP, Tomcat and Druid, and c3p0 and UCP. */
   private static final List<String> SIZE_GETTERS =
       List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
@@ -142,6 +144,29 @@ final class PoolAccess {
 
   Connection borrow(String user, String password) throws SQLException {
     return takeOver(dataSource.getConnection(user, password));
+  }
+
+  /** Takes a connection that is dead out of the pool. Some pools would lend it again unchecked. */
+  void evict(Connection dead) throws SQLException {
+    if (hikari != null && dead.getClass().getName().startsWith(HIKARI)) {
+      Method evict = Reflection.method(hikari.getClass(), "evictConnection", Connection.class);
+      Reflection.invoke(hikari, evict, new Object[] {dead});
+      return;
+    }
+    try (dead) {
+      for (Class<?> type = dataSource.getClass(); type != null; type = type.getSuperclass()) {
+        if (type.getName().equals(TOMCAT + ".DataSourceProxy")) {
+          Class<?> entry =
+              Class.forName(TOMCAT + ".PooledConnection", false, type.getClassLoader());
+          Method discard = Reflection.method(entry, "setDiscarded", boolean.class);
+          Reflection.invoke(dead.unwrap(entry), discard, new Object[] {true});
+        }
+      }
+      // Other pools drop a connection once they have seen a call fail on it.
+      dead.createStatement().close();
+    } catch (ClassNotFoundException e) {
+      throw new SQLException("This version of Tomcat's pool is not known", e);
+    }
   }
 
   /** The settings of a URL with the prefix. One in mode off governs nothing, and has none. */

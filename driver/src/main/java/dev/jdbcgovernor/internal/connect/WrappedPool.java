@@ -49,6 +49,7 @@ public final class WrappedPool {
   private final PoolAccess pool;
   private final Settings settings;
   private final RuntimeLease lease;
+  private final ConnectionQueues queues;
 
   /** Null where borrows cannot be counted. */
   private final @Nullable GatedPool gated;
@@ -98,6 +99,7 @@ public final class WrappedPool {
         target == null || pool.kind() == PoolKind.CALLER_DEPENDENT
             ? null
             : OffloadPool.join(target);
+    this.queues = new ConnectionQueues(lease.warehouse());
     this.gated =
         pool.lendsUntilClose() ? new GatedPool(pool, settings.poolSize(), lease.warehouse()) : null;
     if (gated != null) {
@@ -111,6 +113,18 @@ public final class WrappedPool {
   }
 
   public Connection getConnection() throws SQLException {
+    return lease.warehouse().ruleset().governsConnections()
+        ? queues.open(this::borrow, pool.kind() != PoolKind.CALLER_DEPENDENT)
+        : borrow();
+  }
+
+  public Connection getConnection(String user, String password) throws SQLException {
+    return lease.warehouse().ruleset().governsConnections()
+        ? queues.open(() -> borrow(user, password), false)
+        : borrow(user, password);
+  }
+
+  private GovernedConnection borrow() throws SQLException {
     Borrow borrow = gated == null ? null : gated.enter(null);
     Connection connection = connectionFor(borrow);
     try {
@@ -118,8 +132,10 @@ public final class WrappedPool {
       ConnectionHandle handle =
           handleOf(
               connection, physical, databaseOf(physical), borrow != null && borrow.isProvisional());
+      GovernedConnection governed = new GovernedConnection(handle, offloadPool);
+      handle.session().setRevoker(new BorrowRevoker(pool, handle, governed));
       handle.session().setBorrow(borrow);
-      return new GovernedConnection(handle, offloadPool);
+      return governed;
     } catch (SQLException | RuntimeException | Error e) {
       if (borrow != null) {
         borrow.discard();
@@ -130,7 +146,7 @@ public final class WrappedPool {
   }
 
   /** A connection of another user is not like the pool's others, so it is never given back. */
-  public Connection getConnection(String user, String password) throws SQLException {
+  private GovernedConnection borrow(String user, String password) throws SQLException {
     Connection connection = pool.borrow(user, password);
     try {
       PhysicalConnection physical = physicalOf(connection);

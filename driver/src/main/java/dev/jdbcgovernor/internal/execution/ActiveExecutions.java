@@ -111,12 +111,24 @@ public final class ActiveExecutions {
    * cancel that comes just before it sends the statement, so one that has no effect is repeated.
    */
   public static Map<Execution, SQLException> cancel(List<Execution> executions) {
+    return cancel(executions, CancelReason.BY_OPERATOR);
+  }
+
+  /** Cancels those of a session whose connection is being taken away. */
+  public static void cancelAllOf(Session session, String why) {
+    cancel(
+        all().filter(each -> each.session() == session).toList(),
+        new CancelReason("The connection was ended", why, false));
+  }
+
+  private static Map<Execution, SQLException> cancel(
+      List<Execution> executions, CancelReason reason) {
     Map<Execution, SQLException> failures = new LinkedHashMap<>();
     List<Execution> left = new ArrayList<>(executions);
     for (int attempt = 1; attempt <= CANCEL_ATTEMPTS && !left.isEmpty(); attempt++) {
       for (Execution execution : left) {
         try {
-          execution.cancel(CancelReason.BY_OPERATOR);
+          execution.cancel(reason);
         } catch (SQLException e) {
           failures.put(execution, e);
         }

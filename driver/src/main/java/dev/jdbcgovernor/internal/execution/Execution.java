@@ -54,7 +54,7 @@ public final class Execution implements PermitRequest {
   private final SqlFacts facts;
   private final @Nullable List<SqlFacts> batch;
 
-  private final @Nullable QueueScope scope = QueueScope.innermost();
+  private final @Nullable QueueScope scope;
   private final ExecutionTimer timer = new ExecutionTimer();
   private final Thread thread = Thread.currentThread();
   private final @Nullable String taggedCaller = Callers.tagged();
@@ -90,6 +90,7 @@ public final class Execution implements PermitRequest {
       SqlFacts facts,
       @Nullable List<SqlFacts> batch) {
     this.session = session;
+    this.scope = QueueScope.around(session);
     this.target = target;
     this.sql = sql;
     this.facts = facts;
@@ -440,7 +441,7 @@ public final class Execution implements PermitRequest {
   /** Returns what the application is to see of a driver's error. */
   SQLException explain(SQLException failure) {
     CancelReason reason = cancelReason();
-    return reason == null ? failure : reason.explain(failure);
+    return session.explain(reason == null ? failure : reason.explain(failure));
   }
 
   private void awaitCancelRequest() {
@@ -457,6 +458,10 @@ public final class Execution implements PermitRequest {
 
   /** Some drivers ignore an abort, and would go on to run the statement. */
   private void requireNotAborted() throws SQLException {
+    String revoked = session.whyRevoked();
+    if (revoked != null) {
+      throw refuse(Refusals.revoked(revoked, null));
+    }
     if (session.isAborted() && !target.isClosed()) {
       throw refuse(Refusals.aborted());
     }

@@ -22,8 +22,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
- * Cancels the statements that run past {@code execution_timeout_ms}, and has {@link LostSessions}
- * check those that hold a limited slot.
+ * Cancels the statements that run past {@code execution_timeout_ms}. It also has {@link
+ * LostSessions} check those that hold a limited slot, and {@link HoldLimits} the borrowed
+ * connections.
  *
  * <p>A statement sets no timer. One that starts after a look cannot be due before the shortest
  * timeout has passed, so it is enough to look again then, or when one that was seen is due.
@@ -45,6 +46,7 @@ public final class ExecutionTimeouts {
           .toList();
   private final Worker sessionChecker = Worker.forApplicationCode("jdbc-governor-sessions");
   private final LostSessions lostSessions;
+  private final HoldLimits holdLimits;
   private final Set<Execution> beingCancelled = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean checksSessions = new AtomicBoolean();
   private final AtomicLong generation = new AtomicLong();
@@ -56,6 +58,7 @@ public final class ExecutionTimeouts {
   public ExecutionTimeouts(GovernorRuntime runtime) {
     this.runtime = runtime;
     this.lostSessions = new LostSessions(runtime);
+    this.holdLimits = new HoldLimits(runtime, this::onCanceller);
   }
 
   /** Begins to watch, or stops, as the queues now ask. A new timeout applies to what is running. */
@@ -63,6 +66,9 @@ public final class ExecutionTimeouts {
     long current = generation.incrementAndGet();
     if (shortestTimeout().isPresent()) {
       watcher.schedule(() -> look(current), Duration.ZERO);
+    }
+    if (holdLimits.exist()) {
+      watcher.schedule(() -> checkHolds(current), Duration.ZERO);
     }
     if (runtime.queues().stream().anyMatch(queue -> queue.limits().holdsBack())) {
       // Changes of the rules must not keep putting the check off.
@@ -86,6 +92,21 @@ public final class ExecutionTimeouts {
     } finally {
       sessionChecker.schedule(this::checkSessions, LostSessions.INTERVAL);
     }
+  }
+
+  private void checkHolds(long of) {
+    if (of == generation.get()) {
+      try {
+        holdLimits.check();
+      } finally {
+        watcher.schedule(() -> checkHolds(of), HoldLimits.INTERVAL);
+      }
+    }
+  }
+
+  private void onCanceller(Runnable task) {
+    nextCanceller = (nextCanceller + 1) % CANCELLERS;
+    cancellers.get(nextCanceller).schedule(task, Duration.ZERO);
   }
 
   private OptionalLong shortestTimeout() {
@@ -140,9 +161,8 @@ public final class ExecutionTimeouts {
       return Long.MAX_VALUE;
     }
     if (due && beingCancelled.add(execution)) {
-      nextCanceller = (nextCanceller + 1) % CANCELLERS;
       CancelReason reason = CancelReason.timeout(execution.plan(), timeoutMs);
-      cancellers.get(nextCanceller).schedule(() -> cancel(execution, reason), Duration.ZERO);
+      onCanceller(() -> cancel(execution, reason));
     }
     return REPEAT_AFTER;
   }

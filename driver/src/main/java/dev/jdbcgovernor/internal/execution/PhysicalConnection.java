@@ -154,7 +154,7 @@ public final class PhysicalConnection {
   }
 
   /** Null once the application has abandoned it. */
-  @Nullable Connection driverConnection() {
+  public @Nullable Connection driverConnection() {
     return driverConnection.get();
   }
 

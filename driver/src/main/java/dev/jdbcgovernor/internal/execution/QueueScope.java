@@ -16,10 +16,12 @@ import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.internal.rules.FairBy;
+import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.History;
 import dev.jdbcgovernor.internal.util.ScopeStack;
+import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.util.Collection;
@@ -39,6 +41,11 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
 
   private final Warehouse warehouse;
   private final Map<String, String> tags;
+
+  // Only a scope that a connection holds can have these.
+  private final @Nullable String classifier;
+  private final @Nullable SessionContext context;
+
   private final @Nullable QueueScope outer = innermost();
   private final @Nullable PhysicalConnection borrowed =
       PhysicalConnection.heldBy(Thread.currentThread());
@@ -57,7 +64,13 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
   private volatile boolean waitingElsewhere;
   private volatile boolean closed;
 
-  private QueueScope(Warehouse warehouse, AdmissionQueue queue) {
+  private QueueScope(
+      Warehouse warehouse,
+      AdmissionQueue queue,
+      @Nullable String classifier,
+      @Nullable SessionContext context) {
+    this.classifier = classifier;
+    this.context = context;
     this.warehouse = warehouse;
     this.tags = ThreadTags.over(Map.of(), warehouse.ruleset().classifiers().tags().keys());
     this.permit = new Permit(queue, this, this);
@@ -74,12 +87,22 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
               .getMessage(),
           "42704");
     }
-    QueueScope enclosing = innermost();
-    if (enclosing != null && enclosing.holds(queue)) {
-      return () -> {};
-    }
-    QueueScope scope = new QueueScope(warehouse, queue);
+    QueueScope scope = new QueueScope(warehouse, queue, null, null);
     return scope.admit() ? scope : () -> {};
+  }
+
+  /** As {@link #enter}, for {@code slot_per: connection}. It returns null if it took no slot. */
+  public static @Nullable QueueScope enterForConnection(
+      Warehouse warehouse, AdmissionQueue queue, Match match, @Nullable SessionContext context)
+      throws SQLException {
+    QueueScope scope = new QueueScope(warehouse, queue, match.classifier(), context);
+    return !Migrations.runOnThisThread() && scope.admit() ? scope : null;
+  }
+
+  /** The calling thread's scope, or else that of a connection which another thread has borrowed. */
+  static @Nullable QueueScope around(Session session) {
+    QueueScope ofThread = innermost();
+    return ofThread != null ? ofThread : session.slot();
   }
 
   /** Those that wait for a slot or hold one. */
@@ -98,9 +121,12 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
     return frame == null ? null : frame.value();
   }
 
-  /** Returns false if the queue was dropped meanwhile. */
+  /** Returns false if an outer scope has a slot of the queue, or if the queue has been dropped. */
   private boolean admit() throws SQLException {
     AdmissionQueue queue = permit.queue();
+    if (outer != null && outer.holds(queue)) {
+      return false;
+    }
     // It is idle from the start, so that nobody takes it for a statement that waits for the pool.
     permit.markIdle();
     try {
@@ -187,12 +213,12 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
     return new StatementSnapshot(
         id,
         (waiting ? ExecutionRecord.Status.QUEUE : ExecutionRecord.Status.EXECUTE).name(),
-        "",
-        "",
-        "",
+        context == null ? "" : context.user(),
+        context == null ? "" : context.catalog(),
+        context == null ? "" : context.applicationName(),
         warehouse.name(),
         permit.queue().name(),
-        null,
+        classifier,
         "SCOPE",
         "",
         "",
@@ -212,7 +238,7 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
 
   @Override
   public @Nullable String classifier() {
-    return null;
+    return classifier;
   }
 
   @Override
@@ -227,7 +253,12 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
 
   @Override
   public String fairKey(FairBy fairBy) {
-    return tags.getOrDefault(fairBy.tag(), "");
+    return switch (fairBy.kind()) {
+      case USER_NAME -> context == null ? "" : context.user();
+      case APPLICATION_NAME -> context == null ? "" : context.applicationName();
+      case DIGEST -> "";
+      case TAG -> tags.getOrDefault(fairBy.tag(), "");
+    };
   }
 
   @Override

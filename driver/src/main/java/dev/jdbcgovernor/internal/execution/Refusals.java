@@ -19,6 +19,7 @@ import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says to the application, and to the log, why a statement did not run. */
 public final class Refusals {
@@ -65,6 +66,11 @@ public final class Refusals {
   static SQLException cancelledEarly() {
     return new SQLException(
         "The statement was cancelled before it reached the database", CANCELLED);
+  }
+
+  /** What the borrower gets of a connection that the governor has taken away. */
+  public static SQLException revoked(String why, @Nullable SQLException ofDriver) {
+    return new SQLNonTransientConnectionException(why, "08003", ofDriver);
   }
 
   static SQLException aborted() {

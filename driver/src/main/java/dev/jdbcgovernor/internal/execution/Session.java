@@ -11,6 +11,8 @@ import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
+import dev.jdbcgovernor.internal.rules.Classifiers;
+import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.FunctionCatalog;
 import dev.jdbcgovernor.internal.sql.Control;
@@ -52,6 +54,18 @@ public final class Session implements QueueClient {
   /** That of its latest statement, if it has a borrow. Other threads may read an old one. */
   private @Nullable Plan latestPlan;
 
+  /**
+   * The best match of the borrow and its statements so far. It is null in a migration. Other
+   * threads may read an old one.
+   */
+  private @Nullable Match match = Classifiers.FALLBACK;
+
+  /** The slot that it holds under {@code slot_per: connection}. */
+  private volatile @Nullable QueueScope slot;
+
+  private @Nullable Revoker revoker;
+  private volatile @Nullable String whyRevoked;
+
   /** The latest context, and the planner for it. */
   private SessionContext context;
 
@@ -88,6 +102,57 @@ public final class Session implements QueueClient {
       admitted.served(this);
       borrow = admitted;
     }
+  }
+
+  /** Notes the borrow's queue. The session frees the slot when it ends. */
+  public void setQueue(Match ofBorrow, @Nullable QueueScope held) {
+    match = ofBorrow;
+    slot = held;
+    if (closed) {
+      releaseSlot();
+    }
+  }
+
+  public void releaseSlot() {
+    QueueScope held = slot;
+    if (held != null) {
+      slot = null;
+      held.close();
+    }
+  }
+
+  public @Nullable QueueScope slot() {
+    return slot;
+  }
+
+  @Nullable Match match() {
+    return match;
+  }
+
+  public void setRevoker(Revoker how) {
+    revoker = how;
+  }
+
+  /** Takes its connection away, and says whether it had one. Any thread may call it. */
+  public boolean revoke(String why) {
+    return revoker != null && revoker.revoke(why);
+  }
+
+  /** From now on no statement starts, and every failure is reported with this message. */
+  public void markRevoked(String why) {
+    whyRevoked = why;
+  }
+
+  public @Nullable String whyRevoked() {
+    return whyRevoked;
+  }
+
+  /** Returns what the application is to see of a driver's error. */
+  public SQLException explain(SQLException failure) {
+    String why = whyRevoked;
+    return why == null || why.equals(failure.getMessage())
+        ? failure
+        : Refusals.revoked(why, failure);
   }
 
   /** Whether its connection has been closed below it, by the pool or through {@code unwrap}. */
@@ -132,6 +197,7 @@ public final class Session implements QueueClient {
   public void close() {
     closed = true;
     forEachPending(Execution::abandon);
+    releaseSlot();
   }
 
   public void abort() {
@@ -364,6 +430,12 @@ public final class Session implements QueueClient {
       return false;
     }
     latestPlan = plan;
+    Match best = match;
+    if (!plan.isUnder(dataSource.warehouse())) {
+      match = null;
+    } else if (best == null || plan.classified().rank() < best.rank()) {
+      match = plan.classified();
+    }
     return present.countStatement()
         && !present.startWith(plan.facts().digest(), present.isProvisional() && pool.canGiveBack())
         && pool.giveBack()

@@ -38,7 +38,12 @@ public class GovernedResultSet extends ForwardingResultSet {
 
   @Override
   public boolean next() throws SQLException {
-    boolean onRow = cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
+    boolean onRow;
+    try {
+      onRow = cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
+    } catch (SQLException e) {
+      throw connection.session().explain(e);
+    }
     if (onRow) {
       uncounted++;
     } else {

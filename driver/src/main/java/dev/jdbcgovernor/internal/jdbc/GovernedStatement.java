@@ -426,7 +426,10 @@ public class GovernedStatement extends ForwardingStatement {
 
   private boolean answers(@Nullable String sql, SqlFacts facts) throws SQLException {
     discardResults();
-    if (sql == null || !OwnStatements.handles(session(), facts, sql) || statement.isClosed()) {
+    if (sql == null
+        || !OwnStatements.handles(session(), facts, sql)
+        || statement.isClosed()
+        || session().whyRevoked() != null) {
       return false;
     }
     results().answerOwn(sql, facts);

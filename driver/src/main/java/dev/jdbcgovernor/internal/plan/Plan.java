@@ -275,6 +275,16 @@ public final class Plan {
     return planner.warehouse.observesOnly() ? null : blockOf(facts, rules.rules());
   }
 
+  /** Where the classifiers send it, whether or not it is a big query. */
+  public Match classified() {
+    return routing.classified();
+  }
+
+  /** False for what a migration tool runs. */
+  public boolean isUnder(Warehouse warehouse) {
+    return planner.warehouse == warehouse;
+  }
+
   public @Nullable String classifier() {
     return match.classifier();
   }

@@ -42,6 +42,14 @@ public interface ConnectionHandle {
   <S extends Statement> RecordedStatement<S> record(SqlFunction<Connection, S> maker)
       throws SQLException;
 
+  /**
+   * Puts another connection in the place of the real one for good, and hands that one to the
+   * caller. The application's close can no longer return it to its pool.
+   *
+   * @return null if the application has ended it first, or if it is given back
+   */
+  @Nullable Connection replace(Connection substitute);
+
   /** Frees all that the session holds, and then closes or aborts the real connection. */
   void end(SqlConsumer<Connection> how) throws SQLException;
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A real connection that its session keeps from start to end. */
 public final class FixedConnection implements ConnectionHandle {
-  private final Connection connection;
+  private volatile Connection connection;
   private final Session session;
   private final Runnable afterEnd;
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -68,9 +68,24 @@ public final class FixedConnection implements ConnectionHandle {
   }
 
   @Override
+  public synchronized @Nullable Connection replace(Connection substitute) {
+    if (!ended.compareAndSet(false, true)) {
+      return null;
+    }
+    Connection real = connection;
+    connection = substitute;
+    return real;
+  }
+
+  /** The lock waits for a replacement that has begun. */
+  private synchronized Connection afterReplacement() {
+    return connection;
+  }
+
+  @Override
   public void end(SqlConsumer<Connection> how) throws SQLException {
     if (!ended.compareAndSet(false, true)) {
-      how.accept(connection);
+      how.accept(afterReplacement());
       return;
     }
     session.close();

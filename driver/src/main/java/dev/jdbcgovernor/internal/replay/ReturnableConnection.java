@@ -168,6 +168,18 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
   }
 
   @Override
+  public synchronized @Nullable Connection replace(Connection substitute) {
+    if (closed || !tryPin()) {
+      return null;
+    }
+    closed = true;
+    Connection taken = real;
+    real = substitute;
+    state = State.PINNED;
+    return taken;
+  }
+
+  @Override
   public Session session() {
     return session;
   }

@@ -96,6 +96,11 @@ public final class Borrow {
     gate.release(this, false);
   }
 
+  /** Ends its wait at the gate, and says whether there was one. */
+  public boolean cancelWait() {
+    return gate.compute(state -> state.refuse(this, Refusal.Reason.CANCELLED));
+  }
+
   /** Null if nobody has looked. */
   public @Nullable String caller() {
     return workload.caller.name;

@@ -22,7 +22,7 @@ public final class QueueTimings {
     executed.add(nanos);
   }
 
-  /** Counts a statement that ran past the execution timeout or the limit on rows. */
+  /** Counts a breach of a limit on time or rows. */
   public void addOverrun() {
     overruns.increment();
   }

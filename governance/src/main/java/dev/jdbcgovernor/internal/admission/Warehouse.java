@@ -7,6 +7,7 @@ import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.SlotUnit;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.Collection;
 import java.util.Collections;
@@ -37,6 +38,7 @@ public final class Warehouse {
     private final Classifiers classifiers;
     private final boolean hasBlocks;
     private final boolean holdsBack;
+    private final boolean governsConnections;
     private final Map<String, AdmissionQueue> queues;
     private final Map<String, BigQueries> bigQueries;
 
@@ -49,6 +51,12 @@ public final class Warehouse {
       this.bigQueries = bigQueries;
       this.hasBlocks = !rules.blocks().isEmpty();
       this.holdsBack = queues.values().stream().anyMatch(queue -> queue.limits().holdsBack());
+      this.governsConnections =
+          own.queues().values().stream()
+              .anyMatch(
+                  queue ->
+                      queue.slotPer() == SlotUnit.CONNECTION
+                          || queue.maxHoldMs() != QueueRules.NO_LIMIT);
       this.rules = rules;
       this.own = own;
       this.classifiers = classifiers;
@@ -68,12 +76,21 @@ public final class Warehouse {
       return holdsBack;
     }
 
+    /** Whether any of its queues has {@code slot_per: connection} or {@code max_hold_ms}. */
+    public boolean governsConnections() {
+      return governsConnections;
+    }
+
     public Classifiers classifiers() {
       return classifiers;
     }
 
     public Map<String, AdmissionQueue> queues() {
       return queues;
+    }
+
+    public Collection<QueueRules> queueRules() {
+      return own.queues().values();
     }
 
     public QueueRules rulesOf(Match match) {

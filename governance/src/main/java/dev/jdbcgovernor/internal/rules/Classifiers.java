@@ -13,6 +13,7 @@ import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -22,13 +23,17 @@ import org.jspecify.annotations.Nullable;
  * The classifiers of one warehouse, compiled and in the order in which they are tried. Immutable.
  */
 public final class Classifiers {
-  private static final Match FALLBACK = new Match(Rules.DEFAULT_QUEUE, null, Integer.MAX_VALUE);
+  public static final Match FALLBACK = new Match(Rules.DEFAULT_QUEUE, null, Integer.MAX_VALUE);
   private static final Set<Condition> ON_TABLES =
       Set.of(
           Condition.READ_TABLE,
           Condition.WRITE_TABLE,
           Condition.ENGINE_TYPE,
           Condition.STORAGE_MODE);
+
+  /** The conditions that a connection can meet before it has run a statement. */
+  public static final Set<Condition> KNOWN_WITHOUT_SQL =
+      Set.of(Condition.TAG, Condition.USER_NAME, Condition.DB_NAME, Condition.APPLICATION_NAME);
 
   record Declared(String queue, ClassifierRules rules) {}
 
@@ -43,6 +48,8 @@ public final class Classifiers {
   private record Labelled(Subject subject, Set<String> storageModes, Set<String> engineTypes) {}
 
   private final List<Compiled> inOrderOfTrial = new ArrayList<>();
+  private final List<Compiled> withoutSql = new ArrayList<>();
+  private final boolean connectionsNeedSession;
   private final TableLabels storageModes;
   private final TableLabels engineTypes;
   private final boolean needsTables;
@@ -57,10 +64,18 @@ public final class Classifiers {
     WarehouseRules own = find(rules, warehouse);
     tags = new TagIndex(own);
     List<Declared> declared = byPriority(own);
+    boolean needsSession = false;
     for (Declared each : declared) {
       var match = new Match(each.queue(), each.rules().name(), inOrderOfTrial.size());
-      inOrderOfTrial.add(new Compiled(match, compile(each.rules()), couldHold(each.rules())));
+      var compiled = new Compiled(match, compile(each.rules()), couldHold(each.rules()));
+      inOrderOfTrial.add(compiled);
+      Set<Condition> conditions = each.rules().conditions().keySet();
+      if (KNOWN_WITHOUT_SQL.containsAll(conditions)) {
+        withoutSql.add(compiled);
+        needsSession |= !Set.of(Condition.TAG).containsAll(conditions);
+      }
     }
+    connectionsNeedSession = needsSession;
     storageModes = TableLabels.storageModes(rules);
     engineTypes = TableLabels.engineTypes(rules);
     needsTables =
@@ -70,8 +85,23 @@ public final class Classifiers {
 
   /** Returns the first classifier that any one of the parts matches, or else the fallback. */
   public Match classify(List<Subject> parts) {
-    List<Labelled> labelled = label(parts);
-    for (Compiled classifier : inOrderOfTrial) {
+    return firstMatch(inOrderOfTrial, label(parts));
+  }
+
+  /** Classifies a connection that has run nothing yet, by the classifiers that need no SQL. */
+  public Match classifyConnection(
+      String user, String database, String application, Map<String, String> givenTags) {
+    Subject subject = Subject.withoutSql(user, database, application, tags.matching(givenTags));
+    return firstMatch(withoutSql, List.of(new Labelled(subject, Set.of(), Set.of())));
+  }
+
+  /** Returns false if tags alone decide {@link #classifyConnection}. */
+  public boolean connectionsNeedSession() {
+    return connectionsNeedSession;
+  }
+
+  private static Match firstMatch(List<Compiled> classifiers, List<Labelled> labelled) {
+    for (Compiled classifier : classifiers) {
       if (any(labelled, classifier.conditions())) {
         return classifier.match();
       }

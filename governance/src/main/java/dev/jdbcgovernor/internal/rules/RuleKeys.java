@@ -6,6 +6,7 @@ import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.LimitScope;
 import dev.jdbcgovernor.rules.QueueMode;
+import dev.jdbcgovernor.rules.SlotUnit;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -24,6 +25,9 @@ public final class RuleKeys {
 
   private static final Vocabulary<LimitScope> SCOPES =
       Vocabulary.of("scope", List.of(LimitScope.values()), LimitScope::toString);
+
+  private static final Vocabulary<SlotUnit> SLOT_UNITS =
+      Vocabulary.of("unit", List.of(SlotUnit.values()), SlotUnit::toString);
 
   public static final String WAREHOUSES = "warehouses";
   public static final String QUEUES = "queues";
@@ -67,6 +71,9 @@ public final class RuleKeys {
           "max_rate_per_second", BigDecimal.valueOf(NO_LIMIT), value -> value.rate(MAX_LIMIT));
   public static final Key<Integer> EXECUTION_TIMEOUT_MS = positiveLimit("execution_timeout_ms");
   public static final Key<Integer> MAX_ROWS = positiveLimit("max_rows");
+  public static final Key<Integer> MAX_HOLD_MS = positiveLimit("max_hold_ms");
+  public static final Key<SlotUnit> SLOT_PER =
+      new Key<>("slot_per", SlotUnit.STATEMENT, value -> value.oneOf(SLOT_UNITS));
   public static final Key<Integer> BIG_QUERY_THRESHOLD_MS =
       new Key<>("big_query_threshold_ms", null, value -> (int) value.wholeNumber(1, MAX_LIMIT));
   public static final Key<String> BIG_QUERY_QUEUE =
@@ -91,6 +98,8 @@ public final class RuleKeys {
           MAX_RATE_PER_SECOND,
           EXECUTION_TIMEOUT_MS,
           MAX_ROWS,
+          MAX_HOLD_MS,
+          SLOT_PER,
           BIG_QUERY_THRESHOLD_MS,
           BIG_QUERY_QUEUE,
           BIG_QUERY_TTL_MS);

@@ -10,6 +10,7 @@ import dev.jdbcgovernor.rules.Condition;
 import dev.jdbcgovernor.rules.QueueRules;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.RulesProblem;
+import dev.jdbcgovernor.rules.SlotUnit;
 import dev.jdbcgovernor.rules.WarehouseRules;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,6 +66,18 @@ public final class RulesLint {
     }
     if (!limited && queue.fairBy().isPresent()) {
       warn(line, name + "has fair_by but no limit, so nothing waits and there is nothing to share");
+    }
+    if (queue.slotPer() == SlotUnit.CONNECTION
+        && queue.fairBy().filter("digest"::equals).isPresent()) {
+      warn(
+          line,
+          name + "has fair_by: digest, but a connection takes its slot before it has a digest");
+    }
+    if (queue.maxHoldMs() != NO_LIMIT && queue.executionTimeoutMs() >= queue.maxHoldMs()) {
+      warn(
+          line,
+          name
+              + "has a max_hold_ms that ends the connection before execution_timeout_ms can cancel its statement");
     }
     if (!queue.hasAutoConcurrency()
         && !(Objects.equals(queue.minLimit(), RuleKeys.MIN_AUTO_LIMIT.defaultValue())

@@ -27,4 +27,11 @@ public record Subject(
     Set<QualifiedName> foreignTables,
     Set<QualifiedName> containers,
     Set<String> tags,
-    @Nullable Boolean hasWhere) {}
+    @Nullable Boolean hasWhere) {
+
+  static Subject withoutSql(String user, String database, String application, Set<String> tags) {
+    Set<QualifiedName> none = Set.of();
+    return new Subject(
+        user, database, application, Set.of(), Set.of(), none, none, none, none, tags, null);
+  }
+}

@@ -57,7 +57,7 @@ final class MeterDefinitions {
         QueueSnapshot::loansByKind);
     meters.counter(
         "governor.queue.overruns",
-        "Statements that ran past execution_timeout_ms or max_rows",
+        "Breaches of execution_timeout_ms, max_hold_ms or max_rows",
         Tags.empty(),
         QueueSnapshot::overruns);
     String observed = "governor.queue.observed";

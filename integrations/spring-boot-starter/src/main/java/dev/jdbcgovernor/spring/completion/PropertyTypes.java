@@ -5,6 +5,7 @@ import dev.jdbcgovernor.rules.ComputingResource;
 import dev.jdbcgovernor.rules.EngineType;
 import dev.jdbcgovernor.rules.LimitScope;
 import dev.jdbcgovernor.rules.QueueMode;
+import dev.jdbcgovernor.rules.SlotUnit;
 import dev.jdbcgovernor.rules.StorageMode;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,8 @@ public final class PropertyTypes {
       Double maxRatePerSecond,
       Integer executionTimeoutMs,
       Integer maxRows,
+      Integer maxHoldMs,
+      SlotUnit slotPer,
       Integer bigQueryThresholdMs,
       String bigQueryQueue,
       Integer bigQueryTtlMs,
