@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.database;
 
+import java.util.OptionalInt;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.Log;
@@ -151,19 +152,24 @@ public final class OwnConnections {
   /** Runs work on a connection of ours with another timeout for each read. */
   public static <T extends @Nullable Object> T withReadTimeout(
       Connection own, Duration limit, SqlSupplier<T> work) throws SQLException {
-    int before;
-    try {
-      before = own.getNetworkTimeout();
-      own.setNetworkTimeout(Runnable::run, (int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
-    } catch (SQLFeatureNotSupportedException | AbstractMethodError unsupported) {
-      return work.get();
-    }
+    OptionalInt before = setReadTimeout(own, limit);
     try {
       return work.get();
     } finally {
-      if (!own.isClosed()) {
-        own.setNetworkTimeout(Runnable::run, before);
+      if (before.isPresent() && !own.isClosed()) {
+        setReadTimeout(own, Duration.ofMillis(before.getAsInt()));
       }
+    }
+  }
+
+  /** Returns the earlier timeout in milliseconds, or nothing if the driver has no such timeout. */
+  private static OptionalInt setReadTimeout(Connection own, Duration limit) throws SQLException {
+    try {
+      int before = own.getNetworkTimeout();
+      own.setNetworkTimeout(Runnable::run, (int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
+      return OptionalInt.of(before);
+    } catch (SQLFeatureNotSupportedException | AbstractMethodError unsupported) {
+      return OptionalInt.empty();
     }
   }
 
@@ -342,7 +348,7 @@ public final class OwnConnections {
     lastWanted = System.nanoTime();
     watchLater();
     try {
-      connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
+      setReadTimeout(connection, timeout);
       if (idleLimit == null) {
         idleLimit = areScarce(connection) ? IDLE_LIMIT_IF_SCARCE : IDLE_LIMIT;
       }

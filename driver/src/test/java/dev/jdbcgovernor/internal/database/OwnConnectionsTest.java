@@ -129,6 +129,20 @@ class OwnConnectionsTest {
     assertThat(pooled.getNetworkTimeout()).isZero();
   }
 
+  @Test
+  void aDriverWithoutNetworkTimeoutsServesToo() throws SQLException {
+    try (TestDatabase hsqldb = Engine.HSQLDB.create()) {
+      use(hsqldb::connect);
+
+      int answer =
+          own.await(
+              Lane.LOOKUPS, PATIENCE, ours -> Queries.first(ours, "VALUES 7", row -> row.getInt(1)));
+
+      assertThat(answer).isEqualTo(7);
+      own.close(() -> {});
+    }
+  }
+
   private void use(ConnectionSource source) {
     own = new OwnConnections(() -> source, connection -> false, TIMEOUT);
   }
