@@ -77,6 +77,49 @@ class JtaPoolTest {
     }
   }
 
+  /**
+   * A framework may close the connection after each statement, and borrow it again for the next.
+   */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoadIsAnalyzedAfterTheManagerHasCommittedIt(boolean joinFollows) throws Exception {
+    TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
+    String rules =
+        "statistics: {analyze_wait_ms: 20000, analyze_bulk_rows: 200, analyze_scale_factor: 1}";
+    try (TestDatabase db = Engine.POSTGRESQL.create();
+        Connection bare = db.connect();
+        GovernedDataSource governed =
+            GovernedDataSource.builder(pool(db, transactions))
+                .rules(WayIn.writeRules(rules))
+                .build()) {
+      db.execute(
+          "CREATE TABLE t WITH (autovacuum_enabled = false) AS SELECT generate_series(1, 1000) a",
+          "SELECT pg_stat_force_next_flush()",
+          "ANALYZE t");
+      transactions.begin();
+      for (int i = 0; i < 10; i++) {
+        run(governed, "INSERT INTO t SELECT generate_series(1, 30)");
+      }
+      run(governed, "EXPLAIN TABLE t");
+      assertThat(governed.governor().getAnalyzeRuns()).isEmpty();
+      transactions.commit();
+
+      if (joinFollows) {
+        run(governed, "SELECT count(*) FROM t x JOIN t y USING (a)");
+      }
+
+      String rows = "SELECT reltuples FROM pg_class WHERE relname = 't'";
+      Poll.until("a run", governed.governor()::getAnalyzeRuns, runs -> !runs.isEmpty());
+      assertThat(Sql.column(bare, rows)).containsExactly("1300");
+    }
+  }
+
+  private static void run(DataSource dataSource, String sql) throws SQLException {
+    try (Connection connection = dataSource.getConnection()) {
+      Sql.run(connection, sql);
+    }
+  }
+
   private static DataSource pool(TestDatabase db, TransactionManager transactions)
       throws SQLException {
     AgroalDataSourceConfigurationSupplier settings = new AgroalDataSourceConfigurationSupplier();

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.analyzing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.Sql;
@@ -81,6 +82,15 @@ abstract class AnalyzeFixture {
     Poll.holds(() -> assertThat(log()).containsExactlyInAnyOrder(entries));
   }
 
+  /** The runs that have succeeded. On a busy machine, a long one may be cancelled at first. */
+  void awaitDone(String... entries) throws Exception {
+    Poll.holds(
+        () ->
+            assertThat(log())
+                .filteredOn(entry -> entry.endsWith(" done"))
+                .containsExactlyInAnyOrder(entries));
+  }
+
   /** The tables in a PostgreSQL plan's section on ANALYZE. */
   List<String> explain(String sql) throws SQLException {
     return Sql.column(connection, "EXPLAIN " + sql).stream()
@@ -94,6 +104,31 @@ abstract class AnalyzeFixture {
     try (Connection bare = db.connectAsAdmin()) {
       return String.join(",", Sql.column(bare, sql));
     }
+  }
+
+  void runAsAdmin(String... sql) throws SQLException {
+    try (Connection admin = db.connectAsAdmin()) {
+      Sql.run(admin, sql);
+    }
+  }
+
+  /** The optimizer's row estimate, asked past the governor. */
+  long estimate(String query) throws SQLException {
+    return Long.parseLong(ask("EXPLAIN " + query).replaceFirst(".*?rows=(\\d+).*", "$1"));
+  }
+
+  void assumePostgres(int major) throws SQLException {
+    assumeTrue(Integer.parseInt(ask("SHOW server_version_num")) >= major * 10_000);
+  }
+
+  /** A table {@code t} whose ANALYZE cannot end while someone holds the advisory lock 1. */
+  void createGated(Engine engine) throws SQLException {
+    create(
+        engine,
+        table("t"),
+        "CREATE FUNCTION gate(int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN $1; END'",
+        load("t", 100),
+        "CREATE INDEX ON t (gate(a))");
   }
 
   static String table(String name) {

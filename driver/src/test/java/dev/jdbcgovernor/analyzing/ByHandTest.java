@@ -100,6 +100,16 @@ class ByHandTest extends AnalyzeFixture {
   }
 
   @Test
+  void theListHasTheIndexedColumnsToo() throws SQLException {
+    record(POSTGRESQL, WayIn.PREFIX);
+    db.execute("CREATE INDEX ON t (b, a, (c + 1))", "CREATE TABLE unused (a int, b int UNIQUE)");
+
+    assertThat(Sql.column(connection, "SELECT " + RECORDED)).containsExactly("1", "2", "3");
+    assertThat(Sql.column(connection, "SELECT * FROM pg_stat_get_predicate_columns('unused')"))
+        .containsExactly("2");
+  }
+
+  @Test
   void analyzePredicateTakesTheRecordedColumnsOrAll() throws SQLException {
     record(POSTGRESQL, WayIn.WRAPPED_POOL);
     run("ANALYZE (PREDICATE) t", "SELECT pg_stat_delete_predicate_columns('t')");

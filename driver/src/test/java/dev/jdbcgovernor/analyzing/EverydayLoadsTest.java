@@ -82,17 +82,14 @@ class EverydayLoadsTest extends AnalyzeFixture {
   }
 
   @Test
-  void aWorkQueueThatIsAlwaysEmptySoonHoldsNoQueryUp() throws SQLException {
+  void aWorkQueueThatIsAlwaysEmptyIsNeverAnalyzed() throws SQLException {
     create(Engine.POSTGRESQL, table("t"));
     open(WayIn.PREFIX, "");
     for (int i = 0; i < 20; i++) {
       run("BEGIN", load("t", 30), "DELETE FROM t", "COMMIT", join("t"));
     }
 
-    // The first run finds it empty, and the second that it stays so although rows pass through.
-    assertThat(Sql.column(connection, "SELECT mode FROM governor.analyze_log"))
-        .filteredOn("sync"::equals)
-        .hasSizeBetween(1, 2);
+    assertThat(log()).isEmpty();
   }
 
   @ParameterizedTest
@@ -102,8 +99,8 @@ class EverydayLoadsTest extends AnalyzeFixture {
         Engine.POSTGRESQL,
         table("t"),
         "CREATE FUNCTION noisy(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RAISE WARNING ''noise''; RETURN $1; END'",
-        "CREATE INDEX ON t (noisy(a))",
-        load("t", 10));
+        load("t", 100),
+        "CREATE INDEX ON t (noisy(a))");
     TestDatabase user = throughFunction ? db.asNewUser() : db;
     StaleStatistics.installFunction(db, user.user());
     open(WayIn.PREFIX, user, "statistics: {analyze_function: governor_analyze, " + PATIENT + "}");

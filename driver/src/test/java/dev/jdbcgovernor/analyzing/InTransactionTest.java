@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,18 +154,24 @@ class InTransactionTest extends AnalyzeFixture {
         .isEqualTo("12000,12000");
   }
 
-  @Test
-  void anAnalyzeThatFailsOrTakesTooLongLeavesTheTransactionUsable() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(strings = {"5", "-1"})
+  void anAnalyzeThatTakesTooLongLeavesTheTransactionUsable(String prepareThreshold)
+      throws SQLException {
     create(
         Engine.POSTGRESQL,
         "CREATE FUNCTION slow(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(current_setting('t.pause')::int); RETURN $1; END $$");
-    open(WayIn.PREFIX, db, "statistics: {analyze_wait_ms: 1500}");
+    Properties driver = new Properties();
+    driver.setProperty("prepareThreshold", prepareThreshold);
+    governed =
+        keep(WayIn.PREFIX.open(db, "statistics: {analyze_wait_ms: 1500}", driver, pool -> {}));
+    connection = keep(governed.connect());
     run(
         "BEGIN",
         "SET t.pause = 0",
         table("t"),
-        "CREATE INDEX ON t (slow(a))",
         load("t", 100),
+        "CREATE INDEX ON t (slow(a))",
         "SET t.pause = 600");
 
     assertThat(Sql.column(connection, join("t"))).containsExactly("100");

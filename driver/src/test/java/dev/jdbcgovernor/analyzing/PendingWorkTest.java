@@ -26,19 +26,14 @@ class PendingWorkTest extends AnalyzeFixture {
 
   @Test
   void aSlowAnalyze() throws Exception {
-    create(
-        Engine.POSTGRESQL,
-        table("t"),
-        "CREATE FUNCTION gate(int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN $1; END'",
-        "CREATE INDEX ON t (gate(a))",
-        load("t", 100));
+    createGated(Engine.POSTGRESQL);
     open(WayIn.PREFIX, db, "statistics: {}");
     try (Connection gate = db.connect()) {
       Sql.run(gate, "SELECT pg_advisory_lock(1)");
       queryOften();
     }
 
-    awaitLog("t() never_analyzed done");
+    awaitDone("t() never_analyzed done");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.EngineSource;
+import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.Connection;
@@ -33,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RestraintTest extends AnalyzeFixture {
 
   @ParameterizedTest
-  @ValueSource(strings = {"ONLY p IN SHARE UPDATE EXCLUSIVE MODE", "high"})
+  @ValueSource(strings = {"low IN SHARE UPDATE EXCLUSIVE MODE", "high"})
   void aLockedTableOrPartitionIsSkippedAndAnalyzedLater(String lock) throws Exception {
     create(
         POSTGRESQL,
@@ -45,10 +46,10 @@ class RestraintTest extends AnalyzeFixture {
     try (Connection other = db.connect()) {
       Sql.run(other, "BEGIN", "LOCK " + lock);
       run(load("p", 6000), query, query);
-      assertThat(log()).containsExactly("p() never_analyzed skipped");
+      assertThat(log()).singleElement().asString().endsWith("() never_analyzed skipped");
     }
 
-    awaitLog("p() never_analyzed skipped", "p() never_analyzed done");
+    Poll.holds(() -> assertThat(log()).contains("low() never_analyzed done"));
   }
 
   @Test
@@ -91,13 +92,14 @@ class RestraintTest extends AnalyzeFixture {
     create(POSTGRESQL, table("t"));
     open(WayIn.PREFIX, "");
     try (Connection loader = governed.connect()) {
-      Sql.run(loader, "BEGIN", load("t", 10));
+      Sql.run(loader, "BEGIN", load("t", 100));
+      db.execute(load("t", 50));
       assertThat(explain(join("t"))).isEmpty();
       Sql.run(loader, "COMMIT");
     }
 
     awaitLog("t() never_analyzed done");
-    assertThat(ask("SELECT reltuples FROM pg_class WHERE relname = 't'")).isEqualTo("10");
+    assertThat(ask("SELECT reltuples FROM pg_class WHERE relname = 't'")).isEqualTo("150");
   }
 
   @Test
@@ -121,12 +123,7 @@ class RestraintTest extends AnalyzeFixture {
 
   @Test
   void aQueryWaitsNoLongerThanItsQueueAllows() throws Exception {
-    create(
-        POSTGRESQL,
-        table("t"),
-        "CREATE FUNCTION gate(int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN $1; END'",
-        "CREATE INDEX ON t (gate(a))",
-        load("t", 100));
+    createGated(POSTGRESQL);
     open(
         WayIn.PREFIX,
         db,
@@ -141,7 +138,7 @@ class RestraintTest extends AnalyzeFixture {
       assertThat(Sql.explain(connection, "TABLE pg_proc"))
           .containsEntry("read_tables", db.name() + ".pg_catalog.pg_proc");
     }
-    awaitLog("t() never_analyzed done");
+    awaitDone("t() never_analyzed done");
   }
 
   @ParameterizedTest

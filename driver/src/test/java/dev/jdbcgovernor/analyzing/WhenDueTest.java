@@ -35,7 +35,13 @@ class WhenDueTest extends AnalyzeFixture {
   @ParameterizedTest
   @CsvSource({"POSTGRESQL, PREFIX", "POSTGRESQL, WRAPPED_POOL", "PGBOUNCER, PREFIX"})
   void explainAnalyzesWhatIsDueAndSaysSo(Engine engine, WayIn way) throws SQLException {
-    create(engine, table("t1"), table("t2"));
+    create(
+        engine,
+        table("t1"),
+        table("t2"),
+        load("t1", 50),
+        load("t2", 50),
+        "SELECT pg_stat_force_next_flush()");
     open(way, ALWAYS_A_LIST);
 
     assertThat(explain("SELECT * FROM t1, t2")).containsExactly("public.t1", "public.t2");
@@ -44,8 +50,9 @@ class WhenDueTest extends AnalyzeFixture {
     run(load("t1", 100), load("t2", 100));
     assertThat(explain("SELECT * FROM t1 JOIN t2 ON t1.b = t2.c WHERE t1.a = t2.a"))
         .containsExactly("public.t1(a,b)", "public.t2(a,c)");
-    assertThat(explain("SELECT * FROM t1 WHERE c = 1")).containsExactly("public.t1(a,b,c)");
-    assertThat(explain("SELECT * FROM t1 WHERE c = 1")).isEmpty();
+    run("ALTER TABLE t1 ADD d int");
+    assertThat(explain("SELECT * FROM t1 WHERE d = 1")).containsExactly("public.t1(a,b,d)");
+    assertThat(explain("SELECT * FROM t1 WHERE d = 1")).isEmpty();
   }
 
   @Test
@@ -156,9 +163,9 @@ class WhenDueTest extends AnalyzeFixture {
     openOnAnalyzedTable("");
     run("CREATE TABLE copied AS TABLE t", "TRUNCATE t");
 
+    awaitLog("copied() never_analyzed done");
+    run(load("t", 50));
     awaitLog("copied() never_analyzed done", "t() truncate done");
-    run(load("t", 1));
-    awaitLog("copied() never_analyzed done", "t() truncate done", "t() was_empty done");
   }
 
   @Test
@@ -172,11 +179,13 @@ class WhenDueTest extends AnalyzeFixture {
         table("t"),
         "CREATE INDEX ON t ((b + c))",
         "CREATE VIEW v AS " + join("t"),
+        load("p", 100),
+        load("t", 100),
         "ANALYZE p, t");
     open(WayIn.PREFIX, ALWAYS_A_LIST);
-    run(load("p0", 6000), load("t", 6000), join("p"), "TABLE v");
+    run(load("p", 6000), load("t", 6000), join("p"), "TABLE v");
 
-    assertThat(log()).contains("p(a,c,d,e,f) bulk_change done", "t() bulk_change done");
+    assertThat(log()).contains("p0(a,c,d,e,f) bulk_change done", "t() bulk_change done");
   }
 
   @Test

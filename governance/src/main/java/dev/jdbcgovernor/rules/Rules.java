@@ -90,7 +90,7 @@ public final class Rules {
     return warehouses;
   }
 
-  /** Returns the table labels by {@linkplain TableRules#pattern() pattern}. */
+  /** Returns the settings of tables by {@linkplain TableRules#pattern() pattern}. */
   public Map<String, TableRules> tables() {
     return tables;
   }
@@ -201,7 +201,8 @@ public final class Rules {
     }
 
     /**
-     * Labels tables for the conditions {@code storage_mode} and {@code engine_type}.
+     * Labels tables for the conditions {@code storage_mode} and {@code engine_type}, or gives them
+     * ANALYZE settings of their own.
      *
      * @param pattern {@code [[db.]schema.]table}, where {@code *} stands for any characters
      */

@@ -22,7 +22,10 @@ public final class StatisticsRules {
     return settings.get(RuleKeys.ANALYZE_PREDICATE_COLUMN_THRESHOLD);
   }
 
-  /** Returns the fixed part of the number of changed rows that makes a table due. */
+  /**
+   * Returns the fixed part of the number of changed rows that makes a table due. A table with fewer
+   * rows than this is not analyzed.
+   */
   public long analyzeThreshold() {
     return settings.get(RuleKeys.ANALYZE_THRESHOLD);
   }

@@ -2,13 +2,14 @@ package dev.jdbcgovernor.rules;
 
 import dev.jdbcgovernor.internal.rules.RuleKeys;
 import dev.jdbcgovernor.internal.rules.Section;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Labels for the tables that match a pattern: what the catalog cannot tell. Where several patterns
- * match a table, each label comes from the most specific one that sets it.
+ * Labels and ANALYZE settings for the tables that match a pattern. Where several patterns match a
+ * table, each value comes from the most specific one that sets it.
  */
 public final class TableRules {
   private final String pattern;
@@ -34,6 +35,31 @@ public final class TableRules {
     return settings.find(RuleKeys.ENGINE_TYPE);
   }
 
+  /** Returns whether the tables are analyzed automatically, if this pattern says so. */
+  public Optional<Boolean> analyze() {
+    return settings.find(RuleKeys.TABLE_ANALYZE);
+  }
+
+  /** Returns what replaces {@link StatisticsRules#analyzeThreshold()}, if anything does. */
+  public Optional<Long> analyzeThreshold() {
+    return settings.find(RuleKeys.TABLE_ANALYZE_THRESHOLD);
+  }
+
+  /** Returns what replaces {@link StatisticsRules#analyzeScaleFactor()}, if anything does. */
+  public Optional<Double> analyzeScaleFactor() {
+    return settings.find(RuleKeys.TABLE_ANALYZE_SCALE_FACTOR);
+  }
+
+  /** Returns what replaces {@link StatisticsRules#analyzeBulkRows()}, if anything does. */
+  public Optional<Long> analyzeBulkRows() {
+    return settings.find(RuleKeys.TABLE_ANALYZE_BULK_ROWS);
+  }
+
+  /** Returns the properties that this pattern sets, as text. */
+  public Map<String, String> properties() {
+    return settings.asText();
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof TableRules that
@@ -51,7 +77,7 @@ public final class TableRules {
     return pattern + settings;
   }
 
-  /** Defines labels, inside {@link Rules.Builder#table}. */
+  /** Defines the settings, inside {@link Rules.Builder#table}. */
   public static final class Builder {
     private final String pattern;
     private final Section.Builder settings;
@@ -73,7 +99,34 @@ public final class TableRules {
       return this;
     }
 
-    /** Sets a label as the rules file writes it, such as {@code storage_mode}. */
+    /**
+     * Turns automatic ANALYZE off for the tables, or turns it on where it is off by default, as on
+     * YugabyteDB.
+     */
+    public Builder analyze(boolean automatic) {
+      settings.set(RuleKeys.TABLE_ANALYZE, automatic);
+      return this;
+    }
+
+    /** Sets {@link TableRules#analyzeThreshold()}: 0 or more. */
+    public Builder analyzeThreshold(long rows) {
+      settings.set(RuleKeys.TABLE_ANALYZE_THRESHOLD, rows);
+      return this;
+    }
+
+    /** Sets {@link TableRules#analyzeScaleFactor()}: 0 to 100. */
+    public Builder analyzeScaleFactor(double fraction) {
+      settings.set(RuleKeys.TABLE_ANALYZE_SCALE_FACTOR, fraction);
+      return this;
+    }
+
+    /** Sets {@link TableRules#analyzeBulkRows()}: 1 or more. */
+    public Builder analyzeBulkRows(long rows) {
+      settings.set(RuleKeys.TABLE_ANALYZE_BULK_ROWS, rows);
+      return this;
+    }
+
+    /** Sets a property as the rules file writes it, such as {@code storage_mode}. */
     public Builder set(String key, String value) {
       settings.set(key, value);
       return this;

@@ -131,11 +131,14 @@ public final class OwnStatements {
     }
     call.realConnection().get();
     List<String> warnings = new ArrayList<>();
+    List<AnalyzeRun> runs = new ArrayList<>();
     for (TableName table : tables) {
-      AnalyzeRun run =
+      runs.addAll(
           call.session()
               .statistics()
-              .analyzeNow(call.facts(), table, call.limit(Duration.ofHours(1)));
+              .analyzeNow(call.facts(), table, call.limit(Duration.ofHours(1))));
+    }
+    for (AnalyzeRun run : runs) {
       if (run.outcome() == Outcome.DONE) {
         continue;
       }

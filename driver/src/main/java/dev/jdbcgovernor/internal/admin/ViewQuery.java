@@ -231,11 +231,15 @@ final class ViewQuery {
             isTable
                 ? (tokens.is(start - 1, "lateral") ? "(" : "LATERAL (")
                 : "pg_catalog.unnest(ARRAY(");
-        sql.text("SELECT recorded.attnum::int2 AS attnum FROM (").append(bound(own, view));
+        sql.text("SELECT listed.attnum FROM (SELECT ").append(table);
+        sql.text(") AS given (id), LATERAL (SELECT recorded.attnum::int2 FROM (");
+        sql.append(bound(own, view));
         sql.text(
             ") AS recorded WHERE (SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace"
-                + " WHERE n.nspname = recorded.schema_name::name AND c.relname = recorded.table_name::name) = ");
-        sql.append(table).text(isTable ? " ORDER BY 1)" : " ORDER BY 1))");
+                + " WHERE n.nspname = recorded.schema_name::name AND c.relname = recorded.table_name::name) = given.id"
+                + " UNION SELECT pg_catalog.unnest(indkey::int2[]) FROM pg_catalog.pg_index WHERE indrelid = given.id"
+                + ") AS listed (attnum) WHERE listed.attnum > 0");
+        sql.text(isTable ? " ORDER BY 1)" : " ORDER BY 1))");
       }
     }
     if (isTable && !tokens.isAlias(end)) {

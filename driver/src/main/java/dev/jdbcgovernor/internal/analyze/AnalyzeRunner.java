@@ -1,16 +1,13 @@
 package dev.jdbcgovernor.internal.analyze;
 
-import dev.jdbcgovernor.internal.database.OwnConnections;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeAttempts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableCounters;
-import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.SqlSupplier;
 import dev.jdbcgovernor.internal.util.Words;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
@@ -18,9 +15,7 @@ import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +58,11 @@ final class AnalyzeRunner {
       } else if (table.observe(current, askedAt) || thorough) {
         analyzer.shape(own, table.name()).ifPresent(table::describe);
       }
+      // The time budget is the database's, whoever spends it. In a fleet, Redis reports that time.
+      long spentByOthers = table.takeTimeSpentByOthers();
+      if (spentByOthers > 0 && tableStats.fleet() == null) {
+        tableStats.budget.spend(spentByOthers);
+      }
     }
   }
 
@@ -79,7 +79,7 @@ final class AnalyzeRunner {
    *
    * @param waitNanos how long a query may wait for it, or 0 if none does
    */
-  Optional<AnalyzeRun> runIfDue(
+  List<AnalyzeRun> runIfDue(
       Connection own,
       TableState table,
       Supplier<@Nullable DueAnalyze> dueNow,
@@ -87,17 +87,16 @@ final class AnalyzeRunner {
       long waitNanos)
       throws SQLException {
     if (!claim(table, waitNanos)) {
-      return Optional.empty();
+      return List.of();
     }
-    AnalyzeRun run = null;
+    AnalyzeJob job = null;
     try {
       refresh(own, List.of(table), true);
       DueAnalyze due = dueNow.get();
-      run =
-          due == null ? null : run(Analyzer.Target.ours(own), table, due, cause, waitNanos > 0, 0);
-      return Optional.ofNullable(run);
+      job = due == null ? null : run(Analyzer.Target.ours(own), table, due, cause, waitNanos > 0);
+      return job == null ? List.of() : job.runs();
     } finally {
-      tableStats.fleetSync.release(table, run);
+      tableStats.fleetSync.release(table, job);
     }
   }
 
@@ -122,55 +121,25 @@ final class AnalyzeRunner {
     }
   }
 
-  AnalyzeRun run(
-      Analyzer.Target target,
-      TableState table,
-      DueAnalyze due,
-      TableUsage cause,
-      boolean awaited,
-      long changesInTransaction) {
-    Instant start = Instant.now();
-    long began = System.nanoTime();
-    Outcome outcome;
-    String detail = "";
-    long took = 0;
-    table.runBegan();
-    try {
-      outcome = analyze(target, table.name(), due, cause);
-      took = System.nanoTime() - began;
-      if (outcome == Outcome.DONE) {
-        recordSuccess(target, table, due);
+  /** Does what is due, and reports its runs. */
+  AnalyzeJob run(
+      Analyzer.Target target, TableState table, DueAnalyze due, TableUsage cause, boolean awaited) {
+    AnalyzeJob job = new AnalyzeJob(target, table, due, cause, awaited);
+    job.run();
+    String role = cause.context.role();
+    for (AnalyzeRun run : job.runs()) {
+      tableStats.count(run.outcome());
+      if (tableStats.attempts(role, run.table()).record(run)
+          || due.reason() == DueAnalyze.Reason.MANUAL) {
+        tableStats.append(run);
+        boolean usual = run.outcome() == Outcome.DONE || run.outcome() == Outcome.SKIPPED;
+        Log.write(usual ? Level.INFO : Level.WARNING, describe(run));
       }
-    } catch (SQLException e) {
-      took = System.nanoTime() - began;
-      outcome = analyzer.outcomeOf(e);
-      detail = Log.codeOf(e);
-    } finally {
-      table.runEnded();
     }
-    if (due.reason() != DueAnalyze.Reason.MANUAL) {
-      tableStats.budget.spend(System.nanoTime() - began);
+    if (job.runs().stream().noneMatch(run -> run.table().equals(table.name()))) {
+      tableStats.attempts(role, table.name()).record(job.outcome());
     }
-    AnalyzeRun run =
-        new AnalyzeRun(
-            table.name(),
-            cause.context.user(),
-            due,
-            changesInTransaction,
-            awaited,
-            start,
-            Duration.ofNanos(took),
-            outcome,
-            detail);
-    tableStats.count(outcome);
-    if (tableStats.attempts(cause.context.role(), table.name()).record(run)
-        || due.reason() == DueAnalyze.Reason.MANUAL) {
-      tableStats.append(run);
-      Log.write(
-          outcome == Outcome.DONE || outcome == Outcome.SKIPPED ? Level.INFO : Level.WARNING,
-          describe(run));
-    }
-    return run;
+    return job;
   }
 
   String describe(AnalyzeRun run) {
@@ -190,38 +159,11 @@ final class AnalyzeRunner {
               Words.of(due.reason()),
               due.changes(),
               due.threshold());
-      case SKIPPED -> "Skipped " + target + ", because the table is locked" + codes;
+      case SKIPPED ->
+          "Skipped " + target + ", because another session holds or needs its lock" + codes;
       case NOT_PERMITTED ->
           "Not permitted to run " + target + " as " + run.user() + codes + ". " + analyzer.remedy();
       case FAILED, RUNNING -> target + " failed" + codes;
     };
-  }
-
-  private Outcome analyze(
-      Analyzer.Target target, QualifiedName table, DueAnalyze due, TableUsage cause)
-      throws SQLException {
-    SqlSupplier<Outcome> run =
-        () -> analyzer.analyze(target, table, due.columns(), cause.context, cause.rules);
-    if (target.belongsToApplication()) {
-      return run.get();
-    }
-    Duration timeout = tableStats.attempts(cause.context.role(), table).timeout();
-    Duration requested = Duration.ofMillis(target.timeoutMs());
-    return OwnConnections.withReadTimeout(
-        target.connection(), Collections.max(List.of(timeout, requested)), run);
-  }
-
-  private void recordSuccess(Analyzer.Target target, TableState table, DueAnalyze due)
-      throws SQLException {
-    Connection connection = target.connection();
-    Optional<TableShape> shape =
-        analyzer.withSavepoint(target, () -> analyzer.shape(connection, table.name()));
-    if (shape.isPresent()) {
-      TableCounters counters =
-          target.belongsToApplication()
-              ? null
-              : analyzer.counters(connection, Set.of(table.name())).get(table.name());
-      table.analyzed(due, shape.get(), counters);
-    }
   }
 }

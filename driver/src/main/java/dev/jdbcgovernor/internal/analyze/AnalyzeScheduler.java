@@ -8,7 +8,6 @@ import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.util.SqlFunction;
-import dev.jdbcgovernor.internal.vendor.Analyzer;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,22 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The background work of one user: resolving statements, polling the server's counters, and running
- * what is due. It stops half a minute after the last statement, so an idle application has no
- * thread or connection of ours.
+ * what is due. It stops half a minute after the last statement or commit, so an idle application
+ * has no thread or connection of ours.
  */
 final class AnalyzeScheduler {
   private static final Duration TICK = Duration.ofMillis(500);
   private static final long MIN_POLL_INTERVAL = TimeUnit.SECONDS.toNanos(2);
-  private static final long IDLE_AFTER = TimeUnit.SECONDS.toNanos(30);
+  private static final long MAX_POLL_INTERVAL = TimeUnit.SECONDS.toNanos(10);
 
   /** Polling takes at most a hundredth of wall time, however many tables there are. */
   private static final int WALL_TIME_PER_POLL = 100;
 
-  private final Analyzer analyzer;
   private final AnalyzeRunner runner;
   private final UsageRecorder recorder;
   private final TableStatsRegistry tableStats;
   private final Supplier<OwnConnections> ownConnections;
+  private final long idleAfter;
 
   /** The connections on which the next tick is scheduled. Closing them drops the tick. */
   private final AtomicReference<@Nullable OwnConnections> scheduledOn = new AtomicReference<>();
@@ -53,12 +51,12 @@ final class AnalyzeScheduler {
   private volatile long nextPoll = System.nanoTime();
 
   AnalyzeScheduler(
-      Analyzer analyzer,
       AnalyzeRunner runner,
       UsageRecorder recorder,
       TableStatsRegistry tableStats,
-      Supplier<OwnConnections> ownConnections) {
-    this.analyzer = analyzer;
+      Supplier<OwnConnections> ownConnections,
+      Duration idleAfter) {
+    this.idleAfter = idleAfter.toNanos();
     this.runner = runner;
     this.recorder = recorder;
     this.tableStats = tableStats;
@@ -73,6 +71,10 @@ final class AnalyzeScheduler {
     round.incrementAndGet();
   }
 
+  boolean isScheduled() {
+    return scheduledOn.get() != null;
+  }
+
   void keepRunning() {
     lastActivity = System.nanoTime();
     OwnConnections connections = ownConnections.get();
@@ -83,6 +85,7 @@ final class AnalyzeScheduler {
 
   /** A loader that connects, loads and exits should still leave statistics behind. */
   void close(OwnConnections closing) {
+    tableStats.settleManagedTransactions();
     if (recorder.hasExpedited()) {
       CompletableFuture<?> unused = closing.submit(Lane.LOOKUPS, recorder::resolveAll);
     }
@@ -99,8 +102,7 @@ final class AnalyzeScheduler {
   }
 
   private boolean isDueToChanges(TableState table, TableUsage usage) {
-    DueAnalyze due =
-        analyzer.runsByItself(usage.rules) ? table.due(usage.rules, Trigger.CLOSING) : null;
+    DueAnalyze due = usage.due(table, Trigger.CLOSING);
     return due != null && runner.mayRun(table.name(), due, usage.context, false);
   }
 
@@ -108,24 +110,34 @@ final class AnalyzeScheduler {
     boolean waiting = false;
     try {
       tableStats.fleetSync.exchangeSoon();
+      waiting = tableStats.settleManagedTransactions();
       if (connections.areWanted()) {
         recorder.resolveInBackground();
         poll(connections);
-        waiting = runWhatIsDue(connections, Trigger.BACKGROUND);
+        waiting |= runWhatIsDue(connections, Trigger.BACKGROUND);
       }
     } finally {
-      if (waiting || System.nanoTime() - lastActivity < IDLE_AFTER) {
+      // From here on, any statement or commit calls keepRunning.
+      nextRound();
+      if (waiting || isInUse()) {
         connections.schedule(Lane.MAINTENANCE, () -> tick(connections), TICK);
       } else {
         scheduledOn.compareAndSet(connections, null);
+        // A commit may have come since we looked.
+        if (isInUse()) {
+          keepRunning();
+        }
       }
-      nextRound();
     }
+  }
+
+  private boolean isInUse() {
+    return System.nanoTime() - lastActivity < idleAfter;
   }
 
   private void poll(OwnConnections connections) {
     long start = System.nanoTime();
-    if (start - nextPoll < 0 || start - lastActivity > IDLE_AFTER) {
+    if (start - nextPoll < 0 || !isInUse()) {
       return;
     }
     List<TableState> polled = new ArrayList<>();
@@ -133,7 +145,7 @@ final class AnalyzeScheduler {
         .tables()
         .forEach(
             (table, named) -> {
-              if (analyzer.runsByItself(named.by().rules) && !table.isGone()) {
+              if (named.by().mayAnalyze(table.name()) && !table.isGone()) {
                 polled.add(table);
               }
             });
@@ -145,20 +157,23 @@ final class AnalyzeScheduler {
             long began = System.nanoTime();
             runner.refresh(own, polled, false);
             took[0] = System.nanoTime() - began;
-            return Optional.empty();
+            return List.of();
           });
     }
     nextPoll =
-        start + Math.max(MIN_POLL_INTERVAL, Math.min(took[0] * WALL_TIME_PER_POLL, IDLE_AFTER / 3));
+        start
+            + Math.max(
+                MIN_POLL_INTERVAL, Math.min(took[0] * WALL_TIME_PER_POLL, MAX_POLL_INTERVAL));
   }
 
-  /** Returns whether a run waits for the time budget, or for a load to end. */
+  /** Returns whether a run waits for its delay, for the time budget, or for a load to end. */
   private boolean runWhatIsDue(OwnConnections connections, Trigger trigger) {
     boolean waiting = false;
     for (Map.Entry<TableState, UsageRecorder.LastUse> entry : recorder.tables().entrySet()) {
       TableState table = entry.getKey();
       TableUsage usage = entry.getValue().by();
-      DueAnalyze due = analyzer.runsByItself(usage.rules) ? table.due(usage.rules, trigger) : null;
+      DueAnalyze due = usage.due(table, trigger);
+      waiting |= due == null && usage.mayAnalyze(table.name()) && table.isDueSoon();
       if (due == null || !tableStats.attempts(usage.context.role(), table.name()).areAllowed()) {
         continue;
       }
@@ -166,9 +181,9 @@ final class AnalyzeScheduler {
         waiting = true;
         continue;
       }
-      PendingWork<Optional<AnalyzeRun>> run = PendingWork.fromNow();
+      PendingWork<List<AnalyzeRun>> run = PendingWork.fromNow();
       if (tableStats.running.putIfAbsent(table, run) == null) {
-        Optional<AnalyzeRun> result = Optional.empty();
+        List<AnalyzeRun> result = List.of();
         try {
           result = runOrWarn(connections, own -> run(own, table, usage, trigger));
         } finally {
@@ -184,8 +199,8 @@ final class AnalyzeScheduler {
     return waiting;
   }
 
-  private Optional<AnalyzeRun> run(
-      Connection own, TableState table, TableUsage usage, Trigger trigger) throws SQLException {
+  private List<AnalyzeRun> run(Connection own, TableState table, TableUsage usage, Trigger trigger)
+      throws SQLException {
     Supplier<@Nullable DueAnalyze> dueNow =
         () -> {
           DueAnalyze due = table.due(usage.rules, trigger);
@@ -199,13 +214,13 @@ final class AnalyzeScheduler {
         && !tableStats.isBeingLoaded(table.name(), due, usage.rules);
   }
 
-  private Optional<AnalyzeRun> runOrWarn(
-      OwnConnections connections, SqlFunction<Connection, Optional<AnalyzeRun>> work) {
+  private List<AnalyzeRun> runOrWarn(
+      OwnConnections connections, SqlFunction<Connection, List<AnalyzeRun>> work) {
     try {
       return connections.withConnection(Lane.MAINTENANCE, work);
     } catch (SQLException e) {
       Log.sometimes(Level.WARNING, this, () -> "Could not read table statistics: " + Log.codeOf(e));
-      return Optional.empty();
+      return List.of();
     }
   }
 }

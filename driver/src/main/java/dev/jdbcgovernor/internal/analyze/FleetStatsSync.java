@@ -12,8 +12,6 @@ import dev.jdbcgovernor.internal.fleet.Replies;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics;
 import dev.jdbcgovernor.internal.fleet.SharedStatistics.Reply;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
-import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.SharedTable;
 import dev.jdbcgovernor.internal.statistics.TableDelta;
 import dev.jdbcgovernor.internal.statistics.TableState;
@@ -177,13 +175,10 @@ final class FleetStatsSync implements TableState.DeltaListener {
     }
   }
 
-  void release(TableState table, @Nullable AnalyzeRun run) {
+  void release(TableState table, @Nullable AnalyzeJob job) {
     Fleet fleet = tableStats.fleet();
     if (fleet != null) {
-      SharedStatistics.Run done =
-          run == null || run.outcome() != Outcome.DONE
-              ? null
-              : new SharedStatistics.Run(run.due().columns(), MICROSECONDS.convert(run.duration()));
+      SharedStatistics.Run done = job == null ? null : job.completed();
       // If this call is lost, the connection is lost too, and Redis then releases the claim.
       CompletableFuture<?> unused = fleet.statistics(database).release(table.name(), done);
     }

@@ -48,11 +48,11 @@ final class QueryWait {
 
   boolean mayBeNeeded(TableUsage usage) {
     Map<TableState, List<PredicateColumn>> tables = usage.tables;
-    if (tables == null || usage.explains || recorder.hasExpedited()) {
+    if (tables == null || usage.explains || usage.wasSlow || recorder.hasExpedited()) {
       return true;
     }
     for (TableState table : tables.keySet()) {
-      if (table.mayBeWorthWaitingFor()) {
+      if (table.mayBeWorthWaitingFor() && usage.mayAnalyze(table.name())) {
         return true;
       }
     }
@@ -85,16 +85,22 @@ final class QueryWait {
     if (!connections.isAvailable()) {
       return;
     }
+    // A slow query waits once for the run that it has caused. Other queries do not.
+    boolean wasSlow = usage.wasSlow;
+    if (wasSlow) {
+      usage.wasSlow = false;
+    }
     // A run that was under way already may not have had this query's columns, or the last load.
     for (int pass = 0; pass < 2 && System.nanoTime() - deadline < 0; pass++) {
-      Map<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
+      Map<CompletableFuture<List<AnalyzeRun>>, AnalyzeRun> awaited = new LinkedHashMap<>();
       for (TableState table : tables.keySet()) {
-        DueAnalyze due = dueFor(usage, table);
+        Supplier<@Nullable DueAnalyze> dueNow = () -> dueFor(usage, table, wasSlow);
+        DueAnalyze due = dueNow.get();
         boolean analyzed = runs.stream().anyMatch(run -> run.table().equals(table.name()));
         if (due == null || (analyzed && usage.explains && !due.worthWaiting())) {
           continue;
         }
-        PendingWork<Optional<AnalyzeRun>> run = start(table, usage, limit, deadline - limit);
+        PendingWork<List<AnalyzeRun>> run = start(table, dueNow, usage, limit, deadline - limit);
         if (usage.explains || !run.isOverdue(limit)) {
           awaited.put(run.result(), unfinished(table, usage, due));
         }
@@ -102,9 +108,8 @@ final class QueryWait {
       if (awaited.isEmpty()) {
         return;
       }
-      for (Map.Entry<CompletableFuture<Optional<AnalyzeRun>>, AnalyzeRun> run :
-          awaited.entrySet()) {
-        await(run.getKey(), deadline).orElse(Optional.of(run.getValue())).ifPresent(runs::add);
+      for (Map.Entry<CompletableFuture<List<AnalyzeRun>>, AnalyzeRun> run : awaited.entrySet()) {
+        await(run.getKey(), deadline).orElse(List.of(run.getValue())).forEach(runs::add);
         if (!run.getKey().isDone()) {
           connections.checkAvailability();
         }
@@ -112,10 +117,12 @@ final class QueryWait {
     }
   }
 
-  private @Nullable DueAnalyze dueFor(TableUsage usage, TableState table) {
-    DueAnalyze due = table.due(usage.rules, usage.explains ? Trigger.EXPLAIN : Trigger.QUERY);
+  private @Nullable DueAnalyze dueFor(TableUsage usage, TableState table, boolean wasSlow) {
+    DueAnalyze due = usage.due(table, usage.explains ? Trigger.EXPLAIN : Trigger.QUERY);
     return due != null
-            && (usage.explains || due.worthWaiting())
+            && (usage.explains
+                || due.worthWaiting()
+                || (wasSlow && due.reason() == DueAnalyze.Reason.SLOW_QUERY))
             && runner.mayRun(table.name(), due, usage.context, false)
             && !tableStats.isBeingLoaded(table.name(), due, usage.rules)
             && !tableStats.fleetSync.hasSlowRun(table.name())
@@ -123,16 +130,19 @@ final class QueryWait {
         : null;
   }
 
-  private PendingWork<Optional<AnalyzeRun>> start(
-      TableState table, TableUsage usage, long limit, long waitingSince) {
-    PendingWork<Optional<AnalyzeRun>> mine =
-        new PendingWork<>(new CompletableFuture<>(), waitingSince);
-    PendingWork<Optional<AnalyzeRun>> other = tableStats.running.putIfAbsent(table, mine);
+  private PendingWork<List<AnalyzeRun>> start(
+      TableState table,
+      Supplier<@Nullable DueAnalyze> dueNow,
+      TableUsage usage,
+      long limit,
+      long waitingSince) {
+    PendingWork<List<AnalyzeRun>> mine = new PendingWork<>(new CompletableFuture<>(), waitingSince);
+    PendingWork<List<AnalyzeRun>> other = tableStats.running.putIfAbsent(table, mine);
     if (other != null) {
       return other;
     }
-    SqlFunction<Connection, Optional<AnalyzeRun>> work =
-        own -> runner.runIfDue(own, table, () -> dueFor(usage, table), usage, limit);
+    SqlFunction<Connection, List<AnalyzeRun>> work =
+        own -> runner.runIfDue(own, table, dueNow, usage, limit);
     CompletableFuture<?> unused =
         ownConnections
             .get()
@@ -140,7 +150,7 @@ final class QueryWait {
             .whenComplete(
                 (run, failure) -> {
                   tableStats.running.remove(table, mine);
-                  mine.result().complete(run == null ? Optional.empty() : run);
+                  mine.result().complete(run == null ? List.of() : run);
                 });
     return mine;
   }

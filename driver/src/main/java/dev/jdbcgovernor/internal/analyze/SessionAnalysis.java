@@ -6,20 +6,21 @@ import dev.jdbcgovernor.internal.analyze.SessionWrites.LocalTable;
 import dev.jdbcgovernor.internal.analyze.SessionWrites.Written;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.database.Resolver;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.sql.PredicateColumn;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.statistics.Commit;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze;
-import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.CatalogReader;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
@@ -73,6 +74,9 @@ final class SessionAnalysis {
     Resolver resolver = catalog.resolver(query.context);
     Map<QualifiedName, LocalTable> tables = new LinkedHashMap<>();
     for (TableInfo table : scannedBy(query, resolver)) {
+      if (!query.mayAnalyze(table.name())) {
+        continue;
+      }
       LocalTable local =
           table.kind() == TableInfo.Kind.TEMPORARY
               ? writes.local(table.name(), true)
@@ -91,13 +95,13 @@ final class SessionAnalysis {
       if (due != null
           && leftMs > 0
           && runner.mayRun(local.state.name(), due, query.context, false)) {
-        runs.add(run(local, due, query, writes, target.within(leftMs)));
+        runs.addAll(run(local, due, query, writes, target.within(leftMs)));
       }
     }
     return runs;
   }
 
-  AnalyzeRun onRequest(
+  List<AnalyzeRun> onRequest(
       TableUsage cause, TableInfo table, SessionWrites writes, Analyzer.Target target)
       throws SQLException {
     boolean temporary = table.kind() == TableInfo.Kind.TEMPORARY;
@@ -133,25 +137,23 @@ final class SessionAnalysis {
     return scanned;
   }
 
-  private AnalyzeRun run(
+  private List<AnalyzeRun> run(
       LocalTable local,
       DueAnalyze due,
       TableUsage cause,
       SessionWrites writes,
       Analyzer.Target target) {
-    AnalyzeRun run =
-        runner.run(
-            target, local.state, due, cause, true, target.inTransaction() ? due.changes() : 0);
-    if (run.outcome() == Outcome.DONE && target.inTransaction()) {
+    AnalyzeJob job = runner.run(target, local.state, due, cause, true);
+    if (job.completed() != null && !job.runs().isEmpty() && target.inTransaction()) {
       writes.analyzedInTransaction(local, tableStats);
     }
-    return run;
+    return job.runs();
   }
 
   /** The table, if this transaction has loaded it and may analyze it. */
   private @Nullable LocalTable loaded(
       TableInfo table,
-      StatisticsRules rules,
+      AnalyzeRules rules,
       SessionWrites writes,
       Map<TableWriter, Written> loads,
       Resolver resolver) {
@@ -170,20 +172,21 @@ final class SessionAnalysis {
             writer.createsOrTruncates(table.name()) && (absent || !writer.createsOnlyIfAbsent());
       }
     }
+    Thresholds thresholds = rules.thresholdsOf(table.name());
     if (table.kind() == TableInfo.Kind.VIEW
-        || (!createdOrTruncated && rows < rules.analyzeBulkRows())) {
+        || (!createdOrTruncated && rows < thresholds.bulkRows())) {
       return null;
     }
     // A transaction that created or truncated the table has the strongest lock on it already.
-    if (!createdOrTruncated && !rules.analyzeInTransaction()) {
-      if (rows - covered >= rules.analyzeBulkRows()) {
+    if (!createdOrTruncated && !rules.statistics().analyzeInTransaction()) {
+      if (rows - covered >= thresholds.bulkRows()) {
         hint(table.name(), rows);
       }
       return null;
     }
     LocalTable local = writes.local(table.name(), false);
     long added = rows - Math.max(local.countedRows, covered);
-    local.state.changed(added, 0, added >= rules.analyzeBulkRows(), System.nanoTime());
+    local.state.changed(thresholds, new Commit(added, 0, added, System.nanoTime()));
     local.countedRows = rows;
     return local;
   }

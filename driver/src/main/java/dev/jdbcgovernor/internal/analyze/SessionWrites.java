@@ -1,17 +1,19 @@
 package dev.jdbcgovernor.internal.analyze;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
-import dev.jdbcgovernor.internal.statistics.DueAnalyze;
+import dev.jdbcgovernor.internal.statistics.Commit;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,11 @@ public final class SessionWrites {
 
   /** A write that has run this long is taken for a load. Its count comes only at its end. */
   private static final long LONG_WRITE = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** After this time a managed transaction counts as ended, where nothing else shows its end. */
+  private static final long MANAGER_LIMIT = TimeUnit.SECONDS.toNanos(30);
+
+  private record ManagedTransaction(BooleanSupplier hasEnded, long since) {}
 
   /**
    * Uncommitted rows.
@@ -89,6 +96,9 @@ public final class SessionWrites {
    */
   private volatile boolean active;
 
+  /** Set while the connection is back in its pool, with a transaction that may still be open. */
+  private volatile @Nullable ManagedTransaction managed;
+
   public synchronized void begin(TableUsage write) {
     if (registeredWith != write.statistics.tableStats) {
       registeredWith = write.statistics.tableStats;
@@ -113,7 +123,7 @@ public final class SessionWrites {
       return;
     }
     active = true;
-    if (rows >= writer.usage.rules.analyzeBulkRows()
+    if (rows >= writer.usage.rules.fewestBulkRows()
         || (writer.createsOrTruncates() && !writer.temporary.isEmpty())) {
       writer.usage.statistics.expectQueryAfter(writer.usage);
     }
@@ -147,8 +157,52 @@ public final class SessionWrites {
   }
 
   public void end(boolean committed) {
-    if (active) {
+    if (active && managed == null) {
       endTransaction(committed);
+    }
+  }
+
+  /**
+   * The application returns its connection to a pool in which a transaction manager may commit
+   * later, unseen by us. We take it that it does, since an ANALYZE after a rollback is harmless.
+   *
+   * @param hasEnded must not block, and any thread may call it
+   */
+  public synchronized void leaveToManager(BooleanSupplier hasEnded) {
+    if (active && registeredWith != null) {
+      managed = new ManagedTransaction(hasEnded, System.nanoTime());
+      registeredWith.setInManagedTransaction(this, true);
+    }
+  }
+
+  /**
+   * The application has borrowed the connection again.
+   *
+   * @param goesOn whether the transaction that was {@linkplain #leaveToManager left} is still open
+   */
+  public void takeBack(BooleanSupplier goesOn) {
+    ManagedTransaction left = managed;
+    if (left != null) {
+      takeBack(left, goesOn.getAsBoolean());
+    }
+  }
+
+  /** Counts the rows of a managed transaction, if it has ended. */
+  void settle() {
+    ManagedTransaction left = managed;
+    if (left != null
+        && (System.nanoTime() - left.since() > MANAGER_LIMIT || left.hasEnded().getAsBoolean())) {
+      takeBack(left, false);
+    }
+  }
+
+  private synchronized void takeBack(ManagedTransaction left, boolean goesOn) {
+    if (left.equals(managed) && registeredWith != null) {
+      managed = null;
+      registeredWith.setInManagedTransaction(this, false);
+      if (!goesOn) {
+        endTransaction(true);
+      }
     }
   }
 
@@ -167,28 +221,29 @@ public final class SessionWrites {
     active = false;
   }
 
-  synchronized boolean isLoading(QualifiedName table, DueAnalyze due, StatisticsRules rules) {
-    // Into an empty table any row is a load: ANALYZE would record none in pages that hold some.
-    boolean empty = due.mayBeEmpty();
+  /**
+   * @param fewRows up to so many uncommitted rows are no load
+   */
+  synchronized boolean isLoading(QualifiedName table, long fewRows) {
     if (running != null
-        && (empty || System.nanoTime() - runningSince > LONG_WRITE)
+        && System.nanoTime() - runningSince > LONG_WRITE
         && running.writers().stream().anyMatch(writer -> writer.mayWrite(table))) {
       return true;
     }
     long rows = 0;
     for (Map.Entry<TableWriter, Written> entry : uncommitted.entrySet()) {
       if (entry.getKey().mayWrite(table)) {
-        if (empty || entry.getKey().kind != TableWriter.Kind.CHANGES) {
+        if (entry.getKey().kind != TableWriter.Kind.CHANGES) {
           return true;
         }
         rows += entry.getValue().rows();
       }
     }
-    return rows > due.threshold() || rows >= rules.analyzeBulkRows();
+    return rows > fewRows;
   }
 
   /** The writes that may call for an ANALYZE inside the transaction. Usually none. */
-  Map<TableWriter, Written> loads(StatisticsRules rules) {
+  Map<TableWriter, Written> loads(AnalyzeRules rules) {
     if (!active) {
       return Map.of();
     }
@@ -199,7 +254,7 @@ public final class SessionWrites {
         rows += entry.getValue().rows();
         createdOrTruncated |= entry.getKey().createsOrTruncates();
       }
-      return createdOrTruncated || rows >= rules.analyzeBulkRows()
+      return createdOrTruncated || rows >= rules.fewestBulkRows()
           ? new LinkedHashMap<>(uncommitted)
           : Map.of();
     }
@@ -240,12 +295,11 @@ public final class SessionWrites {
     if (writer.kind == TableWriter.Kind.CREATES || writer.kind == TableWriter.Kind.DROPS) {
       locals.remove(name);
     }
+    Thresholds thresholds = writer.usage.rules.thresholdsOf(name);
     if (writer.kind == TableWriter.Kind.TRUNCATES) {
-      local(name, true).state.truncated(writer.usage.rules, System.nanoTime());
+      local(name, true).state.truncated(thresholds, System.nanoTime());
     } else if (rows > 0) {
-      local(name, true)
-          .state
-          .changed(rows, 0, rows >= writer.usage.rules.analyzeBulkRows(), System.nanoTime());
+      local(name, true).state.changed(thresholds, new Commit(rows, 0, rows, System.nanoTime()));
     }
   }
 
@@ -265,7 +319,7 @@ public final class SessionWrites {
         writer.kind == TableWriter.Kind.TRUNCATES || writer.kind == TableWriter.Kind.REFRESHES;
     if (!(uncounted && written.analyzed())) {
       writer.committed(
-          written.rows(), written.covered(), ofItsTables >= writer.usage.rules.analyzeBulkRows());
+          new Commit(written.rows(), written.covered(), ofItsTables, System.nanoTime()));
     }
   }
 

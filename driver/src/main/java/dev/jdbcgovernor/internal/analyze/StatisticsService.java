@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.database.OwnConnections;
 import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
@@ -14,8 +15,8 @@ import dev.jdbcgovernor.internal.vendor.Analyzer;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.TableInfo;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.lang.System.Logger.Level;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,9 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the statistics of one user's tables fresh: before a query that needs them, or later. */
 public final class StatisticsService {
+  private static final Duration IDLE_AFTER = Duration.ofSeconds(30);
+
   final TableStatsRegistry tableStats;
+  final Analyzer analyzer;
   private final Vendor vendor;
-  private final Analyzer analyzer;
   private final Supplier<OwnConnections> ownConnections;
   private final AnalyzeRunner runner;
   private final UsageRecorder recorder;
@@ -45,23 +48,32 @@ public final class StatisticsService {
       Catalog catalog,
       Supplier<OwnConnections> ownConnections,
       TableStatsRegistry tableStats) {
+    this(vendor, analyzer, catalog, ownConnections, tableStats, IDLE_AFTER);
+  }
+
+  StatisticsService(
+      Vendor vendor,
+      Analyzer analyzer,
+      Catalog catalog,
+      Supplier<OwnConnections> ownConnections,
+      TableStatsRegistry tableStats,
+      Duration idleAfter) {
     this.vendor = vendor;
     this.analyzer = analyzer;
     this.ownConnections = ownConnections;
     this.tableStats = tableStats;
     this.runner = new AnalyzeRunner(analyzer, tableStats);
     this.recorder = new UsageRecorder(catalog, runner, tableStats, ownConnections);
-    this.scheduler = new AnalyzeScheduler(analyzer, runner, recorder, tableStats, ownConnections);
+    this.scheduler = new AnalyzeScheduler(runner, recorder, tableStats, ownConnections, idleAfter);
     this.inSession = new SessionAnalysis(vendor, analyzer, catalog, runner, tableStats);
     this.queryWait = new QueryWait(runner, recorder, tableStats, ownConnections);
   }
 
   /** Null where there is nothing to record. */
-  public @Nullable TableUsage usageOf(
-      SqlFacts facts, SessionContext context, StatisticsRules rules) {
+  public @Nullable TableUsage usageOf(SqlFacts facts, SessionContext context, AnalyzeRules rules) {
     boolean namesTables =
         facts.statements().stream().flatMap(TableUsage::namesOf).findAny().isPresent();
-    return namesTables && rules.analyzePredicateColumnThreshold() > 0
+    return namesTables && rules.statistics().analyzePredicateColumnThreshold() > 0
         ? new TableUsage(this, vendor, facts, context, rules)
         : null;
   }
@@ -75,9 +87,10 @@ public final class StatisticsService {
   public static List<AnalyzeRun> prepareFor(
       TableUsage usage, SessionWrites writes, Analyzer.@Nullable Target target, long waitMs) {
     StatisticsService statistics = usage.statistics;
-    if (waitMs == 0 || !statistics.analyzer.runsByItself(usage.rules)) {
+    if (waitMs == 0 || !usage.mayAnalyzeAny()) {
       return List.of();
     }
+    statistics.tableStats.settleManagedTransactions();
     Map<TableWriter, SessionWrites.Written> loads = writes.loads(usage.rules);
     boolean local =
         target != null
@@ -114,11 +127,11 @@ public final class StatisticsService {
    * @param target the connection that made the request, which is used where ANALYZE leaves a
    *     transaction open
    */
-  public AnalyzeRun analyzeNow(
+  public List<AnalyzeRun> analyzeNow(
       SqlFacts facts,
       TableInfo info,
       SessionContext context,
-      StatisticsRules rules,
+      AnalyzeRules rules,
       SessionWrites writes,
       Analyzer.Target target)
       throws SQLException {
@@ -139,13 +152,14 @@ public final class StatisticsService {
               if (state.shape() == null) {
                 throw SessionAnalysis.noSuchTable(info.name());
               }
-              return runner.run(
-                  Analyzer.Target.ours(own).within(target.timeoutMs()),
-                  state,
-                  state.onRequest(rules),
-                  cause,
-                  true,
-                  0);
+              return runner
+                  .run(
+                      Analyzer.Target.ours(own).within(target.timeoutMs()),
+                      state,
+                      state.onRequest(rules),
+                      cause,
+                      true)
+                  .runs();
             });
   }
 
@@ -189,6 +203,14 @@ public final class StatisticsService {
     scheduler.close(closing);
   }
 
+  RunWatch watch(Connection own, QualifiedName table) {
+    return new RunWatch(vendor, analyzer, ownConnections.get(), own, table);
+  }
+
+  boolean isAtWork() {
+    return scheduler.isScheduled();
+  }
+
   int round() {
     return scheduler.round();
   }
@@ -201,7 +223,7 @@ public final class StatisticsService {
 
   /** Opens our connection and reads the catalog while the load goes on, not while a query waits. */
   void expectQueryAfter(TableUsage load) {
-    if (load.tables == null && analyzer.runsByItself(load.rules)) {
+    if (load.tables == null && load.mayAnalyzeAny()) {
       recorder.resolveInBackground();
     }
   }

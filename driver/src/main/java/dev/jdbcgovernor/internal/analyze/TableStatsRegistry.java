@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.AnalyzeAttempts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
@@ -12,13 +13,12 @@ import dev.jdbcgovernor.internal.statistics.Outcome;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.statistics.TimeBudget;
 import dev.jdbcgovernor.internal.util.Registry;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +34,14 @@ public final class TableStatsRegistry {
   final TimeBudget budget = new TimeBudget(System::nanoTime);
 
   /** The runs in progress. Many triggers, from any user, share one run. */
-  final Map<TableState, PendingWork<Optional<AnalyzeRun>>> running = new ConcurrentHashMap<>();
+  final Map<TableState, PendingWork<List<AnalyzeRun>>> running = new ConcurrentHashMap<>();
 
   private final Registry<QualifiedName, TableState> tables = new Registry<>(MAX_TABLES);
   private final Cache<UserAndTable, AnalyzeAttempts> attempts =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).build();
   private final Cache<SessionWrites, Boolean> writers =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+  private final Set<SessionWrites> inManagedTransaction = ConcurrentHashMap.newKeySet();
   private final Cache<TableStatsRegistries, Boolean> rulesSources =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
@@ -124,9 +125,26 @@ public final class TableStatsRegistry {
   }
 
   /** An ANALYZE from outside would miss that transaction's rows, and record the table as small. */
-  boolean isBeingLoaded(QualifiedName table, DueAnalyze due, StatisticsRules rules) {
-    return writers.asMap().keySet().stream()
-        .anyMatch(session -> session.isLoading(table, due, rules));
+  boolean isBeingLoaded(QualifiedName table, DueAnalyze due, AnalyzeRules rules) {
+    long fewRows = Math.min(due.threshold(), rules.thresholdsOf(table).bulkRows() - 1);
+    return writers.asMap().keySet().stream().anyMatch(session -> session.isLoading(table, fewRows));
+  }
+
+  void setInManagedTransaction(SessionWrites session, boolean is) {
+    if (is) {
+      inManagedTransaction.add(session);
+    } else {
+      inManagedTransaction.remove(session);
+    }
+  }
+
+  /** Counts the rows of those that have ended, and returns whether others remain. */
+  boolean settleManagedTransactions() {
+    if (inManagedTransaction.isEmpty()) {
+      return false;
+    }
+    inManagedTransaction.forEach(SessionWrites::settle);
+    return !inManagedTransaction.isEmpty();
   }
 
   void noteBulkChange() {

@@ -1,27 +1,36 @@
 package dev.jdbcgovernor.internal.analyze;
 
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
 import dev.jdbcgovernor.internal.sql.PredicateColumn;
+import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.statistics.DueAnalyze;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
-import dev.jdbcgovernor.rules.StatisticsRules;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one shape of SQL means for statistics. Its tables are resolved off the statement's path. */
 public final class TableUsage {
+  /** An execution is slow if it takes at least this long, and many times as long as usual. */
+  private static final long SLOW_FROM = Duration.ofMillis(200).toNanos();
+
+  private static final int SLOW_FACTOR = 10;
+
   final StatisticsService statistics;
   final SqlFacts facts;
   final SessionContext context;
-  final StatisticsRules rules;
+  final AnalyzeRules rules;
 
   /** The distinct statements of the string. */
   final List<StatementFacts> parts;
@@ -37,6 +46,9 @@ public final class TableUsage {
   /** The tables that it reads or filters, with their predicate columns. Null until resolved. */
   volatile @Nullable Map<TableState, List<PredicateColumn>> tables;
 
+  /** Whether its last slow execution has made a table due. */
+  volatile boolean wasSlow;
+
   /** The round of background work in which its use was last recorded. Races only repeat that. */
   int recordedInRound = -1;
 
@@ -45,7 +57,7 @@ public final class TableUsage {
       Vendor vendor,
       SqlFacts facts,
       SessionContext context,
-      StatisticsRules rules) {
+      AnalyzeRules rules) {
     this.statistics = statistics;
     this.facts = facts;
     this.context = context;
@@ -88,6 +100,41 @@ public final class TableUsage {
   /** Whether {@link StatisticsService#prepareFor} may have something to do. */
   public boolean mayWait() {
     return joins || explains || (tables == null && statistics.tableStats.hadRecentBulkChange());
+  }
+
+  /** Whether an execution that took so many nanoseconds is worth a call of {@link #tookLong}. */
+  public static boolean isLong(long took) {
+    return took >= SLOW_FROM;
+  }
+
+  /** Makes its changed tables due if that was far longer than usual. Times are in nanoseconds. */
+  public void tookLong(long took, long usual) {
+    Map<TableState, List<PredicateColumn>> resolved = tables;
+    if (resolved == null || explains || took / SLOW_FACTOR < usual) {
+      return;
+    }
+    for (TableState table : resolved.keySet()) {
+      if (mayAnalyze(table.name()) && table.queryWasSlow(took)) {
+        wasSlow = true;
+        executing();
+      }
+    }
+  }
+
+  /** False if no table at all is analyzed automatically. */
+  boolean mayAnalyzeAny() {
+    return statistics.analyzer.runsByItself(rules.statistics(), rules.asksForAnyTable());
+  }
+
+  boolean mayAnalyze(QualifiedName table) {
+    Optional<Boolean> asked = rules.analyze(table);
+    return asked.orElse(true)
+        && statistics.analyzer.runsByItself(rules.statistics(), asked.isPresent());
+  }
+
+  /** The automatic ANALYZE that its rules want on the table now, if any. */
+  @Nullable DueAnalyze due(TableState table, TableState.Trigger trigger) {
+    return mayAnalyze(table.name()) ? table.due(rules, trigger) : null;
   }
 
   Collection<TableWriter> writers() {

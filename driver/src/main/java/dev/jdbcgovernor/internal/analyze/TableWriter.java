@@ -1,15 +1,18 @@
 package dev.jdbcgovernor.internal.analyze;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.sql.TableName;
+import dev.jdbcgovernor.internal.statistics.Commit;
 import dev.jdbcgovernor.internal.statistics.TableShape;
 import dev.jdbcgovernor.internal.statistics.TableState;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import dev.jdbcgovernor.internal.vendor.Vendor;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -61,22 +64,10 @@ public final class TableWriter {
   private final boolean ifNotExists;
 
   @GuardedBy("this")
-  private @Nullable List<TableState> tables;
+  private @Nullable Map<TableState, Thresholds> tables;
 
   @GuardedBy("this")
-  private boolean pending;
-
-  @GuardedBy("this")
-  private long pendingRows;
-
-  @GuardedBy("this")
-  private long pendingCovered;
-
-  @GuardedBy("this")
-  private boolean pendingBulk;
-
-  @GuardedBy("this")
-  private long pendingAt;
+  private @Nullable Commit pending;
 
   TableWriter(TableUsage usage, Vendor vendor, StatementFacts statement, Kind kind) {
     SessionContext context = usage.context;
@@ -118,63 +109,66 @@ public final class TableWriter {
   /** Until it is resolved, a table of the same name in any schema counts. */
   synchronized boolean mayWrite(QualifiedName table) {
     return bareNames.contains(table.name())
-        || (tables != null && tables.stream().anyMatch(state -> state.name().equals(table)));
+        || (tables != null
+            && tables.keySet().stream().anyMatch(state -> state.name().equals(table)));
   }
 
   boolean sharesTableWith(TableWriter other) {
     return !Collections.disjoint(bareNames, other.bareNames);
   }
 
-  void committed(long rows, long covered, boolean manyRows) {
-    boolean bulk = manyRows || kind == Kind.REFRESHES;
+  void committed(Commit commit) {
+    boolean large = kind == Kind.REFRESHES || commit.isLarge(usage.rules.fewestBulkRows());
     boolean waitsForResolution;
     synchronized (this) {
-      pending = true;
-      pendingRows += rows;
-      pendingCovered += covered;
-      pendingBulk |= bulk;
-      pendingAt = System.nanoTime();
+      pending = pending == null ? commit : pending.plus(commit);
       waitsForResolution =
           tables == null
               && (kind == Kind.TRUNCATES
                   || kind == Kind.DROPS
-                  || bulk
-                  || pendingRows > usage.rules.analyzeThreshold());
+                  || large
+                  || pending.rows() > usage.rules.lowestThreshold());
       applyPending();
     }
-    if (bulk) {
+    if (large) {
       usage.statistics.tableStats.noteBulkChange();
     }
     if (waitsForResolution) {
       usage.statistics.resolveSoon(usage);
     }
+    // The background work may have stopped during a long load, and no statement may follow.
+    usage.executing();
   }
 
   synchronized void resolved(List<TableState> states) {
-    tables = states;
+    tables =
+        states.stream()
+            .distinct()
+            .collect(
+                Collectors.toMap(state -> state, state -> usage.rules.thresholdsOf(state.name())));
     applyPending();
   }
 
   @GuardedBy("this")
   private void applyPending() {
-    if (tables == null || !pending) {
-      return;
+    Commit commit = pending;
+    if (tables != null && commit != null) {
+      pending = null;
+      tables.forEach((table, thresholds) -> apply(commit, table, thresholds));
     }
-    for (TableState table : tables) {
-      if (kind == Kind.DROPS) {
-        table.dropped();
-      } else if (kind == Kind.TRUNCATES) {
-        table.truncated(usage.rules, pendingAt);
-      } else if (kind == Kind.REFRESHES) {
-        TableShape before = table.shape();
-        table.changed(before == null ? 0 : before.liveRows(), 0, true, pendingAt);
-      } else {
-        table.changed(pendingRows, pendingCovered, pendingBulk, pendingAt);
-      }
+  }
+
+  private void apply(Commit commit, TableState table, Thresholds thresholds) {
+    if (kind == Kind.DROPS) {
+      table.dropped();
+    } else if (kind == Kind.TRUNCATES) {
+      table.truncated(thresholds, commit.at());
+    } else if (kind == Kind.REFRESHES) {
+      TableShape before = table.shape();
+      long rows = before == null ? 0 : before.liveRows();
+      table.changed(thresholds, new Commit(rows, 0, thresholds.bulkRows(), commit.at()));
+    } else {
+      table.changed(thresholds, commit);
     }
-    pending = false;
-    pendingRows = 0;
-    pendingCovered = 0;
-    pendingBulk = false;
   }
 }

@@ -41,6 +41,10 @@ final class UsageRecorder {
   private static final int MAX_TABLES = 20_000;
   private static final int BATCH = 20;
   private static final long SHAPE_LIFETIME = TimeUnit.SECONDS.toNanos(2);
+
+  /** These may create something that has no statistics yet, so their table is polled. */
+  private static final Set<String> NEED_STATISTICS = Set.of("CREATE INDEX", "CREATE STATISTICS");
+
   private static final Pattern SYSTEM_SCHEMA =
       Pattern.compile("(?i)pg_catalog|pg_toast|information_schema|performance_schema|mysql|sys");
 
@@ -170,12 +174,19 @@ final class UsageRecorder {
               writer.kind == TableWriter.Kind.CHANGES ? resolver.expandWritten(named) : named,
               true));
     }
+    List<TableState> redefined = new ArrayList<>();
+    for (StatementFacts part : usage.parts) {
+      if (NEED_STATISTICS.contains(part.commandTag())) {
+        redefined.addAll(statesOf(resolver.resolve(part.writeTables()), false));
+      }
+    }
     if (!resolver.isComplete()) {
       throw new SQLException("The catalog could not be read", "08006");
     }
     written.forEach(TableWriter::resolved);
     Set<TableState> all = new HashSet<>(read.keySet());
     written.values().forEach(all::addAll);
+    all.addAll(redefined);
     describe(own, all, usage);
     // Recorded first, so that a query which finds it resolved finds its columns too.
     read.forEach((table, columns) -> columns.forEach(c -> table.used(c.column(), c.uses())));

@@ -25,6 +25,7 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
   private final WrappedPool owner;
   private final DataSourceContext context;
   private final PoolUsage usage;
+  private final boolean plainPool;
   private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
 
   /**
@@ -34,6 +35,7 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
     this.owner = owner;
     this.context = context;
     this.usage = new Usage(pool, givenSize, owner.gate());
+    this.plainPool = pool.kind() == PoolKind.INTERCHANGEABLE;
   }
 
   DataSourceContext context() {
@@ -52,6 +54,11 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
   @Override
   public boolean seesReturns() {
     return true;
+  }
+
+  @Override
+  public boolean mayCommitAfterReturn() {
+    return !plainPool;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.database;
 
-import java.util.OptionalInt;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Futures;
 import dev.jdbcgovernor.internal.util.Log;
@@ -13,9 +12,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,6 +50,8 @@ public final class OwnConnections {
   public enum Lane {
     LOOKUPS,
     MAINTENANCE,
+    /** Watches and cancels the long statements of maintenance. It takes no connection. */
+    WATCH,
     /** Runs the application's SQL, so its connection is used once and then closed. */
     VIEWS
   }
@@ -65,6 +68,7 @@ public final class OwnConnections {
   private final Set<Lane> stopped = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable IdleConnection> idleConnection = new AtomicReference<>();
   private final Set<Connection> inUse = ConcurrentHashMap.newKeySet();
+  private final Set<Statement> longStatements = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watchPending = new AtomicBoolean();
   private volatile long noConnectBefore = System.nanoTime();
   private volatile long noBorrowBefore = System.nanoTime();
@@ -173,6 +177,31 @@ public final class OwnConnections {
     }
   }
 
+  /**
+   * Executes a statement that may take long. If we close meanwhile, it is cancelled, because the
+   * server would go on with it after its connection has gone.
+   */
+  public <T> T executeLong(Statement statement, SqlSupplier<T> execution) throws SQLException {
+    longStatements.add(statement);
+    try {
+      if (closed) {
+        throw unavailable();
+      }
+      return execution.get();
+    } finally {
+      longStatements.remove(statement);
+    }
+  }
+
+  /** Blocks while the network is silent. */
+  public static void cancel(Statement statement) {
+    try {
+      statement.cancel();
+    } catch (SQLException e) {
+      Log.write(Level.DEBUG, "Could not cancel a statement of ours: " + Log.codeOf(e));
+    }
+  }
+
   /** Runs work that the application asked for, and fails as a statement does. */
   public <T> T await(Lane lane, Duration limit, SqlFunction<Connection, T> work)
       throws SQLException {
@@ -214,6 +243,7 @@ public final class OwnConnections {
       throws SQLException {
     IdleConnection reused = lane == Lane.VIEWS ? null : idleConnection.getAndSet(null);
     if (reused != null) {
+      long start = System.nanoTime();
       try {
         return runAndKeep(reused.source(), reused.connection(), lane, work);
       } catch (SQLException e) {
@@ -221,6 +251,12 @@ public final class OwnConnections {
           throw e;
         }
         // The server or the network ended it while it was idle.
+        if (System.nanoTime() - start >= timeout.toNanos() && !closed) {
+          Log.sometimes(
+              Level.WARNING,
+              idleConnection,
+              () -> "The governor's own connection has stopped answering. It opens another.");
+        }
       }
     }
     ConnectionSource source = sources.get();
@@ -267,6 +303,10 @@ public final class OwnConnections {
   private void abortAll() {
     closed = true;
     connector.close();
+    if (!longStatements.isEmpty()) {
+      schedule(Lane.WATCH, () -> longStatements.forEach(OwnConnections::cancel), Duration.ZERO);
+    }
+    stop(Lane.WATCH);
     inUse.forEach(OwnConnections::abort);
   }
 
@@ -387,6 +427,7 @@ public final class OwnConnections {
     if (wanted) {
       lastWanted = now;
     } else if (now - lastWanted > GRACE_AT_CLOSE.toNanos()) {
+      longStatements.forEach(OwnConnections::cancel);
       inUse.forEach(OwnConnections::abort);
     }
     IdleConnection idle = idleConnection.get();

@@ -42,6 +42,7 @@ public final class ExecutionReports {
     }
     History history = historyOf(execution);
     history.count(plan, timer.waited(), timer.took(), failure != null, timer.stoppedAt());
+    SessionStatistics.checkDuration(execution);
     if (failure != null) {
       String cause = execution.notes().describe(failure);
       CancelReason reason = execution.cancelReason();

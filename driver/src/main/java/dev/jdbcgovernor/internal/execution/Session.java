@@ -91,6 +91,9 @@ public final class Session implements QueueClient {
   /** Gives it its real connection. */
   public void attach(Connection real, PhysicalConnection state) {
     state.setUser(Thread.currentThread(), pool.seesReturns() ? pool.usage() : null);
+    if (pool.mayCommitAfterReturn()) {
+      SessionStatistics.takeBackFromManager(state);
+    }
     state.transaction().setAutoCommit(state.readAutoCommit(), dataSource.databaseUser());
     connection = real;
     physical = state;
@@ -184,6 +187,9 @@ public final class Session implements QueueClient {
     physical = null;
     Transaction transaction = state.transaction();
     transaction.writes.finish();
+    if (pool.mayCommitAfterReturn()) {
+      SessionStatistics.leaveToManager(state);
+    }
     if (transaction.endsOnReturnToPool()) {
       transaction.end(false, dataSource.databaseUser());
     }

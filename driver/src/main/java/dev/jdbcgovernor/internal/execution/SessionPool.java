@@ -17,6 +17,11 @@ public interface SessionPool {
     return false;
   }
 
+  /** Whether a transaction may stay open when its connection is returned, as in a JTA pool. */
+  default boolean mayCommitAfterReturn() {
+    return false;
+  }
+
   /** Whether the pool itself runs the present statement, to test or set up a connection. */
   default boolean isCaller() {
     return false;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
+import dev.jdbcgovernor.internal.plan.DigestTotals;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.DatabaseUser;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
@@ -39,7 +40,7 @@ public record SessionStatistics(Session session) {
   }
 
   /** Analyzes a table's recorded columns. The session must have its connection. */
-  public AnalyzeRun analyzeNow(SqlFacts facts, TableName table, Duration limit)
+  public List<AnalyzeRun> analyzeNow(SqlFacts facts, TableName table, Duration limit)
       throws SQLException {
     Transaction transaction = requireNonNull(session.physical()).transaction();
     Analyzer.Target target = transaction.analyzeTargetOn(session.connection());
@@ -54,9 +55,47 @@ public record SessionStatistics(Session session) {
             facts,
             databaseUser.resolver(context).resolve(List.of(table)).get(0),
             context,
-            session.dataSource().warehouse().ruleset().rules().statistics(),
+            session.dataSource().warehouse().ruleset().analyzeRules(),
             transaction.writes,
             target.within(limit.toMillis()));
+  }
+
+  /** An execution that took far longer than its digest usually does may have had a bad plan. */
+  static void checkDuration(Execution execution) {
+    long took = execution.timer().took();
+    // The time of a batch says how many rows it had, and the second endpoint is another server.
+    if (TableUsage.isLong(took) && execution.batch() == null && !execution.isOffloaded()) {
+      TableUsage usage = execution.plan().usage();
+      DigestTotals totals = execution.plan().totals();
+      if (usage != null && totals != null) {
+        usage.tookLong(took, totals.medianTime());
+      }
+    }
+  }
+
+  /**
+   * A JTA pool commits after the application has closed the connection, and then turns auto-commit
+   * on again. Asking the driver about its transaction would block another thread meanwhile.
+   */
+  static void leaveToManager(PhysicalConnection state) {
+    Transaction transaction = state.transaction();
+    if (!transaction.isInAutoCommit() && !transaction.hasFailed()) {
+      transaction.writes.leaveToManager(() -> !state.isOpen() || state.readAutoCommit());
+    }
+  }
+
+  /** One JTA transaction may borrow its connection many times. */
+  static void takeBackFromManager(PhysicalConnection state) {
+    state.transaction().writes.takeBack(() -> isInTransaction(state));
+  }
+
+  private static boolean isInTransaction(PhysicalConnection state) {
+    try {
+      return !state.readAutoCommit()
+          && state.vendor().isInTransaction(requireNonNull(state.driverConnection())).orElse(false);
+    } catch (SQLException broken) {
+      return false;
+    }
   }
 
   List<AnalyzeRun> analyzeFor(TableUsage usage, long waitMs) {

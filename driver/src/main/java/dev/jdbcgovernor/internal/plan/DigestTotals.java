@@ -125,6 +125,11 @@ public final class DigestTotals {
     wantsLookUp = true;
   }
 
+  /** The median time of an execution, in nanoseconds. */
+  public synchronized long medianTime() {
+    return (long) (percentileMs(50) * 1e6);
+  }
+
   public synchronized DigestSnapshot snapshot(Predicate<String> isBig) {
     addUntimed();
     return new DigestSnapshot(

@@ -165,10 +165,10 @@ public final class Planner {
     TableUsage usage = null;
     if (outdated != null
         && outdated.epoch == epoch
-        && outdated.ruleset.rules().statistics().equals(ruleset.rules().statistics())) {
+        && outdated.ruleset.analyzeRules().agreesWith(ruleset.analyzeRules())) {
       usage = outdated.usage();
     } else if (!warehouse.observesOnly() && plans.statistics != null) {
-      usage = plans.statistics.usageOf(sql, context, ruleset.rules().statistics());
+      usage = plans.statistics.usageOf(sql, context, ruleset.analyzeRules());
     }
     StatementFacts explained =
         sql.statements().size() == 1 ? sql.statements().get(0).explained() : null;

@@ -50,7 +50,7 @@ public final class DatabaseUser {
     this.vendor = vendor;
     this.catalog = new Catalog(vendor, this::ownConnections, database.epoch);
     // The only connection to a private database is the application's, and ANALYZE would commit.
-    Analyzer analyzer = report.isPrivate() ? null : vendor.analyzer();
+    Analyzer analyzer = report.isPrivate() ? null : vendor.analyzer(report);
     this.statistics =
         analyzer == null
             ? null

@@ -136,7 +136,9 @@ class OwnConnectionsTest {
 
       int answer =
           own.await(
-              Lane.LOOKUPS, PATIENCE, ours -> Queries.first(ours, "VALUES 7", row -> row.getInt(1)));
+              Lane.LOOKUPS,
+              PATIENCE,
+              ours -> Queries.first(ours, "VALUES 7", row -> row.getInt(1)));
 
       assertThat(answer).isEqualTo(7);
       own.close(() -> {});

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.admission;
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.fleet.Fleet;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
 import dev.jdbcgovernor.internal.rules.Classifiers;
 import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.rules.QueueRules;
@@ -36,6 +37,7 @@ public final class Warehouse {
     private final Rules rules;
     private final WarehouseRules own;
     private final Classifiers classifiers;
+    private final AnalyzeRules analyzeRules;
     private final boolean hasBlocks;
     private final boolean holdsBack;
     private final boolean governsConnections;
@@ -60,6 +62,7 @@ public final class Warehouse {
       this.rules = rules;
       this.own = own;
       this.classifiers = classifiers;
+      this.analyzeRules = new AnalyzeRules(rules);
       this.queues = queues;
     }
 
@@ -79,6 +82,10 @@ public final class Warehouse {
     /** Whether any of its queues has {@code slot_per: connection} or {@code max_hold_ms}. */
     public boolean governsConnections() {
       return governsConnections;
+    }
+
+    public AnalyzeRules analyzeRules() {
+      return analyzeRules;
     }
 
     public Classifiers classifiers() {

@@ -111,14 +111,24 @@ public final class RuleKeys {
       new Key<>("storage_mode", null, value -> value.oneOf(ConditionValues.STORAGE_MODES));
   public static final Key<EngineType> ENGINE_TYPE =
       new Key<>("engine_type", null, value -> value.oneOf(ConditionValues.ENGINE_TYPES));
-  public static final List<Key<?>> TABLE = List.of(STORAGE_MODE, ENGINE_TYPE);
+  public static final Key<Boolean> TABLE_ANALYZE = new Key<>("analyze", null, WrittenValue::flag);
+  public static final Key<Long> TABLE_ANALYZE_THRESHOLD = analyzeThreshold(null);
+  public static final Key<Double> TABLE_ANALYZE_SCALE_FACTOR = analyzeScaleFactor(null);
+  public static final Key<Long> TABLE_ANALYZE_BULK_ROWS = analyzeBulkRows(null);
+  public static final List<Key<?>> TABLE =
+      List.of(
+          STORAGE_MODE,
+          ENGINE_TYPE,
+          TABLE_ANALYZE,
+          TABLE_ANALYZE_THRESHOLD,
+          TABLE_ANALYZE_SCALE_FACTOR,
+          TABLE_ANALYZE_BULK_ROWS);
 
   public static final Key<Integer> ANALYZE_PREDICATE_COLUMN_THRESHOLD =
       integer("analyze_predicate_column_threshold", 10, 0, 10_000);
-  public static final Key<Long> ANALYZE_THRESHOLD = rows("analyze_threshold", 50, 0);
-  public static final Key<Double> ANALYZE_SCALE_FACTOR =
-      new Key<>("analyze_scale_factor", 0.1, value -> value.decimal(0, 100));
-  public static final Key<Long> ANALYZE_BULK_ROWS = rows("analyze_bulk_rows", 5000, 1);
+  public static final Key<Long> ANALYZE_THRESHOLD = analyzeThreshold(50L);
+  public static final Key<Double> ANALYZE_SCALE_FACTOR = analyzeScaleFactor(0.1);
+  public static final Key<Long> ANALYZE_BULK_ROWS = analyzeBulkRows(5000L);
   public static final Key<Long> ANALYZE_WAIT_MS = analyzeWaitMs(1000L);
   public static final Key<Boolean> ANALYZE_IN_TRANSACTION =
       new Key<>("analyze_in_transaction", false, WrittenValue::flag);
@@ -161,7 +171,19 @@ public final class RuleKeys {
         "log_min_duration_ms", defaultValue, value -> value.wholeNumber(-1, MAX_LIMIT));
   }
 
-  private static Key<Long> rows(String name, long defaultValue, long min) {
+  private static Key<Long> analyzeThreshold(@Nullable Long defaultValue) {
+    return rows("analyze_threshold", defaultValue, 0);
+  }
+
+  private static Key<Double> analyzeScaleFactor(@Nullable Double defaultValue) {
+    return new Key<>("analyze_scale_factor", defaultValue, value -> value.decimal(0, 100));
+  }
+
+  private static Key<Long> analyzeBulkRows(@Nullable Long defaultValue) {
+    return rows("analyze_bulk_rows", defaultValue, 1);
+  }
+
+  private static Key<Long> rows(String name, @Nullable Long defaultValue, long min) {
     return new Key<>(name, defaultValue, value -> value.wholeNumber(min, Long.MAX_VALUE));
   }
 

@@ -103,7 +103,7 @@ public final class RulesDiff {
       }
     }
     for (TableRules table : rules.tables().values()) {
-      parts.put("table " + table.pattern(), new Part(propertiesOf(table), Map.of()));
+      parts.put("table " + table.pattern(), new Part(table.properties(), Map.of()));
     }
     return parts;
   }
@@ -114,17 +114,6 @@ public final class RulesDiff {
     classifier
         .conditions()
         .forEach((condition, values) -> properties.put(condition.key(), values.toString()));
-    return properties;
-  }
-
-  private static Map<String, String> propertiesOf(TableRules table) {
-    Map<String, String> properties = new TreeMap<>();
-    table
-        .storageMode()
-        .ifPresent(mode -> properties.put(RuleKeys.STORAGE_MODE.name(), mode.toString()));
-    table
-        .engineType()
-        .ifPresent(type -> properties.put(RuleKeys.ENGINE_TYPE.name(), type.toString()));
     return properties;
   }
 

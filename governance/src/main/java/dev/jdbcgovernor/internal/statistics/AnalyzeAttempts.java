@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class AnalyzeAttempts {
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
-  private static final Duration SHORTEST_TIMEOUT = Duration.ofMinutes(1);
-  private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
 
   private final LongSupplier clock;
 
@@ -33,9 +31,6 @@ public final class AnalyzeAttempts {
 
   @GuardedBy("this")
   private long fullDuration;
-
-  @GuardedBy("this")
-  private long longestDuration;
 
   public AnalyzeAttempts(LongSupplier clock) {
     this.clock = clock;
@@ -58,34 +53,29 @@ public final class AnalyzeAttempts {
   }
 
   /**
-   * How long to wait for the server's answer to the next run. A slow run and a silent network look
-   * alike, so a run that timed out gives the next one more time.
-   */
-  public synchronized Duration timeout() {
-    return Duration.ofNanos(
-        Math.min(
-            Math.max(4 * longestDuration, SHORTEST_TIMEOUT.toNanos()), LONGEST_TIMEOUT.toNanos()));
-  }
-
-  /**
    * Returns whether the run is worth logging: it succeeded, or failed in another way than the run
    * before.
    */
   public synchronized boolean record(AnalyzeRun run) {
-    boolean worthLogging = run.outcome() == Outcome.DONE || run.outcome() != lastOutcome;
-    lastOutcome = run.outcome();
-    longestDuration = Math.max(longestDuration, run.duration().toNanos());
-    if (run.outcome() != Outcome.DONE) {
-      breaker = breaker != null ? breaker : newBreaker();
-      breaker.onError(0, TimeUnit.NANOSECONDS, new IllegalStateException(run.outcome().name()));
-    } else if (run.due().columns().isEmpty()) {
-      breaker = null;
+    if (run.outcome() == Outcome.DONE && run.due().columns().isEmpty()) {
       fullDuration = run.duration().toNanos();
-    } else {
-      breaker = null;
+    } else if (run.outcome() == Outcome.DONE) {
       listDuration = run.duration().toNanos();
     }
+    boolean worthLogging = run.outcome() == Outcome.DONE || run.outcome() != lastOutcome;
+    record(run.outcome());
     return worthLogging;
+  }
+
+  /** For a partitioned table, whose attempt ends as the runs on its partitions did. */
+  public synchronized void record(Outcome outcome) {
+    lastOutcome = outcome;
+    if (outcome == Outcome.DONE) {
+      breaker = null;
+    } else {
+      breaker = breaker != null ? breaker : newBreaker();
+      breaker.onError(0, TimeUnit.NANOSECONDS, new IllegalStateException(outcome.name()));
+    }
   }
 
   private CircuitBreaker newBreaker() {

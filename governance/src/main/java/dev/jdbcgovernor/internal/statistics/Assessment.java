@@ -1,9 +1,11 @@
 package dev.jdbcgovernor.internal.statistics;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
 import dev.jdbcgovernor.internal.statistics.TableShape.Column;
 import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,78 +13,104 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which ANALYZE one table needs at one instant.
  *
- * @param used its predicate columns
+ * @param predicates its predicate columns
  * @param forcedReason an event that makes it due whatever the counts say
+ * @param mayWait false where no join should wait, whatever the reason
  */
 record Assessment(
-    StatisticsRules rules,
-    Set<String> used,
+    Thresholds thresholds,
+    Set<String> predicates,
     AnalyzeCoverage coverage,
     @Nullable Reason forcedReason,
     long changes,
     long liveRows,
-    boolean writtenTo,
+    boolean mayWait,
     long now) {
 
+  /** Up to this size, analyzing all columns takes no longer than analyzing a few. */
+  private static final long FEW_ROWS = 1000;
+
   @Nullable DueAnalyze decide(TableShape table, Trigger trigger) {
-    boolean pastThreshold = changes > threshold();
-    boolean wide =
-        !table.needsAllColumns()
-            && table.columns().size() >= rules.analyzePredicateColumnThreshold();
+    if (coverage.isTooSmall()) {
+      return null;
+    }
+    Set<String> used = plannedWith(table);
+    boolean pastThreshold = changes > thresholds.changesFor(liveRows);
+    boolean wide = !table.needsAllColumns() && table.columns().size() >= thresholds.wideFrom();
+    boolean newObjects = table.objects().stream().anyMatch(coverage::lacksStatistics);
     if (!table.everAnalyzed() && !coverage.wasAnalyzed()) {
-      if (used.isEmpty() && trigger != Trigger.EXPLAIN && forcedReason == null && !pastThreshold) {
-        return null;
-      }
+      boolean wanted =
+          !used.isEmpty()
+              || trigger == Trigger.EXPLAIN
+              || forcedReason != null
+              || pastThreshold
+              || newObjects;
       boolean predicatesFirst =
           wide
+              && !used.isEmpty()
               && (trigger == Trigger.QUERY || trigger == Trigger.EXPLAIN)
-              && Math.max(liveRows, changes) > TableState.SMALL_TABLE_ROWS;
-      return due(Reason.NEVER_ANALYZED, predicatesFirst ? columnList(table) : List.of(), true);
+              && Math.max(liveRows, changes) > FEW_ROWS;
+      return wanted
+          ? due(Reason.NEVER_ANALYZED, predicatesFirst ? withKeys(table, used) : List.of(), true)
+          : null;
     }
     if (coverage.columnsRemain() && trigger == Trigger.BACKGROUND) {
       return due(Reason.REMAINING_COLUMNS, List.of(), false);
     }
     boolean missing =
-        table.columns().stream()
-            .anyMatch(column -> used.contains(column.name()) && coverage.lacksStatistics(column));
+        newObjects
+            || table.columns().stream()
+                .anyMatch(each -> used.contains(each.name()) && coverage.lacksStatistics(each));
     Reason reason = forcedReason;
     if (reason == null && pastThreshold) {
       reason = Reason.CHANGES;
     } else if (reason == null && missing) {
       reason = Reason.NO_STATISTICS;
-    } else if (reason == null && coverage.foundEmpty() && changes > 0) {
-      reason = Reason.WAS_EMPTY;
     }
-    if (reason == null || (wide && used.isEmpty() && reason != Reason.ROLLBACK)) {
+    boolean awaitsPredicates = wide && used.isEmpty() && !newObjects;
+    if (reason == null || (awaitsPredicates && reason != Reason.ROLLBACK)) {
       return null;
     }
-    // A row estimate of zero is as bad as no statistics, once the table has filled.
-    boolean unknown = coverage.foundEmpty() ? pastThreshold && !coverage.drains() : missing;
+    // An estimate of almost no rows is as bad as no statistics, once the table has filled.
+    boolean filled = pastThreshold && liveRows < thresholds.minimumRows();
     return due(
-        reason, wide ? columnList(table) : List.of(), reason == Reason.BULK_CHANGE || unknown);
+        reason,
+        wide && !awaitsPredicates ? withKeys(table, used) : List.of(),
+        reason == Reason.BULK_CHANGE || missing || filled);
   }
 
   DueAnalyze onRequest(@Nullable TableShape table) {
     return due(
         Reason.MANUAL,
-        table == null || table.needsAllColumns() ? List.of() : columnList(table),
+        table == null || table.needsAllColumns() || predicates.isEmpty()
+            ? List.of()
+            : withKeys(table, plannedWith(table)),
         true);
   }
 
   private DueAnalyze due(Reason reason, List<String> columns, boolean worthWaiting) {
-    boolean mayBeEmpty = liveRows == 0 && !writtenTo;
     return new DueAnalyze(
-        reason, columns, worthWaiting, changes, threshold(), liveRows, mayBeEmpty, now);
+        reason,
+        columns,
+        worthWaiting && mayWait,
+        changes,
+        thresholds.changesFor(liveRows),
+        liveRows,
+        now);
   }
 
-  private List<String> columnList(TableShape table) {
+  /** The columns whose statistics serve the predicates. */
+  private Set<String> plannedWith(TableShape table) {
     return table.columns().stream()
-        .filter(column -> !used.isEmpty() && (column.key() || used.contains(column.name())))
+        .filter(column -> predicates.contains(column.name()))
+        .flatMap(column -> column.plannedWith().stream())
+        .collect(toSet());
+  }
+
+  private static List<String> withKeys(TableShape table, Set<String> used) {
+    return table.columns().stream()
+        .filter(column -> column.key() || used.contains(column.name()))
         .map(Column::name)
         .toList();
-  }
-
-  private long threshold() {
-    return (long) (rules.analyzeThreshold() + rules.analyzeScaleFactor() * liveRows);
   }
 }

@@ -31,6 +31,10 @@ final class ChangeCount {
   private long unreportedOlder;
   private long unreportedSince;
   private @Nullable TableCounters last;
+  private long lastReadAt;
+
+  /** The last reading that showed new changes by others, or null. */
+  private @Nullable Long othersChangedAt;
 
   long total() {
     return own + ofMembers + Math.abs(others);
@@ -44,8 +48,8 @@ final class ChangeCount {
   void add(long rows, long covered, long now) {
     own += rows - covered;
     ownSinceLastReading += rows - covered;
-    age(now);
-    unreported += rows;
+    boolean shownAlready = last != null && last.kind() == TableCounters.Kind.IMMEDIATE;
+    expect(rows, shownAlready ? Math.abs(others) : 0, now);
   }
 
   /** Adds changes that the server's counter will never show. */
@@ -66,10 +70,7 @@ final class ChangeCount {
    * call.
    */
   void committedByMembers(long rows, long now) {
-    long shown = Math.min(rows, Math.max(others, 0));
-    others -= shown;
-    age(now);
-    unreported += rows - shown;
+    expect(rows, Math.max(others, 0), now);
   }
 
   /** Sets the fleet's count of changes, which includes ours. */
@@ -84,18 +85,39 @@ final class ChangeCount {
     others = 0;
   }
 
-  /** Returns whether others have changed rows. */
-  boolean read(TableCounters counters, long now) {
+  /** Returns how many rows others have changed. */
+  long read(TableCounters counters, long now) {
     long moved = last == null ? 0 : counters.changes() - last.changes();
-    if (counters.resetByAnalyze() && (last == null || moved < 0)) {
+    if (counters.kind() == TableCounters.Kind.SINCE_ANALYZE && (last == null || moved < 0)) {
       moved = counters.changes();
     }
     age(now);
     long ofOthers = subtractOwn(Math.abs(moved));
     others += Long.signum(moved) * ofOthers;
     ownSinceLastReading = 0;
+    if (ofOthers > 0 && last != null) {
+      othersChangedAt = now;
+    }
     last = counters;
-    return ofOthers > 0;
+    lastReadAt = now;
+    return ofOthers;
+  }
+
+  /** Whether the readings have shown no change by others for this long. */
+  boolean othersHavePaused(long time) {
+    return othersChangedAt == null || lastReadAt - othersChangedAt >= time;
+  }
+
+  /** The later of our own last change, and the last reading that showed one by others. */
+  long lastChange(long ownAt) {
+    return othersChangedAt != null && othersChangedAt - ownAt > 0 ? othersChangedAt : ownAt;
+  }
+
+  /** How often other clients have analyzed the table since the last reading, if that is recent. */
+  long recentRunsOfOthers(TableCounters counters, long now) {
+    return last == null || now - lastReadAt > REPORTING_DELAY
+        ? 0
+        : Math.max(0, counters.analysesByClients() - last.analysesByClients());
   }
 
   /** We analyzed the table, and it had this many changes as we began. */
@@ -113,6 +135,18 @@ final class ChangeCount {
   void forgetReading() {
     last = null;
     others = 0;
+  }
+
+  /**
+   * Notes rows that are counted already, and that the server's counter shows too.
+   *
+   * @param mayBeShown how many of them it may have shown by now, as changes of others
+   */
+  private void expect(long rows, long mayBeShown, long now) {
+    long shown = Math.min(rows, mayBeShown);
+    others -= Long.signum(others) * shown;
+    age(now);
+    unreported += rows - shown;
   }
 
   private long subtractOwn(long rows) {

@@ -7,7 +7,6 @@ import java.util.List;
  *
  * @param columns none for all
  * @param worthWaiting whether a join is better off waiting for it
- * @param mayBeEmpty no committed row is known
  * @param at when this was decided; later changes are not covered
  */
 public record DueAnalyze(
@@ -17,7 +16,6 @@ public record DueAnalyze(
     long changes,
     long threshold,
     long liveRows,
-    boolean mayBeEmpty,
     long at) {
 
   /** The reasons for a run, with the most urgent first. */
@@ -28,9 +26,10 @@ public record DueAnalyze(
     /** It was analyzed in a transaction that was rolled back, which leaves the row estimate. */
     ROLLBACK,
     TRUNCATE,
+    /** A statement on it took far longer than usual, and rows have changed. */
+    SLOW_QUERY,
     CHANGES,
     NO_STATISTICS,
-    WAS_EMPTY,
     /** The first run had the predicate columns only, because a query was waiting. */
     REMAINING_COLUMNS
   }

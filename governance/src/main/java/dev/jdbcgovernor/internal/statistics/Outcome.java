@@ -3,7 +3,7 @@ package dev.jdbcgovernor.internal.statistics;
 /** How an ANALYZE ended. */
 public enum Outcome {
   DONE,
-  /** The table was locked, perhaps by autovacuum. */
+  /** Another session held its lock, perhaps autovacuum, or came to need it. */
   SKIPPED,
   NOT_PERMITTED,
   FAILED,

@@ -1,11 +1,12 @@
 package dev.jdbcgovernor.internal.statistics;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
 import dev.jdbcgovernor.internal.statistics.TableShape.Column;
-import dev.jdbcgovernor.rules.StatisticsRules;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,11 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one table's statistics, and whether they need refreshing. Thread-safe. */
 public final class TableState {
-  /**
-   * Up to this size, analyzing all columns takes no longer than a few, so a first ANALYZE is not
-   * split in two.
-   */
-  static final long SMALL_TABLE_ROWS = 1000;
+  private static final long BETWEEN_PARTS = TimeUnit.SECONDS.toNanos(2);
 
   /** What causes a check for a due ANALYZE. */
   public enum Trigger {
@@ -56,6 +53,12 @@ public final class TableState {
   private final Debounce debounce = new Debounce();
 
   @GuardedBy("this")
+  private final BulkChanges bulkChanges = new BulkChanges();
+
+  @GuardedBy("this")
+  private final SlowQueries slowQueries = new SlowQueries();
+
+  @GuardedBy("this")
   private AnalyzeCoverage coverage = new AnalyzeCoverage();
 
   @GuardedBy("this")
@@ -63,9 +66,6 @@ public final class TableState {
 
   @GuardedBy("this")
   private long liveRows;
-
-  @GuardedBy("this")
-  private boolean writtenTo;
 
   @GuardedBy("this")
   private @Nullable Reason forcedReason;
@@ -81,6 +81,23 @@ public final class TableState {
 
   @GuardedBy("this")
   private long lastRunEndedAt;
+
+  @GuardedBy("this")
+  private boolean lastRunFailed;
+
+  /** How long our last ANALYZE took, which is our estimate for those of other clients. */
+  @GuardedBy("this")
+  private long lastDuration;
+
+  @GuardedBy("this")
+  private long timeSpentByOthers;
+
+  /** Since when some of its partitions are left for a later run, or null. */
+  @GuardedBy("this")
+  private @Nullable Long unfinishedSince;
+
+  @GuardedBy("this")
+  private boolean dueSoon;
 
   @GuardedBy("this")
   private boolean gone;
@@ -102,6 +119,7 @@ public final class TableState {
     this.clock = clock;
     this.changedAt = clock.getAsLong() - TimeUnit.DAYS.toNanos(365);
     this.lastRunEndedAt = changedAt;
+    this.forcedAt = changedAt;
   }
 
   public QualifiedName name() {
@@ -137,33 +155,43 @@ public final class TableState {
     announce(true);
   }
 
-  /**
-   * Counts a commit.
-   *
-   * @param covered the rows that an ANALYZE in the transaction has seen
-   */
-  public synchronized void changed(long rows, long covered, boolean bulk, long at) {
-    changes.add(rows, covered, at);
-    if (rows > covered) {
-      writtenTo = true;
-      noteChange(at);
+  public synchronized void changed(Thresholds thresholds, Commit commit) {
+    long uncovered = commit.rows() - commit.covered();
+    changes.add(commit.rows(), commit.covered(), commit.at());
+    if (uncovered > 0) {
+      noteChange(uncovered, commit.at());
+      needsCheck |= liveRows < thresholds.minimumRows() && !coverage.staysSmall();
     }
-    if (rows > SMALL_TABLE_ROWS) {
-      coverage.loaded();
-    }
+    boolean large = commit.isLarge(thresholds.bulkRows());
+    boolean bulk = large && bulkChanges.add(commit, thresholds.bulkRows());
     if (bulk) {
-      force(Reason.BULK_CHANGE, at);
+      force(Reason.BULK_CHANGE, commit.at());
+    } else if (large && !bulkChanges.isSteady() && coverage.staysSmall()) {
+      coverage.gotLargeCommit();
+      needsCheck = true;
     }
-    share(rows, rows - covered, bulk, at);
+    share(commit.rows(), uncovered, bulk, commit.at());
   }
 
-  public synchronized void truncated(StatisticsRules rules, long at) {
+  public synchronized void truncated(Thresholds thresholds, long at) {
+    boolean bulk = liveRows >= thresholds.bulkRows();
     changes.addUncounted(liveRows);
-    noteChange(at);
-    force(liveRows >= rules.analyzeBulkRows() ? Reason.BULK_CHANGE : Reason.TRUNCATE, at);
-    share(0, liveRows, liveRows >= rules.analyzeBulkRows(), at);
-    writtenTo = false;
+    noteChange(0, at);
+    force(bulk ? Reason.BULK_CHANGE : Reason.TRUNCATE, at);
+    share(0, liveRows, bulk, at);
     liveRows = 0;
+  }
+
+  /**
+   * A statement on the table took far longer than usual. Returns whether that makes the table due.
+   */
+  public synchronized boolean queryWasSlow(long took) {
+    long now = clock.getAsLong();
+    // A statement that began before our last run ended was planned with older statistics.
+    if (runsUnderWay == 0 && now - took - lastRunEndedAt >= 0) {
+      slowQueries.report(changes.total() > 0, now);
+    }
+    return slowQueries.makeDue();
   }
 
   public synchronized void analysisRolledBack() {
@@ -179,6 +207,7 @@ public final class TableState {
     coverage = new AnalyzeCoverage();
     shape = null;
     liveRows = 0;
+    unfinishedSince = null;
   }
 
   /** As {@link #forget}, where it is certain enough to tell the fleet. */
@@ -204,7 +233,8 @@ public final class TableState {
     runsUnderWay++;
   }
 
-  public synchronized void runEnded() {
+  public synchronized void runEnded(boolean failed) {
+    lastRunFailed = failed;
     runsUnderWay--;
     lastRunEndedAt = clock.getAsLong();
   }
@@ -227,21 +257,35 @@ public final class TableState {
     }
     boolean analyzed =
         counters.analyzedAgo() >= 0 && (last == null || last.analyses() != counters.analyses());
-    if (analyzed) {
-      long analyzedAt = askedAt - counters.analyzedAgo();
+    long analyzedAt = askedAt - counters.analyzedAgo();
+    // The server also counts a run whose transaction was never committed.
+    boolean wasOursAndLost = lastRunFailed && analyzedAt - lastRunEndedAt <= 0;
+    if (analyzed && !wasOursAndLost) {
       changes.analyzedByOthers(changedAt - analyzedAt > 0);
+      timeSpentByOthers += lastDuration * changes.recentRunsOfOthers(counters, askedAt);
+      // The first reading tells of a run of any age.
+      if (last != null && shape != null) {
+        coverage.analyzedByOthers(shape);
+      }
+      noteRun(analyzedAt, last != null);
       syncState.analyzed(analyzedAt);
       announce(false);
-      if (forcedAt - analyzedAt <= 0) {
-        forcedReason = null;
-      }
     }
-    if (changes.read(counters, askedAt)) {
-      writtenTo = true;
-      coverage.rowsChanged();
+    long ofOthers = changes.read(counters, askedAt);
+    if (ofOthers > 0) {
+      coverage.rowsChanged(ofOthers);
+      slowQueries.othersChangedRows(askedAt);
       needsCheck = true;
     }
-    return analyzed || shape == null || membersRun != null;
+    boolean redefined = last != null && last.definitions() != counters.definitions();
+    return analyzed || redefined || shape == null || membersRun != null;
+  }
+
+  /** Returns about how long other clients have analyzed the table since this was last called. */
+  public synchronized long takeTimeSpentByOthers() {
+    long time = timeSpentByOthers;
+    timeSpentByOthers = 0;
+    return time;
   }
 
   public synchronized void describe(TableShape current) {
@@ -255,26 +299,26 @@ public final class TableState {
       }
     }
     predicates.names(clock.getAsLong()).retainAll(kept);
-    coverage.described(kept, current.liveRows());
+    coverage.described(current, kept);
     shape = current;
     liveRows = current.liveRows();
     needsCheck = true;
     if (membersRun != null) {
-      writtenTo = changedAt - membersRun.at() > 0;
-      coverage.analyzed(membersRun, current, writtenTo);
+      coverage.analyzed(membersRun, current);
       membersRun = null;
     }
   }
 
   /** The ANALYZE that should run now, if any. */
-  public synchronized @Nullable DueAnalyze due(StatisticsRules rules, Trigger trigger) {
+  public synchronized @Nullable DueAnalyze due(AnalyzeRules rules, Trigger trigger) {
     long now = clock.getAsLong();
     DueAnalyze due = shape == null ? null : assess(rules, now).decide(shape, trigger);
     if (trigger == Trigger.BACKGROUND) {
       if (due == null) {
         debounce.reset();
       }
-      return due != null && debounce.isOver(changedAt, now) ? due : null;
+      dueSoon = due != null && !isTimeForBackgroundRun(due, now);
+      return dueSoon ? null : due;
     }
     if (trigger == Trigger.CLOSING) {
       return due != null && (forcedReason != null || due.changes() > due.threshold()) ? due : null;
@@ -283,8 +327,13 @@ public final class TableState {
     return due;
   }
 
+  /** Whether the last check for the background found a run that only waits for its time. */
+  public synchronized boolean isDueSoon() {
+    return dueSoon;
+  }
+
   /** What {@code ANALYZE (PREDICATE)} does: the recorded columns, or all where there are none. */
-  public synchronized DueAnalyze onRequest(StatisticsRules rules) {
+  public synchronized DueAnalyze onRequest(AnalyzeRules rules) {
     return assess(rules, clock.getAsLong()).onRequest(shape);
   }
 
@@ -295,19 +344,36 @@ public final class TableState {
    */
   public synchronized void analyzed(
       DueAnalyze due, TableShape after, @Nullable TableCounters counters) {
+    lastDuration = clock.getAsLong() - due.at();
     changes.analyzed(due.changes());
     if (counters != null) {
       changes.read(counters, clock.getAsLong());
     }
     describe(after);
-    if (forcedAt - due.at() <= 0) {
-      forcedReason = null;
-    }
-    writtenTo = changedAt - due.at() > 0;
-    coverage.analyzed(due, after, writtenTo);
-    debounce.reset();
+    coverage.analyzed(due, after);
+    noteRun(due.at(), true);
     syncState.analyzed(due.at());
     announce(false);
+  }
+
+  /** Notes that it has too few rows to be analyzed. It is due again when it may have enough. */
+  public synchronized void foundSmall(Thresholds thresholds, DueAnalyze due, long missingRows) {
+    long changedSince = Math.max(0, changes.total() - due.changes());
+    coverage.foundSmall(missingRows - changedSince, due.changes() >= thresholds.minimumRows());
+    unfinishedSince = null;
+  }
+
+  /** Leaves some of its partitions to a later run in the background. No join waits for that. */
+  public synchronized void continueLater(DueAnalyze due) {
+    if (unfinishedSince == null && forcedAt - due.at() <= 0) {
+      unfinishedSince = changedAt - due.at() <= 0 && forcedReason != null ? changedAt : due.at();
+    }
+  }
+
+  /** An ANALYZE of a partition that is younger than this has seen the changes that are due. */
+  public synchronized long changedAgo() {
+    long at = unfinishedSince != null ? unfinishedSince : changes.lastChange(changedAt);
+    return clock.getAsLong() - at;
   }
 
   /** Returns the changes that the fleet does not have yet, and marks them as reported. */
@@ -336,17 +402,15 @@ public final class TableState {
     SharedTable.Run run = shared.run();
     if (began != null && run != null) {
       changes.analyzedByMember();
-      forcedReason = forcedAt - began <= 0 ? null : forcedReason;
-      membersRun =
-          new DueAnalyze(Reason.CHANGES, run.columns(), false, run.covered(), 0, 0, false, began);
+      noteRun(began, true);
+      membersRun = new DueAnalyze(Reason.CHANGES, run.columns(), false, run.covered(), 0, 0, began);
     }
     changes.countedByFleet(shared.changes() + syncState.unsentChanges());
     if (remote.changedAt() != null) {
-      writtenTo = true;
-      noteChange(remote.changedAt());
+      noteChange(remote.othersRows(), remote.changedAt());
+      needsCheck = true;
     }
     if (remote.bulkAt() != null) {
-      coverage.loaded();
       force(Reason.BULK_CHANGE, remote.bulkAt());
     }
     if (remote.erasedAt() != null) {
@@ -388,25 +452,54 @@ public final class TableState {
   }
 
   @GuardedBy("this")
-  private Assessment assess(StatisticsRules rules, long now) {
+  private Assessment assess(AnalyzeRules rules, long now) {
     return new Assessment(
-        rules,
+        rules.thresholdsOf(name),
         predicates.names(now),
         coverage,
-        forcedReason,
+        forcedReason == null && slowQueries.makeDue() ? Reason.SLOW_QUERY : forcedReason,
         changes.total(),
         liveRows,
-        writtenTo,
+        !coverage.staysSmall() && unfinishedSince == null,
         now);
   }
 
   @GuardedBy("this")
-  private void noteChange(long at) {
+  private boolean isTimeForBackgroundRun(DueAnalyze due, long now) {
+    if (unfinishedSince != null) {
+      return now - lastRunEndedAt >= BETWEEN_PARTS;
+    }
+    boolean paused =
+        now - changedAt >= Debounce.QUIET_TIME && changes.othersHavePaused(Debounce.QUIET_TIME);
+    boolean urgent = due.reason() == Reason.SLOW_QUERY && !coverage.staysSmall();
+    return debounce.isOver(paused || urgent, now);
+  }
+
+  /**
+   * Someone has analyzed the table.
+   *
+   * @param recent whether that happened since we last looked
+   */
+  @GuardedBy("this")
+  private void noteRun(long beganAt, boolean recent) {
+    if (forcedAt - beganAt <= 0) {
+      forcedReason = null;
+    }
+    if (recent) {
+      debounce.reset();
+      bulkChanges.analyzed(beganAt);
+      slowQueries.analyzed(clock.getAsLong());
+      unfinishedSince = null;
+    }
+  }
+
+  @GuardedBy("this")
+  private void noteChange(long rows, long at) {
     if (at - changedAt > 0) {
       changedAt = at;
     }
     gone = false;
-    needsCheck |= coverage.rowsChanged();
+    needsCheck |= coverage.rowsChanged(rows);
   }
 
   @GuardedBy("this")
@@ -414,7 +507,11 @@ public final class TableState {
     if (forcedReason != Reason.BULK_CHANGE) {
       forcedReason = reason;
     }
+    if (reason == Reason.BULK_CHANGE) {
+      coverage.loaded();
+    }
     forcedAt = at;
+    unfinishedSince = null;
     needsCheck = true;
   }
 }

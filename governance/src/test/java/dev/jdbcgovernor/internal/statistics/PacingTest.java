@@ -54,25 +54,17 @@ class PacingTest {
     assertThat(attempts.areAllowed()).isTrue();
   }
 
-  @Test
-  void aRunThatTimedOutGivesTheNextMoreTimeUpToAnHour() {
-    AnalyzeAttempts attempts = new AnalyzeAttempts(() -> now);
-    List<Long> minutes = new ArrayList<>();
-    for (int i = 0; i < 5; i++) {
-      minutes.add(attempts.timeout().toMinutes());
-      attempts.record(run(Outcome.FAILED, attempts.timeout()));
-    }
-
-    assertThat(minutes).containsExactly(1L, 4L, 16L, 60L, 60L);
-  }
-
   private static AnalyzeRun run(Outcome outcome) {
-    return run(outcome, Duration.ZERO);
-  }
-
-  private static AnalyzeRun run(Outcome outcome, Duration duration) {
-    DueAnalyze due = new DueAnalyze(DueAnalyze.Reason.CHANGES, List.of(), false, 0, 0, 0, false, 0);
+    DueAnalyze due = new DueAnalyze(DueAnalyze.Reason.CHANGES, List.of(), false, 0, 0, 0, 0);
     return new AnalyzeRun(
-        new QualifiedName("", "", "t"), "u", due, 0, false, Instant.EPOCH, duration, outcome, "");
+        new QualifiedName("", "", "t"),
+        "u",
+        due,
+        0,
+        false,
+        Instant.EPOCH,
+        Duration.ZERO,
+        outcome,
+        "");
   }
 }

@@ -2,12 +2,14 @@ package dev.jdbcgovernor.internal.statistics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.internal.rules.AnalyzeRules;
+import dev.jdbcgovernor.internal.rules.Thresholds;
 import dev.jdbcgovernor.internal.sql.ColumnUse;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import dev.jdbcgovernor.internal.statistics.DueAnalyze.Reason;
 import dev.jdbcgovernor.internal.statistics.TableState.Trigger;
 import dev.jdbcgovernor.rules.Rules;
-import dev.jdbcgovernor.rules.StatisticsRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -15,11 +17,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TableStateTest {
-  private static final StatisticsRules RULES = Rules.empty().statistics();
+  private static final QualifiedName NAME = new QualifiedName("db", "public", "t");
+  private static final AnalyzeRules RULES = new AnalyzeRules(Rules.empty());
+  private static final Thresholds THRESHOLDS = RULES.thresholdsOf(NAME);
 
   private long now;
-  private final TableState table =
-      new TableState(new QualifiedName("db", "public", "t"), () -> now);
+  private final TableState table = new TableState(NAME, () -> now);
 
   /** Columns c0, c1, ...; c0 is a key. */
   private static TableShape shape(int width, long rows, boolean analyzed) {
@@ -38,7 +41,7 @@ class TableStateTest {
 
   private void change(long rows) {
     now++;
-    table.changed(rows, 0, rows >= RULES.analyzeBulkRows(), now);
+    table.changed(THRESHOLDS, new Commit(rows, 0, rows, now));
   }
 
   private void use(String column) {
@@ -50,8 +53,12 @@ class TableStateTest {
   }
 
   private void observe(long modified, long analyses, long secondsAgo) {
-    table.observe(
-        new TableCounters(1, modified, true, analyses, TimeUnit.SECONDS.toNanos(secondsAgo)), now);
+    table.observe(counters(1, modified, analyses, TimeUnit.SECONDS.toNanos(secondsAgo)), now);
+  }
+
+  private static TableCounters counters(long id, long modified, long analyses, long ago) {
+    return new TableCounters(
+        id, modified, TableCounters.Kind.SINCE_ANALYZE, analyses, analyses, ago, 0);
   }
 
   @Test
@@ -62,7 +69,7 @@ class TableStateTest {
     change(1);
 
     assertThat(due())
-        .isEqualTo(new DueAnalyze(Reason.CHANGES, List.of(), false, 151, 150, 1000, false, now));
+        .isEqualTo(new DueAnalyze(Reason.CHANGES, List.of(), false, 151, 150, 1000, now));
     assertThat(table.mayBeWorthWaitingFor()).isFalse();
   }
 
@@ -96,15 +103,15 @@ class TableStateTest {
   }
 
   @Test
-  void aTableFoundEmptyIsDueAgainAtItsNextWriteWithoutHoldingQueriesUp() {
+  void aTableFoundSmallIsDueAgainWhenItMayHaveEnoughRows() {
     table.describe(shape(3, 0, false));
     use("c1");
-    table.analyzed(due(), shape(3, 0, false), null);
-    assertThat(due()).isNull();
+    table.foundSmall(THRESHOLDS, due(), 50);
 
+    change(49);
+    assertThat(due()).isNull();
     change(1);
-    assertThat(due().worthWaiting()).isFalse();
-    change(100);
+    assertThat(table.mayBeWorthWaitingFor()).isTrue();
     assertThat(due().worthWaiting()).isTrue();
   }
 
@@ -112,17 +119,129 @@ class TableStateTest {
   void aWorkQueueHoldsNoQueryUpUntilItIsLoaded() {
     table.describe(shape(3, 0, false));
     use("c1");
-    change(100);
-    table.analyzed(due(), shape(3, 0, false), null);
+    change(60);
+    table.foundSmall(THRESHOLDS, due(), 50);
 
-    change(100);
+    change(60);
     assertThat(due().worthWaiting()).isFalse();
     change(2000);
+    assertThat(table.mayBeWorthWaitingFor()).isTrue();
     assertThat(due().worthWaiting()).isTrue();
   }
 
   @Test
-  void aJoinWaitsForATableThatWeRecordedAsEmptyAndThatHasFilledAgain() {
+  void largeCommitsAddUpUntilTheyTurnOutToBeSteadyTraffic() {
+    TableShape huge = shape(3, 100_000_000, true);
+    table.describe(huge);
+    List<Integer> dueAtSecond = new ArrayList<>();
+    for (int second = 1; second <= 600; second++) {
+      advance(1);
+      change(250);
+      if (due() != null) {
+        dueAtSecond.add(second);
+        table.analyzed(due(), huge, null);
+      }
+    }
+    assertThat(dueAtSecond).containsExactly(20, 40, 60);
+
+    change(5000);
+    assertThat(due().reason()).isEqualTo(Reason.BULK_CHANGE);
+  }
+
+  @Test
+  void largeCommitsThatAreFarApartDoNotAddUp() {
+    table.describe(shape(3, 1_000_000, true));
+    change(4000);
+    advance(31);
+    change(4000);
+
+    assertThat(due()).isNull();
+  }
+
+  @Test
+  void slowQueriesMakeAChangedTableDueEverMoreRarely() {
+    TableShape huge = shape(3, 100_000_000, true);
+    table.describe(huge);
+    assertThat(table.queryWasSlow(0)).isFalse();
+    List<Integer> dueAtMinute = new ArrayList<>();
+    for (int minute = 0; minute < 200; minute++) {
+      change(1);
+      if (table.queryWasSlow(0)) {
+        dueAtMinute.add(minute);
+        assertThat(due().reason()).isEqualTo(Reason.SLOW_QUERY);
+        assertThat(due().worthWaiting()).isFalse();
+        table.analyzed(due(), huge, null);
+      }
+      advance(60);
+    }
+
+    assertThat(dueAtMinute).containsExactly(0, 1, 3, 7, 15, 31, 63, 123, 183);
+  }
+
+  @Test
+  void aSlowQueryCountsForChangesThatTheServerReportsLate() {
+    table.describe(shape(3, 1_000_000, true));
+    observe(0, 1, 100);
+    table.queryWasSlow(0);
+    advance(10);
+    observe(4000, 1, 110);
+
+    assertThat(due().reason()).isEqualTo(Reason.SLOW_QUERY);
+  }
+
+  @Test
+  void underSteadyWritesTwelveJvmsAnalyzeAboutAsOftenAsOne() {
+    int ofOne = runsInTenMinutes(1);
+
+    assertThat(ofOne).isGreaterThan(30);
+    assertThat(runsInTenMinutes(12)).isBetween(ofOne / 2, ofOne * 3 / 2);
+  }
+
+  /** Other applications write. Our runs have a column list, which does not reset the counter. */
+  private int runsInTenMinutes(int jvms) {
+    TableShape shape = shape(3, 1000, true);
+    List<TableState> states =
+        IntStream.range(0, jvms).mapToObj(i -> new TableState(NAME, () -> now)).toList();
+    states.forEach(state -> state.describe(shape));
+    int runs = 0;
+    long lastRun = now;
+    for (int tick = 0; tick < 1200; tick++) {
+      now += TimeUnit.MILLISECONDS.toNanos(500);
+      long modified = 1000L * tick;
+      for (int jvm = 0; jvm < jvms; jvm++) {
+        TableState state = states.get(jvm);
+        // Each polls every two seconds, and again just before a run.
+        if ((tick + jvm) % 4 == 0 || state.due(RULES, Trigger.BACKGROUND) != null) {
+          state.observe(counters(1, modified, runs, now - lastRun), now);
+        }
+        DueAnalyze due = state.due(RULES, Trigger.BACKGROUND);
+        if (due != null) {
+          lastRun = now;
+          state.analyzed(due, shape, counters(1, modified, ++runs, 0));
+        }
+      }
+    }
+    return runs;
+  }
+
+  @Test
+  void theRunsOfOtherClientsCostWhatOursDid() {
+    table.describe(shape(3, 0, true));
+    observe(0, 1, 100);
+    change(6000);
+    DueAnalyze ours = due();
+    advance(1);
+    table.analyzed(ours, shape(3, 6000, true), counters(1, 0, 2, 0));
+
+    advance(5);
+    observe(0, 5, 1);
+
+    assertThat(table.takeTimeSpentByOthers()).isEqualTo(TimeUnit.SECONDS.toNanos(3));
+    assertThat(table.takeTimeSpentByOthers()).isZero();
+  }
+
+  @Test
+  void aJoinWaitsForATableThatWasRecordedAsEmptyAndThatHasFilledAgain() {
     table.describe(shape(3, 3000, true));
     use("c1");
     change(3000);
@@ -142,11 +261,25 @@ class TableStateTest {
     change(7000);
     advance(1);
     observe(0, 2, 0);
-    table.analyzed(first, shape(3, 6000, true), new TableCounters(1, 0, true, 2, 0));
-    table.runEnded();
+    table.analyzed(first, shape(3, 6000, true), counters(1, 0, 2, 0));
+    table.runEnded(false);
 
     assertThat(due().reason()).isEqualTo(Reason.BULK_CHANGE);
     assertThat(due().changes()).isEqualTo(7000);
+  }
+
+  @Test
+  void aRunOfOursThatTheServerCountedButNeverCommittedIsRepeated() {
+    table.describe(shape(3, 100_000, true));
+    observe(0, 1, 100);
+    change(6000);
+    table.runBegan();
+    advance(6);
+    table.runEnded(true);
+
+    observe(0, 2, 5);
+
+    assertThat(due().reason()).isEqualTo(Reason.BULK_CHANGE);
   }
 
   @Test
@@ -167,7 +300,7 @@ class TableStateTest {
     table.describe(shape(3, 0, true));
     observe(0, 1, 100);
     change(6000);
-    table.analyzed(due(), shape(3, 6000, true), new TableCounters(1, 0, true, 2, 0));
+    table.analyzed(due(), shape(3, 6000, true), counters(1, 0, 2, 0));
 
     advance(10);
     observe(6000, 2, 10);
@@ -215,7 +348,7 @@ class TableStateTest {
             use -> assertThat(use.kinds()).containsExactly(ColumnUse.FILTER, ColumnUse.JOIN));
 
     observe(0, 0, -1);
-    table.observe(new TableCounters(2, 0, true, 0, -1), now);
+    table.observe(counters(2, 0, 0, -1), now);
     assertThat(table.predicateColumns()).isEmpty();
   }
 }

@@ -75,5 +75,11 @@ public final class PropertyTypes {
       Boolean hasWhere) {}
 
   /** Below {@code governor.tables.<pattern>}. */
-  public record Table(StorageMode storageMode, EngineType engineType) {}
+  public record Table(
+      StorageMode storageMode,
+      EngineType engineType,
+      Boolean analyze,
+      Long analyzeThreshold,
+      Double analyzeScaleFactor,
+      Long analyzeBulkRows) {}
 }
