@@ -13,6 +13,7 @@ import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
 import dev.jdbcgovernor.benchmarks.scale.ScaleRun;
 import dev.jdbcgovernor.benchmarks.soak.SoakRun;
 import dev.jdbcgovernor.benchmarks.statistics.AnalyzeCostRun;
+import dev.jdbcgovernor.benchmarks.statistics.LifeCycleRun;
 import dev.jdbcgovernor.benchmarks.statistics.StaleStatisticsRun;
 import java.util.List;
 import java.util.logging.Level;
@@ -55,7 +56,9 @@ public final class Benchmarks {
                   --rounds=3  --only=<part of a script's name>
       analyze-cost
                   What ANALYZE costs a wide table, an OLTP load and a loop of bulk loads, on PostgreSQL
-                  --seconds=20  --rounds=3  --only=<wide, oltp or bulk>""";
+                  --seconds=20  --rounds=3  --only=<wide, oltp or bulk>
+      life-cycles The pages that random lives of a small schema read, bare and governed; fails past twice as many
+                  --cycles=200  --seed=1""";
 
   private Benchmarks() {}
 
@@ -97,6 +100,7 @@ public final class Benchmarks {
           case "large-sql" -> new LargeSqlRun(options);
           case "stale-statistics" -> new StaleStatisticsRun(options);
           case "analyze-cost" -> new AnalyzeCostRun(options);
+          case "life-cycles" -> new LifeCycleRun(options);
           case "policies" -> new PoliciesRun(options);
           default -> throw new IllegalArgumentException("Unknown run: " + args.get(0));
         };

@@ -1,6 +1,7 @@
 /**
  * What ANALYZE gains and costs. Start at {@link
- * dev.jdbcgovernor.benchmarks.statistics.StaleStatisticsRun} and {@link
+ * dev.jdbcgovernor.benchmarks.statistics.StaleStatisticsRun}, {@link
+ * dev.jdbcgovernor.benchmarks.statistics.LifeCycleRun} and {@link
  * dev.jdbcgovernor.benchmarks.statistics.AnalyzeCostRun}.
  */
 @NullMarked
