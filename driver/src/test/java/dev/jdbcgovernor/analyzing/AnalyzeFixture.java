@@ -127,7 +127,7 @@ abstract class AnalyzeFixture {
         engine,
         table("t"),
         "CREATE FUNCTION gate(int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN $1; END'",
-        load("t", 100),
+        load("t", 1000),
         "CREATE INDEX ON t (gate(a))");
   }
 

@@ -99,7 +99,7 @@ class EverydayLoadsTest extends AnalyzeFixture {
         Engine.POSTGRESQL,
         table("t"),
         "CREATE FUNCTION noisy(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RAISE WARNING ''noise''; RETURN $1; END'",
-        load("t", 100),
+        load("t", 1000),
         "CREATE INDEX ON t (noisy(a))");
     TestDatabase user = throughFunction ? db.asNewUser() : db;
     StaleStatistics.installFunction(db, user.user());

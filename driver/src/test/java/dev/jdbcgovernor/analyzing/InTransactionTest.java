@@ -170,14 +170,14 @@ class InTransactionTest extends AnalyzeFixture {
         "BEGIN",
         "SET t.pause = 0",
         table("t"),
-        load("t", 100),
+        load("t", 1000),
         "CREATE INDEX ON t (slow(a))",
         "SET t.pause = 600");
 
-    assertThat(Sql.column(connection, join("t"))).containsExactly("100");
+    assertThat(Sql.column(connection, join("t"))).containsExactly("1000");
     run("SET t.pause = 0", "COMMIT");
     assertThat(log()).contains("t() never_analyzed failed");
-    assertThat(ask("SELECT count(*) FROM t")).isEqualTo("100");
+    assertThat(ask("SELECT count(*) FROM t")).isEqualTo("1000");
   }
 
   private void createPartitioned() throws SQLException {

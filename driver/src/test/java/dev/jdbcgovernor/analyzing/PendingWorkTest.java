@@ -42,7 +42,7 @@ class PendingWorkTest extends AnalyzeFixture {
     GovernedDataSource wrapped = keep(GovernedDataSource.builder(poolOfOne()).build());
     try (Connection only = wrapped.getConnection()) {
       connection = only;
-      run(load("t", 100));
+      run(load("t", 1000));
       queryOften();
     }
 
@@ -53,7 +53,7 @@ class PendingWorkTest extends AnalyzeFixture {
 
   private void queryOften() throws SQLException {
     for (int i = 0; i < QUERIES; i++) {
-      assertThat(Sql.column(connection, join("t"))).containsExactly("100");
+      assertThat(Sql.column(connection, join("t"))).containsExactly("1000");
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.internal.database.OwnConnections.Lane;
 import dev.jdbcgovernor.internal.util.Queries;
+import dev.jdbcgovernor.support.CapturedLog;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TcpProxy;
@@ -53,7 +54,10 @@ class OwnConnectionsTest {
     int first = own.await(lane, PATIENCE, OwnConnectionsTest::pid);
     network.links().forEach(TcpProxy.Link::stall);
 
-    assertThat(own.await(lane, PATIENCE, OwnConnectionsTest::pid)).isNotEqualTo(first);
+    try (CapturedLog log = new CapturedLog()) {
+      assertThat(own.await(lane, PATIENCE, OwnConnectionsTest::pid)).isNotEqualTo(first);
+      assertThat(log.lines()).anyMatch(line -> line.contains("stopped answering"));
+    }
   }
 
   @Test
