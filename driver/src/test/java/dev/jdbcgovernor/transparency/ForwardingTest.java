@@ -232,7 +232,7 @@ class ForwardingTest {
       Session session = ((GovernedConnection) governed).session();
       Connection real = ((GovernedConnection) governed).pooledConnection();
       ConnectionPool unused = Reflection.proxy(ConnectionPool.class, (method, arguments) -> null);
-      return new GovernedConnection(
+      return GovernedConnection.of(
           new ReturnableConnection(unused, session.dataSource(), real, session.physical()), null);
     }
 

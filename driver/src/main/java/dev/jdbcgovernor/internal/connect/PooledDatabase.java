@@ -68,7 +68,7 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
 
   @Override
   public Connection tracked(Connection borrowed, Session session) {
-    return new GovernedConnection(new FixedConnection(borrowed, session, () -> {}), null);
+    return GovernedConnection.of(new FixedConnection(borrowed, session, () -> {}), null);
   }
 
   /**

@@ -107,7 +107,7 @@ public final class PrefixConnector {
       }
       Session session = new Session(context, pool);
       session.attach(connection, physical);
-      return new GovernedConnection(new FixedConnection(connection, session, cleanup), offloadPool);
+      return GovernedConnection.of(new FixedConnection(connection, session, cleanup), offloadPool);
     } catch (RuntimeException | Error e) {
       connection.close();
       throw e;

@@ -132,7 +132,7 @@ public final class WrappedPool {
       ConnectionHandle handle =
           handleOf(
               connection, physical, databaseOf(physical), borrow != null && borrow.isProvisional());
-      GovernedConnection governed = new GovernedConnection(handle, offloadPool);
+      GovernedConnection governed = GovernedConnection.of(handle, offloadPool);
       handle.session().setRevoker(new BorrowRevoker(pool, handle, governed));
       handle.session().setBorrow(borrow);
       return governed;
@@ -154,7 +154,7 @@ public final class WrappedPool {
           contextOf(physical, borrowing(() -> pool.borrow(user, password), physical));
       Session session = new Session(context, SessionPool.NONE);
       session.attach(connection, physical);
-      return new GovernedConnection(new FixedConnection(connection, session, context::close), null);
+      return GovernedConnection.of(new FixedConnection(connection, session, context::close), null);
     } catch (RuntimeException | Error e) {
       connection.close();
       throw e;

@@ -30,7 +30,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Makes governed statements, and tells the session of transactions and settings. */
-public final class GovernedConnection extends ForwardingConnection {
+public class GovernedConnection extends ForwardingConnection {
   private static final OffloadRoute NO_ENDPOINT =
       new OffloadRoute.Closed("no endpoint is configured");
 
@@ -47,9 +47,17 @@ public final class GovernedConnection extends ForwardingConnection {
   private boolean steppedAside;
 
   /**
+   * Makes one that can be cast to the same interfaces of pgjdbc's as the connection below it.
+   *
    * @param offloadPool null without a second endpoint
    */
-  public GovernedConnection(ConnectionHandle handle, @Nullable OffloadPool offloadPool) {
+  public static GovernedConnection of(ConnectionHandle handle, @Nullable OffloadPool offloadPool) {
+    return PostgresTypes.isConnection(handle.target())
+        ? GovernedPgConnection.around(handle, offloadPool)
+        : new GovernedConnection(handle, offloadPool);
+  }
+
+  GovernedConnection(ConnectionHandle handle, @Nullable OffloadPool offloadPool) {
     this.handle = handle;
     this.session = handle.session();
     this.offload = offloadPool == null ? null : new Offload(session, this, offloadPool);
@@ -288,16 +296,11 @@ public final class GovernedConnection extends ForwardingConnection {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    if (Wrappers.isInstance(type, this)) {
-      return type.cast(this);
+    // The proxy also has the methods that a newer pgjdbc has added to its interfaces.
+    if (PostgresTypes.leadsToCopy(type) && !steppedAside && delegate().isWrapperFor(type)) {
+      return type.cast(postgresApi());
     }
-    if (steppedAside || !PostgresTypes.leadsToCopy(type) || !delegate().isWrapperFor(type)) {
-      return delegate().unwrap(type);
-    }
-    if (postgresApi == null) {
-      postgresApi = PostgresApi.of(this);
-    }
-    return type.cast(postgresApi);
+    return Wrappers.isInstance(type, this) ? type.cast(this) : delegate().unwrap(type);
   }
 
   @Override
@@ -350,6 +353,18 @@ public final class GovernedConnection extends ForwardingConnection {
       lastRows = last;
     }
     return last;
+  }
+
+  /** Its type is {@code Object}, so that this class loads without pgjdbc. */
+  Object postgresApi() {
+    if (postgresApi == null) {
+      postgresApi = PostgresApi.of(this);
+    }
+    return postgresApi;
+  }
+
+  boolean hasPgStatements() {
+    return false;
   }
 
   ConnectionHandle handle() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A prepared statement under rules that look for big queries. It keeps a hash of each parameter of
  * the usual types, so that slow values can be told from quick ones. It keeps no value.
  */
-final class HashingPreparedStatement extends GovernedPreparedStatement {
+class HashingPreparedStatement extends GovernedPreparedStatement {
   private int[] hashes = new int[4];
 
   HashingPreparedStatement(

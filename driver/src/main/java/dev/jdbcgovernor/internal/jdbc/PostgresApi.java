@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.jdbc;
 
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,10 @@ final class PostgresApi {
 
   private @Nullable Object onConnection(Method method, @Nullable Object[] arguments)
       throws SQLException {
-    if (method.getDeclaringClass().isInstance(connection)) {
+    if (method.getDeclaringClass().isAssignableFrom(Connection.class)) {
       return Reflection.invoke(connection, method, arguments);
+    } else if (connection.hasSteppedAside()) {
+      return Reflection.invoke(real(), method, arguments);
     }
 
     String name = method.getName();

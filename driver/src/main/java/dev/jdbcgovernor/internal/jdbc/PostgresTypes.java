@@ -15,6 +15,10 @@ final class PostgresTypes {
     return value != null && value.getClass() == ARRAY;
   }
 
+  static boolean isConnection(Object connection) {
+    return CONNECTION != null && CONNECTION.isInstance(connection);
+  }
+
   static boolean leadsToCopy(@Nullable Class<?> type) {
     return type != null && (type == CONNECTION || type == BASE_CONNECTION);
   }

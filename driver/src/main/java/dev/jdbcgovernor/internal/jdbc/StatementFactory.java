@@ -31,8 +31,8 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
       return maker.apply(connection.delegate());
     }
     return connection.mayRepeatCalls()
-        ? recorded(Statement.class, maker, inner -> new GovernedStatement(connection, inner))
-        : new GovernedStatement(connection, maker.apply(connection.pinned()));
+        ? recorded(Statement.class, maker, this::govern)
+        : govern(maker.apply(connection.pinned()));
   }
 
   PreparedStatement prepare(String sql, Preparer maker) throws SQLException {
@@ -52,12 +52,6 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
         : govern(maker.prepare(connection.pinned(), sql), sql, facts);
   }
 
-  private GovernedPreparedStatement govern(PreparedStatement inner, String sql, SqlFacts facts) {
-    return connection.session().dataSource().warehouse().ruleset().bigQueries().isEmpty()
-        ? new GovernedPreparedStatement(connection, inner, sql, facts)
-        : new HashingPreparedStatement(connection, inner, sql, facts);
-  }
-
   CallableStatement call(String sql, SqlFunction<Connection, CallableStatement> maker)
       throws SQLException {
     if (connection.hasSteppedAside()) {
@@ -68,11 +62,34 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
       return new OwnPreparedStatement(connection, sql, facts);
     }
     return mayBeRepeated(sql, facts)
-        ? recorded(
-            CallableStatement.class,
-            maker,
-            inner -> new GovernedCallableStatement(connection, inner, sql, facts))
-        : new GovernedCallableStatement(connection, maker.apply(connection.pinned()), sql, facts);
+        ? recorded(CallableStatement.class, maker, inner -> governCall(inner, sql, facts))
+        : governCall(maker.apply(connection.pinned()), sql, facts);
+  }
+
+  private GovernedStatement govern(Statement inner) {
+    return connection.hasPgStatements()
+        ? GovernedPgStatement.Plain.of(connection, inner)
+        : new GovernedStatement(connection, inner);
+  }
+
+  private GovernedPreparedStatement govern(PreparedStatement inner, String sql, SqlFacts facts) {
+    boolean hashes =
+        !connection.session().dataSource().warehouse().ruleset().bigQueries().isEmpty();
+    if (connection.hasPgStatements()) {
+      return hashes
+          ? GovernedPgStatement.Hashing.of(connection, inner, sql, facts)
+          : GovernedPgStatement.Prepared.of(connection, inner, sql, facts);
+    }
+    return hashes
+        ? new HashingPreparedStatement(connection, inner, sql, facts)
+        : new GovernedPreparedStatement(connection, inner, sql, facts);
+  }
+
+  private GovernedCallableStatement governCall(
+      CallableStatement inner, String sql, SqlFacts facts) {
+    return connection.hasPgStatements()
+        ? GovernedPgStatement.Callable.of(connection, inner, sql, facts)
+        : new GovernedCallableStatement(connection, inner, sql, facts);
   }
 
   private boolean mayBeRepeated(String sql, SqlFacts facts) {
