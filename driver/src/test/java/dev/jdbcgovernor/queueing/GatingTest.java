@@ -130,6 +130,7 @@ class GatingTest {
   private static List<String> settingsAndChecks(Engine engine) {
     return switch (engine) {
       case H2 -> List.of("SET @a = 1", "SHOW TABLES", "SELECT 1");
+      case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
       case HSQLDB -> List.of("SET SCHEMA PUBLIC", "VALUES (1)");
       case POSTGRESQL, PGBOUNCER ->
           List.of("SET LOCAL work_mem = '8MB'", "SHOW work_mem", "SELECT 1");

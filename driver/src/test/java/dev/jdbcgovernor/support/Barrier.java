@@ -19,6 +19,7 @@ public abstract class Barrier {
   public static Barrier install(TestDatabase db, Connection admin) throws SQLException {
     return switch (db.engine()) {
       case H2 -> new InH2(db);
+      case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
       case HSQLDB -> new RowLock(db, admin);
       case POSTGRESQL, PGBOUNCER -> inPostgres(db, admin);
       case MARIADB, MYSQL_CONNECTOR -> inMariaDb(db, admin);

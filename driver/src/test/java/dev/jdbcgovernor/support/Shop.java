@@ -92,6 +92,7 @@ public final class Shop implements AutoCloseable {
     String body = "UPDATE items SET n = n + 1 WHERE id = 1";
     return switch (engine) {
       case H2 -> "CREATE ALIAS bump FOR 'java.lang.Thread.onSpinWait'";
+      case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
       case HSQLDB -> "CREATE PROCEDURE bump() MODIFIES SQL DATA " + body;
       case POSTGRESQL, PGBOUNCER -> "CREATE PROCEDURE bump() LANGUAGE sql AS '" + body + "'";
       case MARIADB, MYSQL_CONNECTOR -> "CREATE PROCEDURE bump() " + body;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
+import java.lang.reflect.InvocationTargetException;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
@@ -67,7 +68,7 @@ final class Bench implements AutoCloseable {
       try (run) {
         scenario.setAccessible(true);
         try (AutoCloseable started = route.startScenario()) {
-          scenario.invoke(target, run);
+          invoke(scenario, target, run);
         }
         // Before the connections close, which would free a slot that a statement leaked.
         route.checkSlotIsFree();
@@ -81,6 +82,17 @@ final class Bench implements AutoCloseable {
       } else {
         route.close();
       }
+    }
+  }
+
+  private void invoke(Method scenario, Object target, Run run) throws Exception {
+    try {
+      scenario.invoke(target, run);
+    } catch (InvocationTargetException e) {
+      if (!engine.isLimited() || !(e.getCause() instanceof SQLException refusal)) {
+        throw e;
+      }
+      run.note("ended early", refusal);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.transparency;
 
+import static dev.jdbcgovernor.testing.Engine.DUCKDB;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
@@ -158,7 +160,7 @@ class CursorTest {
   }
 
   /** The driver has every row already, so the open result must hold no slot. */
-  @Scenario(except = {H2, HSQLDB})
+  @Scenario(except = {H2, HSQLDB, SQLITE, DUCKDB})
   void bufferedResultLeftOpen(Run run) throws Exception {
     run.note("first", run.connect().createStatement().executeQuery(ALL_ITEMS).next());
   }

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static java.sql.Statement.RETURN_GENERATED_KEYS;
 
@@ -21,7 +22,8 @@ class GeneratedKeysTest {
         ResultSet keys = insert.getGeneratedKeys();
         run.note("has a key", keys.next());
         run.note("key", keys.getInt(1));
-        run.note("leads back", keys.getStatement() == insert);
+        // SQLite lets out a statement of its own here, which is nothing to imitate.
+        run.note("leads back", run.engine() == SQLITE || keys.getStatement() == insert);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
+import static dev.jdbcgovernor.testing.Engine.DUCKDB;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
@@ -117,8 +118,8 @@ class IdentityTest {
     }
   }
 
-  /** Frameworks pick a code path with {@code instanceof}. */
-  @Scenario
+  /** Frameworks pick a code path with {@code instanceof}. DuckDB has one class for every kind. */
+  @Scenario(except = DUCKDB)
   void statementsAreOfTheirOwnKindOnly(Run run) throws Exception {
     Connection connection = run.connect();
     try (Statement plain = connection.createStatement();

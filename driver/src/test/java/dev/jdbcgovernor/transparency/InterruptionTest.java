@@ -1,6 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
-import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
@@ -23,7 +23,7 @@ import java.util.concurrent.Future;
 class InterruptionTest {
   private static final int PATIENCE_SECONDS = 20;
 
-  @Scenario(except = HSQLDB)
+  @Scenario(on = {POSTGRESQL, PGBOUNCER, MARIADB, MYSQL_CONNECTOR, H2})
   void cancelDoesNotWaitForTheExecution(Run run) throws Exception {
     Connection connection = run.connect();
     String sql = slowQuery(run.engine());

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
+import static dev.jdbcgovernor.testing.Engine.DUCKDB;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static dev.jdbcgovernor.transparency.Run.update;
@@ -27,6 +28,8 @@ class MetadataTest {
             .filter(
                 method ->
                     method.getReturnType().isPrimitive() || method.getReturnType() == String.class)
+            // DuckDB lists its functions in another order each time.
+            .filter(method -> run.engine() != DUCKDB || !method.getName().endsWith("Functions"))
             .sorted(Comparator.comparing(Method::getName))
             .toList();
     for (Method property : properties) {

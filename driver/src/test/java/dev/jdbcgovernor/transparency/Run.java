@@ -71,7 +71,7 @@ final class Run implements AutoCloseable {
     noteQuery(outsider, "SELECT * FROM " + table + " ORDER BY id");
   }
 
-  /** Notes the exception of a step that every driver rejects. */
+  /** Notes the exception of a step that every driver rejects, unless its engine is a limited one. */
   void noteFailure(String label, Step step) throws SQLException {
     try {
       step.run();
@@ -79,7 +79,10 @@ final class Run implements AutoCloseable {
       note(label, e);
       return;
     }
-    throw new AssertionError(label + " should have failed");
+    if (!engine().isLimited()) {
+      throw new AssertionError(label + " should have failed");
+    }
+    note(label, "accepted");
   }
 
   /** Notes the value or the exception of one call on which drivers differ. */

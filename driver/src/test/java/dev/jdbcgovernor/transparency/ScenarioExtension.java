@@ -37,7 +37,8 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
             .orElseThrow()
             .getStore(ExtensionContext.Namespace.create(ScenarioExtension.class));
     List<TestTemplateInvocationContext> comparisons = new ArrayList<>();
-    for (Engine engine : Matrix.engines(scenario.on(), scenario.except())) {
+    Engine[] on = scenario.on().length == 0 ? Engine.values() : scenario.on();
+    for (Engine engine : Matrix.engines(on, scenario.except())) {
       Bench bench = store.computeIfAbsent(engine, Bench::new, Bench.class);
       for (WayIn way : WayIn.values()) {
         for (Rules rules : Rules.values()) {

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.transparency;
 
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.transparency.Run.update;
@@ -69,7 +70,8 @@ class StatementTest {
     }
   }
 
-  @Scenario
+  /** A SQLite connection that has prepared a blank text cannot be closed. */
+  @Scenario(except = SQLITE)
   void nullAndEmptySql(Run run) throws Exception {
     Connection connection = run.connect();
     for (String sql : Arrays.asList(null, "", " ", ";", "/* nothing */")) {
@@ -155,7 +157,7 @@ class StatementTest {
         switch (run.engine()) {
           case POSTGRESQL, PGBOUNCER -> "DROP TABLE IF EXISTS missing, absent";
           case MARIADB, MYSQL_CONNECTOR -> "SELECT 1 / 0 FROM one_row";
-          case H2, HSQLDB -> "UPDATE items SET qty = 0 WHERE id < 0";
+          case H2, HSQLDB, SQLITE, DUCKDB -> "UPDATE items SET qty = 0 WHERE id < 0";
         };
     Connection connection = run.connect();
     try (PreparedStatement statement = connection.prepareStatement(warns)) {

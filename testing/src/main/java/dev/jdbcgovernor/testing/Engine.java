@@ -14,7 +14,9 @@ public enum Engine {
   /** MySQL's Connector/J against MariaDB. */
   MYSQL_CONNECTOR,
   /** Stands for any driver that the governor does not know. In memory, with MVCC. */
-  HSQLDB;
+  HSQLDB,
+  SQLITE,
+  DUCKDB;
 
   private static final AtomicInteger DATABASES = new AtomicInteger();
   private static final Lazy<PostgresServer> POSTGRES = new Lazy<>(PostgresServer::start);
@@ -30,6 +32,8 @@ public enum Engine {
     return switch (this) {
       case H2 -> on(new EmbeddedH2(), name);
       case HSQLDB -> on(new EmbeddedHsqldb(), name);
+      case SQLITE -> on(DatabaseFiles.sqlite(), name);
+      case DUCKDB -> on(DatabaseFiles.duckDb(), name);
       case POSTGRESQL -> on(POSTGRES.get(), name);
       case MARIADB -> on(MARIA.get(), name);
       case PGBOUNCER -> TestDatabase.create(this, POSTGRES.get(), name, BOUNCER.get().url(name));
@@ -46,6 +50,11 @@ public enum Engine {
   /** Whether the server is MariaDB, reached by either driver. */
   public boolean isMariaDb() {
     return this == MARIADB || this == MYSQL_CONNECTOR;
+  }
+
+  /** Whether it lacks users, row locks and parts of JDBC. A test runs on it only if it names it. */
+  public boolean isLimited() {
+    return this == SQLITE || this == DUCKDB;
   }
 
   static PostgresServer postgresServer() {

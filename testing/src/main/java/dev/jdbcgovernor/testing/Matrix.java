@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.testing;
 
+import static dev.jdbcgovernor.testing.Engine.DUCKDB;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
  */
 public final class Matrix {
   private static final List<Engine> PREFERRED_FIRST =
-      List.of(POSTGRESQL, MARIADB, PGBOUNCER, MYSQL_CONNECTOR, H2, HSQLDB);
+      List.of(POSTGRESQL, MARIADB, PGBOUNCER, MYSQL_CONNECTOR, H2, HSQLDB, SQLITE, DUCKDB);
 
   private Matrix() {}
 
@@ -34,7 +36,7 @@ public final class Matrix {
   /**
    * The engines to run a test on.
    *
-   * @param on the engines that the test applies to; none means all
+   * @param on the engines that the test applies to; none means all but the limited ones
    */
   public static List<Engine> engines(Engine... on) {
     return engines(on, new Engine[0]);
@@ -44,6 +46,7 @@ public final class Matrix {
   public static List<Engine> engines(Engine[] on, Engine[] except) {
     Stream<Engine> applicable =
         Stream.of(on.length == 0 ? Engine.values() : on)
+            .filter(engine -> on.length > 0 || !engine.isLimited())
             .filter(engine -> !List.of(except).contains(engine));
     return isWhole()
         ? applicable.toList()

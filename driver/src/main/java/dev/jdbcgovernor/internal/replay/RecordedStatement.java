@@ -155,8 +155,8 @@ public final class RecordedStatement<S extends Statement> implements Reflection.
     // MyBatis asks for the parameters' types before it binds.
     if (connection != null
         && connection.isReturnable()
-        && result instanceof ParameterMetaData types) {
-      return follow(types);
+        && returned == ParameterMetaData.class) {
+      return follow((ParameterMetaData) result);
     }
     if (!HARMLESS_RESULTS.contains(method.getName())) {
       pinConnection();

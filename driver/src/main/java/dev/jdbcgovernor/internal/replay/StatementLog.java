@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, as calls that can be repeated on another. */
 final class StatementLog {
-  /** The calls up to the last {@code addBatch}. */
+  /**
+   * The calls up to the last {@code addBatch} or {@code clearBatch}. Rows that were cleared stay,
+   * because some drivers forget the parameters at either call, and others keep them.
+   */
   private final List<RecordedCall> batch = new ArrayList<>(0);
 
   /** The later calls in order. Each replaces an earlier one for the same parameter or setting. */
@@ -29,8 +32,8 @@ final class StatementLog {
 
   void succeeded(Method method, @Nullable Object[] arguments) {
     String name = method.getName();
-    if (emptiesBatch(name)) {
-      clearBatch();
+    if (runsBatch(name)) {
+      batchHasRun();
     } else if (method.getReturnType() == void.class && !name.equals("clearWarnings")) {
       add(method, arguments);
     }
@@ -39,8 +42,8 @@ final class StatementLog {
   void failed(Method method, @Nullable Object[] arguments) {
     if (isParameter(method)) {
       markMissing(method, arguments);
-    } else if (method.getName().startsWith("execute") && emptiesBatch(method.getName())) {
-      clearBatch();
+    } else if (runsBatch(method.getName())) {
+      batchHasRun();
     }
   }
 
@@ -64,7 +67,7 @@ final class StatementLog {
     RecordedCall call = RecordedCall.of(method, arguments);
     if (call == null) {
       markMissing(method, arguments);
-    } else if (method.getName().equals("addBatch")) {
+    } else if (changesBatch(method)) {
       batchLacksValues |= !missing.isEmpty();
       batch.addAll(latest.values());
       batch.add(call);
@@ -94,9 +97,9 @@ final class StatementLog {
   }
 
   /** The parameters and settings outlast the batch. */
-  private void clearBatch() {
+  private void batchHasRun() {
     List<RecordedCall> kept =
-        calls().filter(call -> !call.method().getName().equals("addBatch")).toList();
+        calls().filter(call -> !changesBatch(call.method())).toList();
     batch.clear();
     latest.clear();
     kept.forEach(this::put);
@@ -107,8 +110,12 @@ final class StatementLog {
     return Stream.concat(batch.stream(), latest.values().stream());
   }
 
-  private static boolean emptiesBatch(String name) {
-    return name.endsWith("Batch") && !name.equals("addBatch");
+  private static boolean runsBatch(String name) {
+    return name.startsWith("execute") && name.endsWith("Batch");
+  }
+
+  private static boolean changesBatch(Method method) {
+    return method.getName().equals("addBatch") || method.getName().equals("clearBatch");
   }
 
   private static boolean isParameter(Method method) {
