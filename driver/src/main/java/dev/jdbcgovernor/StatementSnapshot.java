@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param tags those of its tags whose keys the rules name
  * @param caller its route or job, or else the application's first methods on its stack
  * @param threadName the thread that runs it
+ * @param sessionId the database's number for its connection, such as PostgreSQL's process id; null
+ *     while it has no connection, on the second endpoint, and where no number can be trusted
  */
 public record StatementSnapshot(
     long queryId,
@@ -56,4 +58,5 @@ public record StatementSnapshot(
     @Nullable String message,
     Map<String, String> tags,
     String caller,
-    String threadName) {}
+    String threadName,
+    @Nullable Long sessionId) {}

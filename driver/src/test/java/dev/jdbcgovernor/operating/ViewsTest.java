@@ -126,11 +126,22 @@ class ViewsTest {
                        running_info::json ->> 'query_queue' AS query_queue, * FROM hg_stat_activity;"""))
         .extracting(row -> row.get("stage_name") + " " + row.get("query_queue"))
         .containsExactly("EXECUTE init_warehouse.reports", "QUEUE init_warehouse.reports");
+    stage.shop.barrier().awaitArrivals(1);
+    assertThat(
+            operator.column(
+                """
+                SELECT ours.status FROM hg_stat_activity ours JOIN pg_stat_activity USING (pid)
+                WHERE pg_stat_activity.state = 'active'"""))
+        .containsExactly("EXECUTE");
     stage.vacate(holder);
     waiter.get();
     assertThat(
             operator.column(
                 "SELECT * FROM hologres.hg_query_log WHERE query_detail LIKE '%query_queue = init_warehouse.reports%';"))
+        .contains(String.valueOf(id));
+    assertThat(
+            operator.column(
+                "SELECT * FROM hologres.hg_query_log WHERE query_detail LIKE '%query_queue = reports%';"))
         .contains(String.valueOf(id));
   }
 

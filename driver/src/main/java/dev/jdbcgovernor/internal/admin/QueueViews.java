@@ -80,6 +80,7 @@ final class QueueViews {
           .column("tags", TEXT, QueueViews::tags)
           .column("caller", TEXT, StatementSnapshot::caller)
           .column("thread_name", TEXT, StatementSnapshot::threadName)
+          .column("pid", INTEGER, StatementSnapshot::sessionId)
           .build();
 
   static final SystemView QUERY_LOG =
@@ -195,12 +196,16 @@ final class QueueViews {
         statement.computingResource());
   }
 
+  /** Hologres's manual filters on the queue's name both with and without its warehouse. */
   private static String detail(StatementSnapshot statement) {
+    String queue =
+        statement.queue() + (statement.classifier() == null ? "" : "." + statement.classifier());
     return "query_queue = "
         + statement.warehouse()
         + "."
-        + statement.queue()
-        + (statement.classifier() == null ? "" : "." + statement.classifier())
+        + queue
+        + "; query_queue = "
+        + queue
         + "; queue_time_ms = "
         + statement.queueTimeMs()
         + "; computing_resource = "

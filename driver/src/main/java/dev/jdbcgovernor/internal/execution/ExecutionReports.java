@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.execution;
 
+import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.Sampler;
 import dev.jdbcgovernor.internal.plan.Callers;
@@ -100,7 +101,14 @@ public final class ExecutionReports {
         message,
         execution.tags(),
         callerOf(execution, status != Status.SUCCESS || duration >= ALWAYS_NAMED),
-        execution.thread().getName());
+        execution.thread().getName(),
+        sessionIdOf(execution));
+  }
+
+  private static @Nullable Long sessionIdOf(Execution execution) {
+    PhysicalConnection physical = execution.session().physical();
+    long id = physical == null ? SessionReport.NO_ID : physical.report().id();
+    return id == SessionReport.NO_ID || execution.notes().isOffloaded() ? null : id;
   }
 
   private static String callerOf(Execution execution, boolean mustSearch) {

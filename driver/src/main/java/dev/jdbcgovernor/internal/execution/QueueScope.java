@@ -233,7 +233,8 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
         null,
         Map.copyOf(tags),
         taggedCaller != null ? taggedCaller : Callers.onStackOf(thread),
-        thread.getName());
+        thread.getName(),
+        null);
   }
 
   @Override

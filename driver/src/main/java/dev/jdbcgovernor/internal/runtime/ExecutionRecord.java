@@ -26,7 +26,8 @@ public record ExecutionRecord(
     @Nullable String message,
     Map<String, String> tags,
     String caller,
-    String threadName) {
+    String threadName,
+    @Nullable Long sessionId) {
 
   /** Hologres's words. */
   public enum Status {
@@ -68,6 +69,7 @@ public record ExecutionRecord(
         message,
         Map.copyOf(tags),
         caller,
-        threadName);
+        threadName,
+        sessionId);
   }
 }
