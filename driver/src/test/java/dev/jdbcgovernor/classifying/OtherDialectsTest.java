@@ -1,16 +1,17 @@
 package dev.jdbcgovernor.classifying;
 
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.Governed;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import dev.jdbcgovernor.support.Sql;
-import dev.jdbcgovernor.testing.TestDatabase;
-import dev.jdbcgovernor.support.WayIn;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jdbcgovernor.support.Governed;
+import dev.jdbcgovernor.support.Sql;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** SQL that only another database accepts still meets the rules for its tables. */
 class OtherDialectsTest {

@@ -142,7 +142,7 @@ class ShutdownTest {
         switch (stage.engine) {
           case H2 -> "SELECT count(*) - 1 FROM information_schema.sessions";
           case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
-      case HSQLDB -> "SELECT count(*) - 1 FROM information_schema.system_sessions";
+          case HSQLDB -> "SELECT count(*) - 1 FROM information_schema.system_sessions";
           case POSTGRESQL, PGBOUNCER ->
               "SELECT count(*) FROM pg_stat_activity WHERE usename = '" + user + "'";
           case MARIADB, MYSQL_CONNECTOR ->

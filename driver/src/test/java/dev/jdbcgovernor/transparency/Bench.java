@@ -1,9 +1,9 @@
 package dev.jdbcgovernor.transparency;
 
-import java.lang.reflect.InvocationTargetException;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;

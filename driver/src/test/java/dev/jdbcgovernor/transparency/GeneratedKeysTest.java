@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.transparency;
 
-import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static java.sql.Statement.RETURN_GENERATED_KEYS;
 
 import java.sql.Connection;

@@ -71,7 +71,9 @@ final class Run implements AutoCloseable {
     noteQuery(outsider, "SELECT * FROM " + table + " ORDER BY id");
   }
 
-  /** Notes the exception of a step that every driver rejects, unless its engine is a limited one. */
+  /**
+   * Notes the exception of a step that every driver rejects, unless its engine is a limited one.
+   */
   void noteFailure(String label, Step step) throws SQLException {
     try {
       step.run();

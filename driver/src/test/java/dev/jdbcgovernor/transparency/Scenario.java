@@ -13,8 +13,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * A test that takes a {@link Run} and notes what it sees. It runs on the bare driver and through
  * the governor (each engine that the {@link Matrix} chooses, each way in, each of the {@link
  * Rules}), and passes if the notes are equal and no slot is left held. An exception that escapes
- * fails it, on either side. Only on a {@linkplain Engine#isLimited limited engine} may the driver end
- * a scenario early, and then it must do so on both sides with the same exception.
+ * fails it, on either side. Only on a {@linkplain Engine#isLimited limited engine} may the driver
+ * end a scenario early, and then it must do so on both sides with the same exception.
  */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,8 +1,8 @@
 package dev.jdbcgovernor.transparency;
 
-import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.transparency.Run.update;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
 import static java.sql.ResultSet.CONCUR_READ_ONLY;

@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.transparency;
 
 import static dev.jdbcgovernor.testing.Engine.DUCKDB;
-import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.transparency.Run.update;
 import static dev.jdbcgovernor.transparency.Schema.ALL_ITEMS;
 import static dev.jdbcgovernor.transparency.Schema.INSERT_ITEM;
@@ -125,7 +125,10 @@ class TransactionTest {
     run.noteCommitted("items");
   }
 
-  /** The snapshot must date from the user's first query, not from one of ours. DuckDB takes it at the prepare, which a wait repeats. */
+  /**
+   * The snapshot must date from the user's first query, not from one of ours. DuckDB takes it at
+   * the prepare, which a wait repeats.
+   */
   @Scenario(except = DUCKDB, isolated = true)
   void preparingDoesNotFixTheSnapshot(Run run) throws Exception {
     Connection connection = run.connect();

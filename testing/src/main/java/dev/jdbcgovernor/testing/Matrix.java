@@ -1,13 +1,13 @@
 package dev.jdbcgovernor.testing;
 
 import static dev.jdbcgovernor.testing.Engine.DUCKDB;
-import static dev.jdbcgovernor.testing.Engine.SQLITE;
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.HSQLDB;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
+import static dev.jdbcgovernor.testing.Engine.SQLITE;
 
 import java.util.Comparator;
 import java.util.List;

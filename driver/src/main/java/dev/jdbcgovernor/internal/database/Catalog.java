@@ -16,13 +16,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -134,6 +137,27 @@ public final class Catalog {
     }
     store(names, found, before);
     return found;
+  }
+
+  /**
+   * Hands the names of all tables to an action on a thread of ours. It does nothing if there are
+   * more than {@code limit}, or if they cannot be read.
+   */
+  public void listTablesLater(
+      SessionContext session, int limit, Consumer<List<QualifiedName>> action) {
+    if (reader == null) {
+      return;
+    }
+    CompletableFuture<?> unused =
+        ownConnections
+            .get()
+            .submit(OwnConnections.Lane.LOOKUPS, own -> reader.tableNames(own, session, limit + 1))
+            .thenAccept(
+                tables -> {
+                  if (tables.size() <= limit) {
+                    action.accept(tables);
+                  }
+                });
   }
 
   public Vendor vendor() {

@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.execution;
 
-import dev.jdbcgovernor.internal.vendor.SessionReport;
 import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.Sampler;
 import dev.jdbcgovernor.internal.plan.Callers;
@@ -9,6 +8,7 @@ import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord.Status;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.History;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;

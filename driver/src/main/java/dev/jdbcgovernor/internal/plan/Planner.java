@@ -159,6 +159,7 @@ public final class Planner {
     if (needsTables && classifiers.dependsOnTables(subjects.parts())) {
       subjects = subjects.complete() ? subjects : subjects(sql, resolvers);
       catalogUse = subjects.complete() ? Plan.CatalogUse.READ : Plan.CatalogUse.GUESSED;
+      plans.missingTables.planned(warehouse, context);
     }
     Match match = classifiers.classify(subjects.parts());
 

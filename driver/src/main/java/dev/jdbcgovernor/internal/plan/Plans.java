@@ -27,6 +27,7 @@ public final class Plans {
   private record PlanKey(Planner planner, SqlFacts facts) {}
 
   final Catalog catalog;
+  final MissingTables missingTables;
   final @Nullable StatisticsService statistics;
 
   private final Cache<PlannerKey, Planner> planners =
@@ -45,6 +46,7 @@ public final class Plans {
 
   public Plans(Catalog catalog, @Nullable StatisticsService statistics) {
     this.catalog = catalog;
+    this.missingTables = new MissingTables(catalog);
     this.statistics = statistics;
   }
 

@@ -153,9 +153,7 @@ public final class RecordedStatement<S extends Statement> implements Reflection.
       return result;
     }
     // MyBatis asks for the parameters' types before it binds.
-    if (connection != null
-        && connection.isReturnable()
-        && returned == ParameterMetaData.class) {
+    if (connection != null && connection.isReturnable() && returned == ParameterMetaData.class) {
       return follow((ParameterMetaData) result);
     }
     if (!HARMLESS_RESULTS.contains(method.getName())) {

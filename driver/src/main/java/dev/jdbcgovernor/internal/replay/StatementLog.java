@@ -98,8 +98,7 @@ final class StatementLog {
 
   /** The parameters and settings outlast the batch. */
   private void batchHasRun() {
-    List<RecordedCall> kept =
-        calls().filter(call -> !changesBatch(call.method())).toList();
+    List<RecordedCall> kept = calls().filter(call -> !changesBatch(call.method())).toList();
     batch.clear();
     latest.clear();
     kept.forEach(this::put);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jdbcgovernor.internal.sql.QualifiedName;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Tables as a rule names them: {@code [[db.]schema.]table}. */
 public final class TablePattern {
@@ -57,6 +58,20 @@ public final class TablePattern {
     }
     // The table could not be located. A pattern may match it by its name, but archive.* must not.
     return !table.equals(NamePattern.ANY) || parts.stream().allMatch(NamePattern.ANY::equals);
+  }
+
+  /** Whether it has no wildcard, and names no other database. */
+  boolean namesOneTableOf(String databaseName) {
+    return parts.stream().noneMatch(NamePattern::hasWildcard) && database.matches(databaseName);
+  }
+
+  /** A table's name with no more parts than this pattern has. */
+  String spellLikeThis(QualifiedName name) {
+    List<String> all =
+        Stream.of(name.catalog(), name.schema(), name.name())
+            .filter(part -> !part.isEmpty())
+            .toList();
+    return String.join(".", all.subList(Math.max(0, all.size() - parts.size()), all.size()));
   }
 
   /** Whether it matches every table that the other does. */

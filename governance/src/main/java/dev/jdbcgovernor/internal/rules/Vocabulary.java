@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A closed set of words, such as the keys of a queue or the command tags. Letter case and the
@@ -58,15 +59,24 @@ public final class Vocabulary<T> {
     return letters(one).equals(letters(other));
   }
 
+  /** Returns the word that is most like this one, or null if there is no word. */
+  @Nullable String nearest(String written) {
+    return byLetters.isEmpty()
+        ? null
+        : spelling.apply(requireNonNull(byLetters.get(nearestLetters(letters(written)))));
+  }
+
+  private String nearestLetters(String letters) {
+    Comparator<String> completionsFirst = comparing(word -> !word.startsWith(letters));
+    return Collections.min(
+        byLetters.keySet(), completionsFirst.thenComparingInt(word -> editDistance(letters, word)));
+  }
+
   private String advice(String letters) {
     if (byLetters.isEmpty()) {
       return "there is none";
     }
-    Comparator<String> completionsFirst = comparing(word -> !word.startsWith(letters));
-    String nearest =
-        Collections.min(
-            byLetters.keySet(),
-            completionsFirst.thenComparingInt(word -> editDistance(letters, word)));
+    String nearest = nearestLetters(letters);
     boolean looksLikeTypo = editDistance(letters, nearest) <= (letters.length() + 1) / 2;
     if (looksLikeTypo || byLetters.size() > MAX_WORDS_LISTED) {
       return "did you mean \"" + spelling.apply(requireNonNull(byLetters.get(nearest))) + "\"?";
