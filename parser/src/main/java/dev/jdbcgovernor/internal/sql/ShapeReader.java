@@ -55,8 +55,7 @@ final class ShapeReader {
     List<String> digests = new ArrayList<>();
     Map<Tokens, Batch> seen = new HashMap<>();
     for (int i = 0; i < batches.size(); i++) {
-      // The readings differ from some point to the end, so the last statement stands for the
-      // others.
+      // Readings differ from some point to the end, so the last statement takes on the others.
       Batch batch =
           i == batches.size() - 1 && !alternatives.isEmpty()
               ? readBatch(batches.get(i), alternatives)

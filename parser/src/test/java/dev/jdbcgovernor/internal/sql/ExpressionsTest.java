@@ -67,6 +67,7 @@ class ExpressionsTest {
       textBlock =
           """
       select exists (select b from t where a = 1) as exists, y as from from u ¦ a[FILTER]
+      select 1 from (select all * from t) s where a = 1 ¦ a[FILTER]
       select a + 1 value, b full from t order by value, "full" ¦ a[ORDER] b[ORDER]
       select sum(cast(a = 'x' as integer)), coalesce(b, c) from t ¦ a[FILTER, AGGREGATE]
       select case when a then b end = 1, c ? 'k' from t ¦ a[FILTER] b[FILTER] c[FILTER]

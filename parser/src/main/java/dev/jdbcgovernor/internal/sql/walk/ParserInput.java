@@ -115,7 +115,7 @@ final class ParserInput {
   private int select(int select) {
     selects++;
     words.add("SELECT");
-    int i = select + 1;
+    int i = tokens.skip(select + 1, "all");
     for (int next = selectOption(i); next > i; next = selectOption(i)) {
       i = next;
     }
