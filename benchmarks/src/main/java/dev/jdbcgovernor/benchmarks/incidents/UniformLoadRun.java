@@ -69,9 +69,13 @@ public final class UniformLoadRun implements LoadRun {
 
   private void compare(Load load, Route.Pool bare, Route.Pool governed, MarkdownTable table)
       throws Exception {
-    Duration warmUp = Duration.ofSeconds(load.sleepSeconds() == 0 ? 8 : 1);
-    rate(load, bare, warmUp.dividedBy(2));
-    rate(load, governed, warmUp);
+    // Many threads would leave the JIT's own threads no time.
+    Load alone = new Load(load.label(), 1, 0);
+    for (Route.Pool pool : List.of(bare, governed)) {
+      rate(alone, pool, Duration.ofSeconds(2));
+      rate(load, pool, Duration.ofSeconds(load.sleepSeconds() == 0 ? 5 : 1));
+      rate(alone, pool, Duration.ofSeconds(2));
+    }
     Samples bareRates = new Samples();
     Samples governedRates = new Samples();
     Samples ratios = new Samples();

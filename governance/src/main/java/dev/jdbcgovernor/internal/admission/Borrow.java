@@ -29,6 +29,11 @@ public final class Borrow {
   /** Its thread holds another connection of the pool. */
   boolean nested;
 
+  
+
+  /** It was not admitted as it arrived. */
+  boolean parks;
+
   /** It has waited so long that it is about to time out. */
   boolean overdue;
 

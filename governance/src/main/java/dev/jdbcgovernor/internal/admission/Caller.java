@@ -57,10 +57,13 @@ final class Caller {
     times.recordValue(heldFor / 1000);
     boolean quick = heldFor < Workload.QUICK;
     longBorrowsInARow = quick ? 0 : longBorrowsInARow + 1;
-    if (quick && borrow.digest != null) {
-      byDigest.computeIfAbsent(borrow.digest, key -> new Workload(this));
+    Workload workload = borrow.workload;
+    if (borrow.digest != null && (workload == undivided || workload == neverQuick)) {
+      workload =
+          quick
+              ? byDigest.computeIfAbsent(borrow.digest, key -> new Workload(this))
+              : workloadOf(borrow.digest);
     }
-    Workload workload = workloadOf(borrow.digest);
     workload.record(heldFor, now);
     return workload;
   }

@@ -25,6 +25,8 @@ final class GateState {
   /** How long a caller that holds nothing may wait before the gate counts as unable to help. */
   private static final long STARVING = TimeUnit.MILLISECONDS.toNanos(250);
 
+  
+
   private final LongSupplier nanoClock;
   private final Caller unnamed;
   private final Map<String, Caller> callers = new LruMap<>(MAX_CALLERS);
@@ -35,9 +37,12 @@ final class GateState {
   private final Set<Workload> withWaiters = new LinkedHashSet<>();
 
   private final List<Thread> toWake = new ArrayList<>();
+  private final Turnover turnover = new Turnover();
   private final GateLog log = new GateLog();
+  
   private GateLimits limits;
   private int waiting;
+  
   private long lastTimeout;
   private long waits;
   private long waited;
@@ -51,19 +56,22 @@ final class GateState {
     this.nanoClock = nanoClock;
   }
 
-  /** Admits a newcomer if the pool has so much room that it does not matter whose it is. */
+  /** Admits a newcomer if it does not matter whose it is. */
   boolean tryAdmit(Borrow newcomer) {
-    if (limits.reserve() > 0 && limits.size() - holders.size() <= limits.reserve()) {
-      return false;
+    boolean admitted = hasRoom() || turnover.isHigh(newcomer.since);
+    if (admitted) {
+      hold(newcomer);
     }
-    hold(newcomer);
-    return true;
+    return admitted;
   }
 
   /** Admits a newcomer, or makes it a waiter. */
   void enter(Borrow newcomer, String caller) {
     Workload workload = callerNamed(caller).workloadOf(newcomer.digest);
     newcomer.workload = workload;
+    if (!hasRoom() && !workload.mayHaveBeenQuick()) {
+      turnover.reset();
+    }
     if (tryAdmit(newcomer)) {
       return;
     }
@@ -89,6 +97,7 @@ final class GateState {
     waiting++;
     newcomer.state = State.WAITING;
     admitWaiters();
+    newcomer.parks = true;
   }
 
   /** See {@link Borrow#startWith}. */
@@ -128,8 +137,12 @@ final class GateState {
       if (record) {
         learnFrom(borrow, now);
       }
-    }
+      }
     borrow.state = State.DONE;
+    boolean awaited = waiting > 0 || holders.size() >= limits.size();
+    if (record && awaited && turnover.returned(now, () -> policy().hasOnlyQuickWork()) && waiting > 0) {
+      waiters().forEach(this::admit);
+    }
     admitWaiters();
   }
 
@@ -162,6 +175,7 @@ final class GateState {
       return false;
     }
     removeWaiter(waiter);
+    countWait(waiter, nanoClock.getAsLong());
     if (reason == Refusal.Reason.QUEUE_TIMEOUT) {
       timeouts++;
       lastTimeout = nanoClock.getAsLong();
@@ -185,10 +199,7 @@ final class GateState {
     return true;
   }
 
-  void countWait(long nanos) {
-    waits++;
-    waited += nanos;
-  }
+  
 
   void setLimits(GateLimits newLimits) {
     limits = newLimits;
@@ -270,6 +281,10 @@ final class GateState {
         .toList();
   }
 
+  private boolean hasRoom() {
+    return limits.reserve() == 0 || limits.size() - holders.size() > limits.reserve();
+  }
+
   private void learnFrom(Borrow ended, long now) {
     Caller caller = ended.workload.caller;
     Workload workload = caller.record(ended, now);
@@ -289,25 +304,26 @@ final class GateState {
   }
 
   /** A free connection goes to the workload that holds the fewest, and equal ones take turns. */
+  private @Nullable Borrow nextToAdmit(ReservePolicy policy) {
+    Borrow next = null;
+    for (Workload workload : withWaiters) {
+      Borrow first = workload.waiters.getFirst();
+      if ((next == null || ReservePolicy.heldBy(workload) < ReservePolicy.heldBy(next.workload))
+          && policy.decide(first) != Verdict.WAIT) {
+        next = first;
+      }
+    }
+    return next;
+  }
+
   private void admitWaiters() {
     while (waiting > 0 && holders.size() < limits.size()) {
       ReservePolicy policy = policy();
-      Borrow next = null;
-      Verdict verdict = Verdict.WAIT;
-      for (Workload workload : withWaiters) {
-        if (next == null || ReservePolicy.heldBy(workload) < ReservePolicy.heldBy(next.workload)) {
-          Borrow first = workload.waiters.getFirst();
-          Verdict own = policy.decide(first);
-          if (own != Verdict.WAIT) {
-            next = first;
-            verdict = own;
-          }
-        }
-      }
+      Borrow next = nextToAdmit(policy);
       if (next == null) {
         return;
       }
-      next.provisional = verdict == Verdict.PASS_AS_QUICK && next.digest == null;
+      next.provisional = next.digest == null && policy.decide(next) == Verdict.PASS_AS_QUICK;
       admit(next);
     }
   }
@@ -317,10 +333,20 @@ final class GateState {
     if (withWaiters.remove(waiter.workload)) {
       withWaiters.add(waiter.workload);
     }
+    long now = nanoClock.getAsLong();
+    // One that is admitted as it arrives has not waited.
+    if (waiter.parks) {
+      countWait(waiter, now);
+    }
     // Its wait must not make it look like a borrow that has grown old.
-    waiter.since = nanoClock.getAsLong();
+    waiter.since = now;
     hold(waiter);
     wake(waiter);
+  }
+
+  private void countWait(Borrow waiter, long now) {
+    waits++;
+    waited += Math.max(0, now - waiter.since);
   }
 
   private void hold(Borrow borrow) {

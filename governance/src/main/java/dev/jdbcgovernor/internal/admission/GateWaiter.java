@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.admission;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.Borrow.State;
@@ -51,9 +53,7 @@ final class GateWaiter implements ServerThreads.Waiter {
       borrow.discard();
       throw e;
     }
-    long waited = gate.now() - start;
-    borrow.waitedNanos = waited - behindQueues;
-    gate.update(state -> state.countWait(waited));
+    borrow.waitedNanos = gate.now() - start - behindQueues;
     if (borrow.refusal != null) {
       throw borrow.refusal;
     }

@@ -81,30 +81,26 @@ public final class PoolGate {
   public Borrow enter(@Nullable String caller) throws Refusal {
     long now = coarseClock.getAsLong();
     keepUp(now);
-    Borrow borrow = new Borrow(this, unnamed.undivided, now);
-    if (caller != null || sampler.takes(now) || !compute(locked -> locked.tryAdmit(borrow))) {
-      enter(borrow, caller != null ? caller : pool.findCaller());
-    }
-    return borrow;
+    return enter(new Borrow(this, unnamed.undivided, now), caller, caller == null && sampler.takes(now));
   }
 
   /** As {@link #enter}, for a statement that has given the connection of this borrow back. */
   public Borrow enterAgain(Borrow former) throws Refusal {
-    Borrow borrow = new Borrow(this, unnamed.undivided, now());
+    Borrow borrow = new Borrow(this, unnamed.undivided, coarseClock.getAsLong());
     borrow.digest = former.digest;
     borrow.statements = former.statements;
-    String caller = former.caller();
-    if (caller != null || !compute(locked -> locked.tryAdmit(borrow))) {
-      enter(borrow, caller != null ? caller : pool.findCaller());
-    }
-    return borrow;
+    return enter(borrow, former.caller(), false);
   }
 
-  private void enter(Borrow borrow, String caller) throws Refusal {
-    update(locked -> locked.enter(borrow, caller));
+  private Borrow enter(Borrow borrow, @Nullable String known, boolean isSample) throws Refusal {
+    if (known != null || isSample || !compute(locked -> locked.tryAdmit(borrow))) {
+      String caller = known != null ? known : pool.findCaller();
+      update(locked -> locked.enter(borrow, caller));
+    }
     if (borrow.state != State.HOLDING) {
       new GateWaiter(borrow, pool.takesTimeout()).await();
     }
+    return borrow;
   }
 
   void release(Borrow borrow, boolean record) {
@@ -187,10 +183,11 @@ public final class PoolGate {
     return (borrow.caller() == null ? coarseClock : nanoClock).getAsLong();
   }
 
-  private void name(Borrow holder) {
-    if (holder.caller() == null && holder.thread == Thread.currentThread()) {
+  /** Searches for the caller of a holder that has none, if it is the calling thread's. */
+  private void name(Borrow borrow) {
+    if (borrow.caller() == null && borrow.thread == Thread.currentThread()) {
       String caller = pool.findCaller();
-      update(locked -> locked.name(holder, caller));
+      update(locked -> locked.name(borrow, caller));
     }
   }
 

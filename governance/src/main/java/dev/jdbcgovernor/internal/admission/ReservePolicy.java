@@ -36,11 +36,18 @@ record ReservePolicy(
     if (free <= 0) {
       return Verdict.WAIT;
     }
+    
     // A thread that holds a connection cannot return it before it has got the next one.
     if (free > limits.reserve() || borrow.nested || admitsAsSlow(borrow)) {
       return Verdict.PASS;
     }
     return anyMayBe(borrow.workload, this::admitsAsQuick) ? Verdict.PASS_AS_QUICK : Verdict.WAIT;
+  }
+
+  /** Whether nobody slow waits, and under half of the pool is held for long. */
+  boolean hasOnlyQuickWork() {
+    return withWaiters.stream().allMatch(this::mayBeQuick)
+        && count(holder -> holder.client() != null && holder.isOld(now)) < limits.size() / 2;
   }
 
   /** Whether a borrow of this workload may turn out to be quick. */

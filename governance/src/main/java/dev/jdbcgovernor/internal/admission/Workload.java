@@ -66,6 +66,12 @@ final class Workload {
     return remembered > 0 && !wasHeavy();
   }
 
+  /** As {@link #wasQuick}, but before a first statement any workload of its caller counts. */
+  boolean mayHaveBeenQuick() {
+    return wasQuick()
+        || (this == caller.undivided && caller.workloads().stream().anyMatch(Workload::wasQuick));
+  }
+
   /** Whether quick borrows have come regularly, and another is likely to come soon. */
   boolean isExpected(long now) {
     return quickBorrows == BORROWS_TO_BE_EXPECTED

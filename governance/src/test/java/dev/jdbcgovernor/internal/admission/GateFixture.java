@@ -19,6 +19,7 @@ final class GateFixture implements PoolGate.Pool {
   final List<Borrow> reclaimed = new ArrayList<>();
   final PoolGate gate;
   int searches;
+  private final Caller unnamed = new Caller(null);
   private GateLimits limits;
 
   GateFixture(int size) {
@@ -35,6 +36,8 @@ final class GateFixture implements PoolGate.Pool {
     clock.addAndGet(TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
+  
+
   /** A borrow of a thread that has no other. */
   Borrow arrive(String caller) {
     return arrive(caller, null);
@@ -42,11 +45,16 @@ final class GateFixture implements PoolGate.Pool {
 
   /** With a digest, it is a statement that has given its first connection back. */
   Borrow arrive(String caller, String digest) {
-    Borrow borrow =
-        CompletableFuture.supplyAsync(this::newBorrow, work -> new Thread(work).start()).join();
+    Borrow borrow = newBorrowOfAnotherThread();
     borrow.digest = digest;
     gate.update(state -> state.enter(borrow, caller));
     return borrow;
+  }
+
+  /** Null if the gate asks for its caller. */
+  Borrow arriveUnnamed() {
+    Borrow borrow = newBorrowOfAnotherThread();
+    return gate.compute(state -> state.tryAdmit(borrow)) ? borrow : null;
   }
 
   Borrow arriveOnThisThread(String caller) {
@@ -81,8 +89,12 @@ final class GateFixture implements PoolGate.Pool {
     return borrows.stream().filter(GateFixture::holds).count();
   }
 
+  private Borrow newBorrowOfAnotherThread() {
+    return CompletableFuture.supplyAsync(this::newBorrow, work -> new Thread(work).start()).join();
+  }
+
   private Borrow newBorrow() {
-    return new Borrow(gate, new Caller(null).undivided, clock.get());
+    return new Borrow(gate, unnamed.undivided, clock.get());
   }
 
   @Override

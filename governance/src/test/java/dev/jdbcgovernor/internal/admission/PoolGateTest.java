@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.admission;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 import static dev.jdbcgovernor.internal.admission.GateFixture.holding;
 import static dev.jdbcgovernor.internal.admission.GateFixture.holds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -335,6 +338,43 @@ class PoolGateTest {
     assertThat(pool.gate.callers())
         .extracting(CallerStatus::name, CallerStatus::borrows, CallerStatus::totalHeld)
         .containsExactly(tuple("found", 6L, 400_000_000L), tuple(null, 95L, 0L));
+  }
+
+  @Test
+  void veryShortBorrowsThatFillThePoolWaitInsideItUntilSlowWorkComes() {
+    pool.regularLookups("lookups");
+    Deque<Borrow> line = new ArrayDeque<>(pool.flood("lookups", 15));
+    assertThat(pool.arriveUnnamed()).isNull();
+
+    turnOver(line);
+
+    assertThat(line).allMatch(GateFixture::holds);
+    assertThat(pool.arriveUnnamed()).isNotNull();
+    assertThat(holds(pool.arrive("reports"))).isFalse();
+    assertThat(pool.arriveUnnamed()).isNull();
+  }
+
+  @Test
+  void veryShortBorrowsInTheReserveDoNotLetAFloodIn() {
+    pool.regularLookups("lookups");
+    List<Borrow> flood = pool.flood("reports", 20);
+
+    turnOver(new ArrayDeque<>(pool.flood("lookups", 5)));
+
+    assertThat(holding(flood)).isEqualTo(8);
+    assertThat(pool.arriveUnnamed()).isNull();
+  }
+
+  /** Has the first of the line return and come back, 12,500 times a second for 120 ms. */
+  private void turnOver(Deque<Borrow> line) {
+    for (int i = 0; i < 1500; i++) {
+      Borrow first = line.stream().filter(GateFixture::holds).findFirst().orElseThrow();
+      first.startWith("lookup", true);
+      first.release();
+      line.remove(first);
+      line.add(pool.arrive("lookups"));
+      pool.clock.addAndGet(80_000);
+    }
   }
 
   @Test
