@@ -21,7 +21,7 @@ public final class ExecutionReports {
   /** A busy queue can log many thousands of shorter waits in a second. */
   private static final long ALWAYS_NAMED = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private static final Sampler SAMPLER = new Sampler();
+  private static final Sampler SAMPLER = new Sampler(System.nanoTime());
 
   private ExecutionReports() {}
 

@@ -50,7 +50,7 @@ public final class PoolGate {
   private final AtomicLong lastUpkeep;
 
   /** While the pool has room, only a sample of the borrows needs a caller. */
-  private final Sampler sampler = new Sampler();
+  private final Sampler sampler;
 
   // A monitor would pin virtual threads before Java 24.
   private final ReentrantLock lock = new ReentrantLock();
@@ -70,6 +70,7 @@ public final class PoolGate {
     this.coarseClock = coarseClock;
     this.limits = pool.limits();
     this.state = new GateState(limits, unnamed, nanoClock);
+    this.sampler = new Sampler(nanoClock.getAsLong());
     this.lastUpkeep = new AtomicLong(nanoClock.getAsLong());
   }
 

@@ -326,10 +326,10 @@ class PoolGateTest {
 
   @Test
   void callersAreSearchedForASampleAndForEveryLongBorrow() throws Refusal {
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 1095; i++) {
       pool.gate.enter(null).release();
     }
-    assertThat(pool.searches).isEqualTo(5);
+    assertThat(pool.searches).isEqualTo(1000);
 
     Borrow slow = pool.gate.enter(null);
     pool.pass(400);
@@ -337,7 +337,7 @@ class PoolGateTest {
 
     assertThat(pool.gate.callers())
         .extracting(CallerStatus::name, CallerStatus::borrows, CallerStatus::totalHeld)
-        .containsExactly(tuple("found", 6L, 400_000_000L), tuple(null, 95L, 0L));
+        .containsExactly(tuple("found", 1001L, 400_000_000L), tuple(null, 95L, 0L));
   }
 
   @Test
