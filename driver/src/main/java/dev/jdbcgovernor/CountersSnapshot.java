@@ -18,18 +18,4 @@ public record CountersSnapshot(
     long cacheMisses,
     long unparsedStatements,
     Map<String, Long> analyzeRuns,
-    long blockedStatements) {
-
-  /**
-   * Makes a snapshot in which no statement was blocked.
-   *
-   * @param cacheHits executions whose classification was in the cache
-   * @param cacheMisses executions that were classified first
-   * @param unparsedStatements executions of SQL that the parser did not understand
-   * @param analyzeRuns runs by outcome
-   */
-  public CountersSnapshot(
-      long cacheHits, long cacheMisses, long unparsedStatements, Map<String, Long> analyzeRuns) {
-    this(cacheHits, cacheMisses, unparsedStatements, analyzeRuns, 0);
-  }
-}
+    long blockedStatements) {}

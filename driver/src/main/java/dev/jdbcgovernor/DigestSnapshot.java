@@ -26,33 +26,4 @@ public record DigestSnapshot(
     double p50Ms,
     double p99Ms,
     boolean big,
-    long rows) {
-
-  /**
-   * Makes a snapshot in which no rows were returned.
-   *
-   * @param digest the shape
-   * @param user the database user
-   * @param query its SQL, normalised
-   * @param calls how many there were
-   * @param failures how many failed or were refused
-   * @param totalTimeMs their time after admission
-   * @param totalWaitMs their time in line
-   * @param p50Ms the median time after admission
-   * @param p99Ms its 99th percentile
-   * @param big whether some queue counts it as a big query
-   */
-  public DigestSnapshot(
-      String digest,
-      String user,
-      String query,
-      long calls,
-      long failures,
-      double totalTimeMs,
-      double totalWaitMs,
-      double p50Ms,
-      double p99Ms,
-      boolean big) {
-    this(digest, user, query, calls, failures, totalTimeMs, totalWaitMs, p50Ms, p99Ms, big, 0);
-  }
-}
+    long rows) {}

@@ -100,7 +100,7 @@ public record CancelRequest(
     for (PoolGate gate : queryIds.isEmpty() ? List.<PoolGate>of() : runtime.poolGates()) {
       for (Borrow borrow : gate.borrows()) {
         Session session = (Session) borrow.client();
-        QueueScope slot = session == null ? null : session.slot();
+        QueueScope slot = session == null ? null : session.borrowState().slot();
         long id =
             slot != null && queryIds.contains(slot.id())
                 ? slot.id()
@@ -112,7 +112,7 @@ public record CancelRequest(
         if (extent != Extent.NONE
             && !borrow.cancelWait()
             && extent == Extent.ALL
-            && (session == null || !session.revoke(ENDED_BY_OPERATOR))) {
+            && (session == null || !session.borrowState().revoke(ENDED_BY_OPERATOR))) {
           failures.add(
               "Borrow "
                   + id

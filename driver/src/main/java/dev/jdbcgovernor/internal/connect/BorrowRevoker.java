@@ -36,7 +36,7 @@ record BorrowRevoker(PoolAccess pool, ConnectionHandle handle, GovernedConnectio
     }
     Session session = handle.session();
     PhysicalConnection physical = requireNonNull(session.physical());
-    session.markRevoked(why);
+    session.borrowState().markRevoked(why);
     // A server notices a closed connection only when its statement has ended.
     attempt(() -> ActiveExecutions.cancelAllOf(session, why));
     attempt(() -> governed.abort(Runnable::run));

@@ -46,7 +46,7 @@ final class ConnectionQueues {
         slot = QueueScope.enterForConnection(warehouse, rules.queueOf(match), match, context);
       }
       connection = connection == null ? borrower.get() : connection;
-      connection.session().setQueue(match, slot);
+      connection.session().borrowState().setQueue(match, slot);
       return connection;
     } catch (SQLException | RuntimeException | Error e) {
       if (slot != null) {

@@ -133,8 +133,8 @@ public final class WrappedPool {
           handleOf(
               connection, physical, databaseOf(physical), borrow != null && borrow.isProvisional());
       GovernedConnection governed = GovernedConnection.of(handle, offloadPool);
-      handle.session().setRevoker(new BorrowRevoker(pool, handle, governed));
-      handle.session().setBorrow(borrow);
+      handle.session().borrowState().setRevoker(new BorrowRevoker(pool, handle, governed));
+      handle.session().borrowState().setBorrow(borrow);
       return governed;
     } catch (SQLException | RuntimeException | Error e) {
       if (borrow != null) {
@@ -198,7 +198,7 @@ public final class WrappedPool {
     Borrow borrow = gated == null ? null : gated.enter(session.borrow());
     Connection connection = connectionFor(borrow);
     session.attach(connection, physicalOf(connection));
-    session.setBorrow(borrow);
+    session.borrowState().setBorrow(borrow);
     return connection;
   }
 

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.execution;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Log;
@@ -26,7 +28,9 @@ final class Cancellation {
 
   private static final long MAX_WAIT_SECONDS = 10;
 
+  private final Execution execution;
   private final CancelReason reason;
+  private final AtomicBoolean tried = new AtomicBoolean();
   private final ReentrantLock sending = new ReentrantLock();
   private final ReentrantLock aborting = new ReentrantLock();
 
@@ -35,7 +39,8 @@ final class Cancellation {
 
   private volatile boolean aborted;
 
-  Cancellation(CancelReason reason) {
+  Cancellation(Execution execution, CancelReason reason) {
+    this.execution = execution;
     this.reason = reason;
   }
 
@@ -43,11 +48,34 @@ final class Cancellation {
     return reason;
   }
 
+  /** Cancels the execution wherever it is. It may be called again, if that had no effect. */
+  void carryOut() throws SQLException {
+    boolean repeated = tried.getAndSet(true);
+    if (execution.cancelIfNotInDriver()) {
+      return;
+    }
+    execution.cancelWait();
+    if (execution.isInDriver()) {
+      abortUnlessEnded();
+    }
+    send(repeated);
+    // During a fetch the database is still at work, and the failing fetch ends the execution.
+    if (execution.hasIdleCursor()) {
+      execution.end(reason.toSqlException());
+    }
+  }
+
   /** Does nothing if another thread is already sending. */
-  void send(SqlRunnable request) throws SQLException {
+  private void send(boolean repeated) throws SQLException {
     if (sending.tryLock()) {
       try {
-        request.run();
+        ExecutionTarget target = execution.target();
+        // Between the fetches of a cursor, its connection may be running something else.
+        if (execution.isInDriver()
+            && execution.waitingWith() == null
+            && (!execution.hasIdleCursor() || target.kind() == ExecutionTarget.Kind.COPY)) {
+          target.cancelInDriver(repeated || execution.cursor() != null);
+        }
       } finally {
         sending.unlock();
       }
@@ -57,10 +85,10 @@ final class Cancellation {
   /**
    * The abort has a thread of its own, because both a cancel and an abort can hang in the driver.
    */
-  synchronized void abortUnlessEnded(Execution execution) {
+  private synchronized void abortUnlessEnded() {
     if (aborter == null) {
       aborter = Worker.shortLived("jdbc-governor-abort");
-      aborter.schedule(() -> abort(execution), ABORT_AFTER);
+      aborter.schedule(this::abort, ABORT_AFTER);
     }
     if (execution.hasEnded()) {
       aborter.stop();
@@ -73,7 +101,7 @@ final class Cancellation {
     }
   }
 
-  private void abort(Execution execution) {
+  private void abort() {
     // The application's thread waits for this lock before it gives its connection to anyone else.
     aborting.lock();
     try {

@@ -104,7 +104,7 @@ public final class Execution implements PermitRequest {
     try {
       requireNotAborted();
       requireNotBlocked();
-      if (session.passPoolGate(plan)) {
+      if (session.borrowState().passPoolGate(plan)) {
         reclassify();
       }
       do {
@@ -338,28 +338,7 @@ public final class Execution implements PermitRequest {
 
   /** Cancels it wherever it is. An open cursor fails at its next row. */
   void cancel(CancelReason reason) throws SQLException {
-    boolean repeated = cancellation != null;
-    Cancellation request = cancellationFor(reason);
-    if (cancelIfNotInDriver()) {
-      return;
-    }
-    cancelWait();
-    if (isInDriver()) {
-      request.abortUnlessEnded(this);
-    }
-    request.send(
-        () -> {
-          // Between the fetches of a cursor, its connection may be running something else.
-          if (isInDriver()
-              && waitingWith == null
-              && (!hasIdleCursor() || target.kind() == Kind.COPY)) {
-            target.cancelInDriver(repeated || cursor != null);
-          }
-        });
-    // During a fetch the database is still at work, and the failing fetch ends the execution.
-    if (hasIdleCursor()) {
-      end(reason.toSqlException());
-    }
+    cancellationFor(reason).carryOut();
   }
 
   /** Ends its wait, if it is waiting, because its statement is about to be closed. */
@@ -395,7 +374,7 @@ public final class Execution implements PermitRequest {
   }
 
   private synchronized Cancellation cancellationFor(CancelReason reason) {
-    Cancellation request = cancellation == null ? new Cancellation(reason) : cancellation;
+    Cancellation request = cancellation == null ? new Cancellation(this, reason) : cancellation;
     cancellation = request;
     return request;
   }
@@ -441,7 +420,7 @@ public final class Execution implements PermitRequest {
   /** Returns what the application is to see of a driver's error. */
   SQLException explain(SQLException failure) {
     CancelReason reason = cancelReason();
-    return session.explain(reason == null ? failure : reason.explain(failure));
+    return session.borrowState().explain(reason == null ? failure : reason.explain(failure));
   }
 
   private void awaitCancelRequest() {
@@ -458,7 +437,7 @@ public final class Execution implements PermitRequest {
 
   /** Some drivers ignore an abort, and would go on to run the statement. */
   private void requireNotAborted() throws SQLException {
-    String revoked = session.whyRevoked();
+    String revoked = session.borrowState().whyRevoked();
     if (revoked != null) {
       throw refuse(Refusals.revoked(revoked, null));
     }

@@ -61,7 +61,7 @@ final class HoldLimits {
 
   /** Returns whether the borrow has been counted as an overrun. */
   private boolean check(Borrow borrow, Session session) {
-    Match noted = session.match();
+    Match noted = session.borrowState().match();
     if (noted == null) {
       return false;
     }
@@ -95,8 +95,8 @@ final class HoldLimits {
 
   private static void end(Borrow borrow, Session session, String why) {
     String caller = callerOf(borrow);
-    Plan latest = session.latestPlan();
-    if (session.borrow() == borrow && session.revoke(why)) {
+    Plan latest = session.borrowState().latestPlan();
+    if (session.borrow() == borrow && session.borrowState().revoke(why)) {
       Log.sometimes(
           Level.WARNING,
           List.of(why, caller),

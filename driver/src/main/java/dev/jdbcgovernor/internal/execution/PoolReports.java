@@ -72,7 +72,7 @@ public final class PoolReports {
   private static ConnectionSnapshot snapshot(
       PoolGate gate, Borrow borrow, Map<Session, Execution> executions) {
     Session session = (Session) borrow.client();
-    Plan plan = session == null ? null : session.latestPlan();
+    Plan plan = session == null ? null : session.borrowState().latestPlan();
     String caller = borrow.caller();
     long ageMs = TimeUnit.NANOSECONDS.toMillis(borrow.age());
     return new ConnectionSnapshot(

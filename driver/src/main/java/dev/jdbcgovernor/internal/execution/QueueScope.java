@@ -102,7 +102,7 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
   /** The calling thread's scope, or else that of a connection which another thread has borrowed. */
   static @Nullable QueueScope around(Session session) {
     QueueScope ofThread = innermost();
-    return ofThread != null ? ofThread : session.slot();
+    return ofThread != null ? ofThread : session.borrowState().slot();
   }
 
   /** Those that wait for a slot or hold one. */

@@ -48,23 +48,7 @@ public final class Session implements QueueClient {
 
   private @Nullable Connection connection;
 
-  /** Its latest way through a pool gate, or null if its pool has none. */
-  private volatile @Nullable Borrow borrow;
-
-  /** That of its latest statement, if it has a borrow. Other threads may read an old one. */
-  private @Nullable Plan latestPlan;
-
-  /**
-   * The best match of the borrow and its statements so far. It is null in a migration. Other
-   * threads may read an old one.
-   */
-  private @Nullable Match match = Classifiers.FALLBACK;
-
-  /** The slot that it holds under {@code slot_per: connection}. */
-  private volatile @Nullable QueueScope slot;
-
-  private @Nullable Revoker revoker;
-  private volatile @Nullable String whyRevoked;
+  private final BorrowState borrowState = new BorrowState(this);
 
   /** The latest context, and the planner for it. */
   private SessionContext context;
@@ -99,65 +83,6 @@ public final class Session implements QueueClient {
     physical = state;
   }
 
-  /** Call it once the connection of that borrow is attached. */
-  public void setBorrow(@Nullable Borrow admitted) {
-    if (admitted != null) {
-      admitted.served(this);
-      borrow = admitted;
-    }
-  }
-
-  /** Notes the borrow's queue. The session frees the slot when it ends. */
-  public void setQueue(Match ofBorrow, @Nullable QueueScope held) {
-    match = ofBorrow;
-    slot = held;
-    if (closed) {
-      releaseSlot();
-    }
-  }
-
-  public void releaseSlot() {
-    QueueScope held = slot;
-    if (held != null) {
-      slot = null;
-      held.close();
-    }
-  }
-
-  public @Nullable QueueScope slot() {
-    return slot;
-  }
-
-  @Nullable Match match() {
-    return match;
-  }
-
-  public void setRevoker(Revoker how) {
-    revoker = how;
-  }
-
-  /** Takes its connection away, and says whether it had one. Any thread may call it. */
-  public boolean revoke(String why) {
-    return revoker != null && revoker.revoke(why);
-  }
-
-  /** From now on no statement starts, and every failure is reported with this message. */
-  public void markRevoked(String why) {
-    whyRevoked = why;
-  }
-
-  public @Nullable String whyRevoked() {
-    return whyRevoked;
-  }
-
-  /** Returns what the application is to see of a driver's error. */
-  public SQLException explain(SQLException failure) {
-    String why = whyRevoked;
-    return why == null || why.equals(failure.getMessage())
-        ? failure
-        : Refusals.revoked(why, failure);
-  }
-
   /** Whether its connection has been closed below it, by the pool or through {@code unwrap}. */
   public boolean hasLostConnection() {
     PhysicalConnection state = physical;
@@ -168,14 +93,8 @@ public final class Session implements QueueClient {
     }
   }
 
-  /** Whether the pool gate may yet ask for its connection back. */
-  public boolean isProvisional() {
-    Borrow present = borrow;
-    return present != null && present.isProvisional();
-  }
-
-  @Nullable Plan latestPlan() {
-    return latestPlan;
+  public BorrowState borrowState() {
+    return borrowState;
   }
 
   /** Lets go of the real connection, whose transaction the pool or the server rolls back. */
@@ -203,7 +122,7 @@ public final class Session implements QueueClient {
   public void close() {
     closed = true;
     forEachPending(Execution::abandon);
-    releaseSlot();
+    borrowState.releaseSlot();
   }
 
   public void abort() {
@@ -387,7 +306,7 @@ public final class Session implements QueueClient {
 
   @Override
   public @Nullable Borrow borrow() {
-    return borrow;
+    return borrowState.borrow();
   }
 
   @Override
@@ -424,29 +343,7 @@ public final class Session implements QueueClient {
 
   // What an execution needs follows.
 
-  /**
-   * Tells the pool gate of a statement. The first one shows what kind of work the borrow is, and
-   * may have to give a reserved connection back and wait for another.
-   *
-   * @return whether it has another connection now
-   */
-  boolean passPoolGate(Plan plan) throws SQLException {
-    Borrow present = borrow;
-    if (present == null) {
-      return false;
-    }
-    latestPlan = plan;
-    Match best = match;
-    if (!plan.isUnder(dataSource.warehouse())) {
-      match = null;
-    } else if (best == null || plan.classified().rank() < best.rank()) {
-      match = plan.classified();
-    }
-    return present.countStatement()
-        && !present.startWith(plan.facts().digest(), present.isProvisional() && pool.canGiveBack())
-        && pool.giveBack()
-        && pool.borrowAgain();
-  }
+  
 
   /** Replaces a connection that was given back, and says whether there was one to replace. */
   public boolean borrowAgain() throws SQLException {

@@ -42,7 +42,7 @@ public class GovernedResultSet extends ForwardingResultSet {
     try {
       onRow = cursor == null ? rows.next() : move(cursor, ResultSet::next, true);
     } catch (SQLException e) {
-      throw connection.session().explain(e);
+      throw connection.session().borrowState().explain(e);
     }
     if (onRow) {
       uncounted++;

@@ -429,7 +429,7 @@ public class GovernedStatement extends ForwardingStatement {
     if (sql == null
         || !OwnStatements.handles(session(), facts, sql)
         || statement.isClosed()
-        || session().whyRevoked() != null) {
+        || session().borrowState().whyRevoked() != null) {
       return false;
     }
     results().answerOwn(sql, facts);

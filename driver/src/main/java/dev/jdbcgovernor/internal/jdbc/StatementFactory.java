@@ -98,7 +98,7 @@ record StatementFactory(GovernedConnection connection, int concurrency) {
     }
     Planner planner = connection.planner();
     return connection.offload() != null
-        || connection.session().isProvisional()
+        || connection.session().borrowState().isProvisional()
         || planner.tagged(planner.tagsOf(sql)).plan(facts).mayWait();
   }
 
