@@ -58,13 +58,13 @@ public final class Rules {
     pool = builder.pool.build();
   }
 
-  private Rules(Rules base, Map<String, WarehouseRules> warehouses, Map<String, Instant> blocks) {
+  private Rules(Rules base, Map<String, WarehouseRules> warehouses, Map<String, Instant> blocks, Section pool) {
     this.warehouses = warehouses;
     this.blocks = blocks;
     tables = base.tables;
     statistics = base.statistics;
     settings = base.settings;
-    pool = base.pool;
+    this.pool = pool;
   }
 
   /** Returns rules that hold nothing back: one unlimited queue, and default statistics. */
@@ -129,14 +129,19 @@ public final class Rules {
     NavigableMap<String, WarehouseRules> all = RuleNames.newMap();
     all.put(warehouse.name(), warehouse);
     warehouses.forEach(all::putIfAbsent);
-    return new Rules(this, RuleNames.immutableCopy(all), blocks);
+    return new Rules(this, RuleNames.immutableCopy(all), blocks, pool);
   }
 
   /** Returns a copy that has these blocks and no other. See {@link Builder#block}. */
   public Rules withBlocks(Map<String, Instant> endByDigest) {
     Builder checked = builder();
     endByDigest.forEach(checked::block);
-    return new Rules(this, warehouses, RuleNames.immutableCopy(checked.blocks));
+    return new Rules(this, warehouses, RuleNames.immutableCopy(checked.blocks), pool);
+  }
+
+  /** Returns a copy that has this reserve. See {@link Builder#poolReserve(String)}. */
+  public Rules withPoolReserve(String value) {
+    return new Rules(this, warehouses, blocks, builder().poolReserve(value).pool.build());
   }
 
   @Override
@@ -174,7 +179,7 @@ public final class Rules {
     private final SortedMap<String, Instant> blocks = new TreeMap<>();
     private final Section.Builder settings = new Section.Builder(RuleKeys.TOP_LEVEL, "the rules");
 
-    private final Section.Builder pool = new Section.Builder(RuleKeys.POOL, "pool");
+    private final Section.Builder pool = new Section.Builder(RuleKeys.POOL, RuleKeys.POOL_SECTION);
 
     private Builder() {}
 

@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.admin;
 
+import dev.jdbcgovernor.internal.rules.RuleKeys;
+
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.Token;
@@ -17,7 +19,7 @@ import java.util.regex.Pattern;
 /** Reads one command. Its errors never repeat a literal that it could not place. */
 public final class CommandParser {
   private static final String GOVERNOR_USAGE =
-      "GOVERNOR EXPLAIN <statement>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
+      "GOVERNOR EXPLAIN <statement>, GOVERNOR SET <queue>.<key> = <value>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
 
   private static final Pattern LENGTH =
       Pattern.compile("(?i)(\\d{1,9}) ?(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)");
@@ -96,6 +98,9 @@ public final class CommandParser {
 
   private Command governorCommand(String ownWarehouse) throws SQLException {
     position = 1;
+    if (accept("set")) {
+      return set(ownWarehouse);
+    }
     if (accept("unblock")) {
       return new Command.Edit(ownWarehouse, new RulesEdit.Unblock(value()));
     }
@@ -115,6 +120,33 @@ public final class CommandParser {
       expect("running");
     }
     return new Command.Block(digest, length, cancelRunning);
+  }
+
+  /** No queue has the key {@code reserve}, so a queue may be named {@code pool}. */
+  private Command set(String ownWarehouse) throws SQLException {
+    List<String> path = new ArrayList<>(List.of(value()));
+    expect(".");
+    path.add(value());
+    if (accept(".")) {
+      path.add(value());
+    }
+    if (!accept("to")) {
+      expect("=");
+    }
+    String value = accept("default") ? null : value();
+    String key = path.get(path.size() - 1);
+    String queue = path.get(path.size() - 2);
+    String warehouse = path.size() == 3 ? path.get(0) : ownWarehouse;
+    if (path.size() == 2
+        && queue.equalsIgnoreCase(RuleKeys.POOL_SECTION)
+        && key.equalsIgnoreCase(RuleKeys.RESERVE.name())) {
+      return new Command.Edit(warehouse, new RulesEdit.SetReserve(value == null ? "auto" : value));
+    }
+    return new Command.Edit(
+        warehouse,
+        value == null
+            ? new RulesEdit.RemoveQueueProperty(warehouse, queue, key)
+            : new RulesEdit.SetQueueProperty(warehouse, queue, key, value));
   }
 
   /** Some dialects read {@code 30m} as one token, and some as two. */

@@ -33,6 +33,7 @@ public final class RuleKeys {
   public static final String QUEUES = "queues";
   public static final String CLASSIFIERS = "classifiers";
   public static final String BLOCKS = "blocks";
+  public static final String POOL_SECTION = "pool";
 
   public static final Key<Long> LOG_MIN_DURATION_MS = logMinDurationMs(100L);
   public static final List<Key<?>> TOP_LEVEL = List.of(LOG_MIN_DURATION_MS);

@@ -62,6 +62,9 @@ public sealed interface RulesEdit {
       String warehouse, String queue, String classifier, String condition, String value)
       implements OfClassifier {}
 
+  /** Sets the pool gate's reserve. */
+  record SetReserve(String value) implements RulesEdit {}
+
   /** Blocks a digest, or moves the end of its block. */
   record Block(String digest, Instant until) implements RulesEdit {}
 

@@ -33,8 +33,13 @@ final class RulesEditor {
     Rules edited = rules;
     try {
       for (RulesEdit edit : edits) {
-        edited =
-            edit instanceof OfQueue ofQueue ? editQueue(edited, ofQueue) : editBlocks(edited, edit);
+        if (edit instanceof OfQueue ofQueue) {
+          edited = editQueue(edited, ofQueue);
+        } else if (edit instanceof RulesEdit.SetReserve reserve) {
+          edited = edited.withPoolReserve(reserve.value());
+        } else {
+          edited = editBlocks(edited, edit);
+        }
       }
     } catch (IllegalArgumentException e) {
       throw new InvalidEditException(Kind.BAD_VALUE, e.getMessage());

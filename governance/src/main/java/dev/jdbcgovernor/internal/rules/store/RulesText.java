@@ -66,6 +66,8 @@ final class RulesText {
       yaml.put(pathOfBlock(block.digest()), block.until().toString());
     } else if (edit instanceof Unblock unblock) {
       yaml.remove(pathOfBlock(unblock.digest()));
+    } else if (edit instanceof RulesEdit.SetReserve reserve) {
+      set(YamlPath.ROOT.key(RuleKeys.POOL_SECTION), RuleKeys.POOL, RuleKeys.RESERVE.name(), reserve.value());
     } else if (edit instanceof OfClassifier ofClassifier) {
       editClassifier(ofClassifier);
     } else {
