@@ -1,13 +1,12 @@
 package dev.jdbcgovernor.benchmarks;
 
-import dev.jdbcgovernor.benchmarks.overhead.BorrowLoopRun;
-
 import dev.jdbcgovernor.benchmarks.fleet.FleetRun;
 import dev.jdbcgovernor.benchmarks.flood.FloodRun;
 import dev.jdbcgovernor.benchmarks.hotrow.HotRowRun;
 import dev.jdbcgovernor.benchmarks.incidents.IncidentsRun;
 import dev.jdbcgovernor.benchmarks.incidents.UniformLoadRun;
 import dev.jdbcgovernor.benchmarks.largesql.LargeSqlRun;
+import dev.jdbcgovernor.benchmarks.overhead.BorrowLoopRun;
 import dev.jdbcgovernor.benchmarks.overhead.OverheadRun;
 import dev.jdbcgovernor.benchmarks.policies.PoliciesRun;
 import dev.jdbcgovernor.benchmarks.scale.ScaleRun;

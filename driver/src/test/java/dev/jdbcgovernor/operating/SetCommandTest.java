@@ -1,25 +1,29 @@
 package dev.jdbcgovernor.operating;
 
-import dev.jdbcgovernor.support.Staged;
-import dev.jdbcgovernor.support.Stage;
-import dev.jdbcgovernor.rules.RulesDocument;
-import java.util.Map;
-import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.support.Sql;
-import java.sql.SQLException;
-import java.sql.Connection;
-import dev.jdbcgovernor.rules.Rules;
-import dev.jdbcgovernor.support.WayIn;
-import java.util.Properties;
-import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.PoolSnapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-class SetCommandTest {
-  private static final String RULES = "# Ours\nqueues:\n  reports: {max_concurrency: 4}\n  pool: {}\n";
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.PoolSnapshot;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.RulesDocument;
+import dev.jdbcgovernor.support.Sql;
+import dev.jdbcgovernor.support.Stage;
+import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.Engine;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 
-  @Staged(on = {Engine.POSTGRESQL, Engine.MARIADB, Engine.H2, Engine.HSQLDB}, by = WayIn.WRAPPED_POOL)
+class SetCommandTest {
+  private static final String RULES =
+      "# Ours\nqueues:\n  reports: {max_concurrency: 4}\n  pool: {}\n";
+
+  @Staged(
+      on = {Engine.POSTGRESQL, Engine.MARIADB, Engine.H2, Engine.HSQLDB},
+      by = WayIn.WRAPPED_POOL)
   void setsAndResetsQueuePropertiesAndTheReserve(Stage stage) throws Exception {
     Connection admin = connectAsAdmin(stage);
     Governor governor = Governor.of(admin);
@@ -52,7 +56,8 @@ class SetCommandTest {
     Connection admin = connectAsAdmin(stage);
 
     Map.of(
-            "GOVERNOR SET pool.reserve = -1", "reserve in pool must be auto or a whole number from 0",
+            "GOVERNOR SET pool.reserve = -1",
+                "reserve in pool must be auto or a whole number from 0",
             "GOVERNOR SET report.max_concurrency = 1", "did you mean \"reports\"",
             "GOVERNOR SET reports.max_concurency = 1", "did you mean \"max_concurrency\"",
             "GOVERNOR SET max_concurrency = 1", "GOVERNOR SET <queue>.<key> = <value>")

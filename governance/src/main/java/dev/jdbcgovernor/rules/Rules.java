@@ -58,7 +58,11 @@ public final class Rules {
     pool = builder.pool.build();
   }
 
-  private Rules(Rules base, Map<String, WarehouseRules> warehouses, Map<String, Instant> blocks, Section pool) {
+  private Rules(
+      Rules base,
+      Map<String, WarehouseRules> warehouses,
+      Map<String, Instant> blocks,
+      Section pool) {
     this.warehouses = warehouses;
     this.blocks = blocks;
     tables = base.tables;

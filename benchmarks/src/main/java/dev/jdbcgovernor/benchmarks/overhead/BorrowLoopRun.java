@@ -1,19 +1,19 @@
 package dev.jdbcgovernor.benchmarks.overhead;
 
-import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.GovernedDataSource;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
-import java.util.function.BiConsumer;
-import dev.jdbcgovernor.benchmarks.MarkdownTable;
-import java.sql.SQLException;
-import dev.jdbcgovernor.benchmarks.LoadRun;
-import dev.jdbcgovernor.benchmarks.Samples;
-import dev.jdbcgovernor.benchmarks.Options;
-import javax.sql.DataSource;
-import java.sql.Connection;
-
 import static dev.jdbcgovernor.benchmarks.MarkdownTable.decimal;
+
+import dev.jdbcgovernor.GovernedDataSource;
+import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.benchmarks.LoadRun;
+import dev.jdbcgovernor.benchmarks.MarkdownTable;
+import dev.jdbcgovernor.benchmarks.Options;
+import dev.jdbcgovernor.benchmarks.Samples;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.function.BiConsumer;
+import javax.sql.DataSource;
 
 /**
  * Borrow, statement and return in one plain loop. All sides share its call sites, as the pools of
@@ -42,7 +42,8 @@ public final class BorrowLoopRun implements LoadRun {
     DataSource bare = Contender.BARE.open(h2, true, Shop.noRules());
     DataSource p6spy = Contender.P6SPY.open(h2, true, Shop.noRules());
     DataSource governor = Contender.GOVERNOR.open(h2, true, Shop.noRules());
-    DataSource withRules = Contender.GOVERNOR.open(h2, true, Shop.rules(Duel.CLASSIFIERS, Duel.ROOMY_LIMIT));
+    DataSource withRules =
+        Contender.GOVERNOR.open(h2, true, Shop.rules(Duel.CLASSIFIERS, Duel.ROOMY_LIMIT));
     Samples baseline = new Samples();
     Samples byGovernorWithRules = new Samples();
     Samples byP6spy = new Samples();

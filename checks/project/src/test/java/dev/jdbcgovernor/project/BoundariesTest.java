@@ -47,7 +47,7 @@ class BoundariesTest {
         "governance",
         "dev.jdbcgovernor.rules "
             + INTERNAL
-            + ". com.github.benmanes.. io.github.resilience4j.. org.snakeyaml..");
+            + ". com.github.benmanes.. io.github.resilience4j.. org.HdrHistogram org.snakeyaml..");
     usesOnly(
         "driver",
         "dev.jdbcgovernor.. javax.sql.. javax.management.. com.github.benmanes.. com.zaxxer.. org.HdrHistogram io.github.resilience4j.. org.postgresql..");

@@ -1,7 +1,6 @@
 package dev.jdbcgovernor.internal.admin;
 
 import dev.jdbcgovernor.internal.rules.RuleKeys;
-
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.Token;

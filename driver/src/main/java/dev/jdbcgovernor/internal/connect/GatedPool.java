@@ -119,7 +119,8 @@ final class GatedPool implements PoolGate.Pool {
                         && !atWork.contains(session)
                         && session.hasLostConnection())
             .toList();
-    reclaimed.forEach(holder -> ((Session) requireNonNull(holder.client())).borrowState().releaseSlot());
+    reclaimed.forEach(
+        holder -> ((Session) requireNonNull(holder.client())).borrowState().releaseSlot());
     return reclaimed;
   }
 

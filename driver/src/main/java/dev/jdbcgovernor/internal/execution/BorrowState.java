@@ -1,15 +1,15 @@
 package dev.jdbcgovernor.internal.execution;
 
-import dev.jdbcgovernor.internal.plan.Plan;
-import dev.jdbcgovernor.internal.rules.Match;
-import dev.jdbcgovernor.internal.rules.Classifiers;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.jdbcgovernor.internal.admission.Borrow;
+import dev.jdbcgovernor.internal.plan.Plan;
+import dev.jdbcgovernor.internal.rules.Classifiers;
+import dev.jdbcgovernor.internal.rules.Match;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one session has as a borrower from a wrapped pool: its place at the pool gate, its queue, and
- * the means to take its connection away. With the URL prefix it stays empty.
+ * What one session has as a borrower from a wrapped pool: its place at the pool gate, its queue,
+ * and the means to take its connection away. With the URL prefix it stays empty.
  */
 public final class BorrowState {
   private final Session session;
@@ -63,7 +63,8 @@ public final class BorrowState {
       match = plan.classified();
     }
     return present.countStatement()
-        && !present.startWith(plan.facts().digest(), present.isProvisional() && session.canGiveBackConnection())
+        && !present.startWith(
+            plan.facts().digest(), present.isProvisional() && session.canGiveBackConnection())
         && session.giveBackConnection()
         && session.borrowAgain();
   }

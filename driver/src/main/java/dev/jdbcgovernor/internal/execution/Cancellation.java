@@ -1,15 +1,13 @@
 package dev.jdbcgovernor.internal.execution;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.concurrent.Worker;
 import dev.jdbcgovernor.internal.util.Log;
-import dev.jdbcgovernor.internal.util.SqlRunnable;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;

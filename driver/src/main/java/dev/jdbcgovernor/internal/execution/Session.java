@@ -11,8 +11,6 @@ import dev.jdbcgovernor.internal.admission.WaiterLocks;
 import dev.jdbcgovernor.internal.analyze.TableUsage;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.Planner;
-import dev.jdbcgovernor.internal.rules.Classifiers;
-import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.FunctionCatalog;
 import dev.jdbcgovernor.internal.sql.Control;
@@ -342,8 +340,6 @@ public final class Session implements QueueClient {
   }
 
   // What an execution needs follows.
-
-  
 
   /** Replaces a connection that was given back, and says whether there was one to replace. */
   public boolean borrowAgain() throws SQLException {

@@ -29,8 +29,6 @@ public final class Borrow {
   /** Its thread holds another connection of the pool. */
   boolean nested;
 
-  
-
   /** It was not admitted as it arrived. */
   boolean parks;
 

@@ -25,8 +25,6 @@ final class GateState {
   /** How long a caller that holds nothing may wait before the gate counts as unable to help. */
   private static final long STARVING = TimeUnit.MILLISECONDS.toNanos(250);
 
-  
-
   private final LongSupplier nanoClock;
   private final Caller unnamed;
   private final Map<String, Caller> callers = new LruMap<>(MAX_CALLERS);
@@ -39,10 +37,10 @@ final class GateState {
   private final List<Thread> toWake = new ArrayList<>();
   private final Turnover turnover = new Turnover();
   private final GateLog log = new GateLog();
-  
+
   private GateLimits limits;
   private int waiting;
-  
+
   private long lastTimeout;
   private long waits;
   private long waited;
@@ -137,10 +135,13 @@ final class GateState {
       if (record) {
         learnFrom(borrow, now);
       }
-      }
+    }
     borrow.state = State.DONE;
     boolean awaited = waiting > 0 || holders.size() >= limits.size();
-    if (record && awaited && turnover.returned(now, () -> policy().hasOnlyQuickWork()) && waiting > 0) {
+    if (record
+        && awaited
+        && turnover.returned(now, () -> policy().hasOnlyQuickWork())
+        && waiting > 0) {
       waiters().forEach(this::admit);
     }
     admitWaiters();
@@ -198,8 +199,6 @@ final class GateState {
     wake(waiter);
     return true;
   }
-
-  
 
   void setLimits(GateLimits newLimits) {
     limits = newLimits;

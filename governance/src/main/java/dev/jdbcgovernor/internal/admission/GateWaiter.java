@@ -1,7 +1,5 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.jdbcgovernor.internal.admission.Borrow.State;

@@ -82,7 +82,8 @@ public final class PoolGate {
   public Borrow enter(@Nullable String caller) throws Refusal {
     long now = coarseClock.getAsLong();
     keepUp(now);
-    return enter(new Borrow(this, unnamed.undivided, now), caller, caller == null && sampler.takes(now));
+    return enter(
+        new Borrow(this, unnamed.undivided, now), caller, caller == null && sampler.takes(now));
   }
 
   /** As {@link #enter}, for a statement that has given the connection of this borrow back. */

@@ -36,7 +36,7 @@ record ReservePolicy(
     if (free <= 0) {
       return Verdict.WAIT;
     }
-    
+
     // A thread that holds a connection cannot return it before it has got the next one.
     if (free > limits.reserve() || borrow.nested || admitsAsSlow(borrow)) {
       return Verdict.PASS;

@@ -1,7 +1,7 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.function.BooleanSupplier;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
  * Tells when very short borrows alone keep a pool full. Its {@link GateState} owns it.
@@ -31,7 +31,9 @@ final class Turnover {
   boolean returned(long now, BooleanSupplier isAllQuick) {
     if (Math.abs(now - windowStart) >= WINDOW) {
       boolean fast =
-          returns >= RETURNS_PER_WINDOW && now - windowStart < 2 * WINDOW && isAllQuick.getAsBoolean();
+          returns >= RETURNS_PER_WINDOW
+              && now - windowStart < 2 * WINDOW
+              && isAllQuick.getAsBoolean();
       fastWindows = fast ? Math.min(fastWindows + 1, WINDOWS) : 0;
       windowStart = now;
       returns = 0;

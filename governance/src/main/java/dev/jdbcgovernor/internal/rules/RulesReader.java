@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * stand where. The builders check the values, and the nodes say where a mistake was written.
  */
 public final class RulesReader {
-  
+
   private static final String TABLES = "tables";
   private static final String STATISTICS = "statistics";
 
@@ -36,7 +36,9 @@ public final class RulesReader {
       Arrays.stream(Condition.values()).collect(toMap(Condition::key, condition -> condition));
 
   private static final Vocabulary<String> TOP_LEVEL_KEYS =
-      keys(RuleKeys.TOP_LEVEL, Stream.of(QUEUES, WAREHOUSES, POOL_SECTION, TABLES, STATISTICS, BLOCKS));
+      keys(
+          RuleKeys.TOP_LEVEL,
+          Stream.of(QUEUES, WAREHOUSES, POOL_SECTION, TABLES, STATISTICS, BLOCKS));
   private static final Vocabulary<String> POOL_KEYS = keys(RuleKeys.POOL, Stream.empty());
   private static final Vocabulary<String> WAREHOUSE_KEYS = keys(List.of(), Stream.of(QUEUES));
   private static final Vocabulary<String> QUEUE_KEYS = keys(RuleKeys.QUEUE, Stream.of(CLASSIFIERS));
@@ -63,7 +65,8 @@ public final class RulesReader {
         case QUEUES -> queues(section, rules::queue);
         case WAREHOUSES -> define(section, rules::warehouse, RulesReader::warehouse);
         case TABLES -> define(section, rules::table, RulesReader::table);
-        case POOL_SECTION -> setAll(section, POOL_SECTION, POOL_KEYS, (key, value) -> rules.poolReserve(value));
+        case POOL_SECTION ->
+            setAll(section, POOL_SECTION, POOL_KEYS, (key, value) -> rules.poolReserve(value));
         case BLOCKS -> blocks(section, rules);
         case STATISTICS ->
             rules.statistics(

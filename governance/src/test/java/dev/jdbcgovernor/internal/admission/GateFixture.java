@@ -36,8 +36,6 @@ final class GateFixture implements PoolGate.Pool {
     clock.addAndGet(TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
-  
-
   /** A borrow of a thread that has no other. */
   Borrow arrive(String caller) {
     return arrive(caller, null);

@@ -1,14 +1,13 @@
 package dev.jdbcgovernor.internal.admission;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-
 import static dev.jdbcgovernor.internal.admission.GateFixture.holding;
 import static dev.jdbcgovernor.internal.admission.GateFixture.holds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

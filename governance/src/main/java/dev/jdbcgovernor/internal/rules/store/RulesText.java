@@ -67,7 +67,11 @@ final class RulesText {
     } else if (edit instanceof Unblock unblock) {
       yaml.remove(pathOfBlock(unblock.digest()));
     } else if (edit instanceof RulesEdit.SetReserve reserve) {
-      set(YamlPath.ROOT.key(RuleKeys.POOL_SECTION), RuleKeys.POOL, RuleKeys.RESERVE.name(), reserve.value());
+      set(
+          YamlPath.ROOT.key(RuleKeys.POOL_SECTION),
+          RuleKeys.POOL,
+          RuleKeys.RESERVE.name(),
+          reserve.value());
     } else if (edit instanceof OfClassifier ofClassifier) {
       editClassifier(ofClassifier);
     } else {
