@@ -39,7 +39,7 @@ public final class Benchmarks {
                   --seconds=6  --only=<parts of incidents' names>  --setups=<hikari, two or governor>
       uniform-load
                   What the pool gate costs a load of only long or only short work, on PostgreSQL
-                  --rounds=11  --round-ms=500  --only=<parts of loads' names>
+                  --rounds=11  --round-ms=1500  --only=<parts of loads' names>
       flood       Lookups beside a flood of reports, on PostgreSQL
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer

@@ -39,7 +39,7 @@ public final class UniformLoadRun implements LoadRun {
   private final List<Load> loads;
 
   public UniformLoadRun(Options options) {
-    roundLength = Duration.ofMillis(options.number("round-ms", 500, 100));
+    roundLength = Duration.ofMillis(options.number("round-ms", 1500, 100));
     rounds = options.number("rounds", 11, 1);
     loads = options.anyOf("only", LOADS, Load::label);
   }

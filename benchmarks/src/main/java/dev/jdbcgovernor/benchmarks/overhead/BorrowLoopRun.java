@@ -54,10 +54,9 @@ public final class BorrowLoopRun implements LoadRun {
       double withP6spy = time(p6spy);
       double governed = time(governor);
       double underRules = time(withRules);
-      double inRoute;
-      try (Governor.Scope route = Governor.tag("route", "/customers/{id}")) {
-        inRoute = time(governor);
-      }
+      Governor.Scope route = Governor.tag("route", "/customers/{id}");
+      double inRoute = time(governor);
+      route.close();
       if (round >= 0) {
         baseline.add(alone);
         byP6spy.add(withP6spy - alone);
