@@ -2,6 +2,7 @@ package dev.jdbcgovernor.analyzing;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
@@ -12,6 +13,7 @@ import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.EngineSource;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** The statements, functions and views that show and steer what is recorded. */
+@ServerVersions
 class ByHandTest extends AnalyzeFixture {
   private static final String RECORDED = "pg_stat_get_predicate_columns('t'::regclass)";
 
@@ -40,7 +43,7 @@ class ByHandTest extends AnalyzeFixture {
   }
 
   @ParameterizedTest
-  @EngineSource({POSTGRESQL, PGBOUNCER, MARIADB, MYSQL_CONNECTOR, H2})
+  @EngineSource({POSTGRESQL, PGBOUNCER, MARIADB, MYSQL, MYSQL_CONNECTOR, H2})
   void theViewsTakeAnySelectOnThePoolsOnlyConnection(Engine engine) throws SQLException {
     record(engine, WayIn.WRAPPED_POOL);
     String sql =
@@ -65,7 +68,7 @@ class ByHandTest extends AnalyzeFixture {
   }
 
   @ParameterizedTest
-  @EngineSource({POSTGRESQL, MARIADB, H2})
+  @EngineSource({POSTGRESQL, MARIADB, MYSQL, H2})
   void droppedAndRenamedTablesAndColumnsAreForgotten(Engine engine) throws SQLException {
     record(engine, WayIn.PREFIX);
     assertThat(recorded()).containsExactly("a", "c");

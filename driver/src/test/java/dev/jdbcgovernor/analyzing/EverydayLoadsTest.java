@@ -7,6 +7,7 @@ import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The many ways in which applications load tables and set their pools up. */
+@ServerVersions
 class EverydayLoadsTest extends AnalyzeFixture {
   private static final String KEYED = "CREATE TABLE t (a int PRIMARY KEY, b int, c int)";
 

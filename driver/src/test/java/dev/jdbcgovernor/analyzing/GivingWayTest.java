@@ -17,6 +17,7 @@ import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TcpProxy;
 import dev.jdbcgovernor.testing.WholeMatrixOnly;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Here our ANALYZE cannot end by itself, so whatever waits for it would wait for good. */
 @Timeout(120)
+@ServerVersions
 class GivingWayTest extends AnalyzeFixture {
   private static final String LOOK_UP = "SELECT * FROM t WHERE b = 1";
 

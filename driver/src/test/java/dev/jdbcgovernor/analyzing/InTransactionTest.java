@@ -6,6 +6,7 @@ import dev.jdbcgovernor.support.CapturedLog;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the application's own PostgreSQL session can see. */
+@ServerVersions
 class InTransactionTest extends AnalyzeFixture {
   private static final String ROWS = "SELECT reltuples FROM pg_class WHERE relname = 't'";
 

@@ -8,12 +8,14 @@ import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Changes that spoil a plan, and that neither one commit's size nor autovacuum would show. */
+@ServerVersions
 class MissedLoadsTest extends AnalyzeFixture {
   private static final String NEW_TENANT = "SELECT * FROM t WHERE c = 99";
 

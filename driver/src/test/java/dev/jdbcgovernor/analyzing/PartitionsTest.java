@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
 /** A partitioned table on PostgreSQL is analyzed one changed partition at a time. */
+@ServerVersions
 class PartitionsTest extends AnalyzeFixture {
   private static final String QUERY = join("p") + " WHERE x.c = 1 AND y.c = 1";
 

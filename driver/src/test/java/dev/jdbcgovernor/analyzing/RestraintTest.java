@@ -15,6 +15,7 @@ import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** ANALYZE stays out of everyone's way, and says when it did not run. */
+@ServerVersions
 class RestraintTest extends AnalyzeFixture {
 
   @ParameterizedTest

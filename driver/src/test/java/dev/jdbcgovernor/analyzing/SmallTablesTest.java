@@ -9,12 +9,14 @@ import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.EngineSource;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** An ANALYZE of a small table makes the server scan it, also while the next load fills it. */
+@ServerVersions
 class SmallTablesTest extends AnalyzeFixture {
   private static final String PEOPLE =
       "CREATE TABLE people (a int PRIMARY KEY, b int, c int) WITH (autovacuum_enabled = false)";

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.io.StringReader;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** What makes a PostgreSQL table due, and which columns it then gets. */
+@ServerVersions
 class WhenDueTest extends AnalyzeFixture {
   private static final String ALWAYS_A_LIST = "analyze_predicate_column_threshold: 1";
 

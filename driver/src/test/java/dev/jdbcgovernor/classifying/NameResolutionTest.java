@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.classifying;
 
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL;
 import static dev.jdbcgovernor.testing.Engine.MYSQL_CONNECTOR;
 import static dev.jdbcgovernor.testing.Engine.PGBOUNCER;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
@@ -14,6 +15,7 @@ import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.Matrix;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -28,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Names mean what the server takes them to mean. Reading {@code sales.orders} is refused. */
+@ServerVersions
 class NameResolutionTest {
   private static final String RULES =
       """
@@ -222,7 +225,7 @@ class NameResolutionTest {
   }
 
   @ParameterizedTest
-  @EngineSource({MARIADB, MYSQL_CONNECTOR})
+  @EngineSource({MARIADB, MYSQL, MYSQL_CONNECTOR})
   void theCurrentDatabaseIsFollowedAndItsViewsExpanded(Engine engine) throws SQLException {
     db = engine.create();
     db.execute(

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.classifying;
 
 import static dev.jdbcgovernor.testing.Engine.H2;
 import static dev.jdbcgovernor.testing.Engine.MARIADB;
+import static dev.jdbcgovernor.testing.Engine.MYSQL;
 import static dev.jdbcgovernor.testing.Engine.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +13,7 @@ import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.EngineSource;
 import dev.jdbcgovernor.testing.TestDatabase;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** No kind of view hides its tables from the rules. */
+@ServerVersions
 class TablesBehindViewsTest {
   private static final String RULES =
       """
@@ -101,7 +104,7 @@ class TablesBehindViewsTest {
   }
 
   @ParameterizedTest
-  @EngineSource({POSTGRESQL, MARIADB, H2})
+  @EngineSource({POSTGRESQL, MARIADB, MYSQL, H2})
   void aWriteThroughAViewOnlyReadsTheTablesOfItsSubqueries(Engine engine) throws SQLException {
     open(engine);
     db.execute(

@@ -25,6 +25,7 @@ import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -37,6 +38,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What the views hold, and who sees it. */
+@ServerVersions
 class ViewsTest {
   private static final List<String> OF_STATEMENTS =
       List.of("hg_stat_activity", "hologres.hg_query_log", "governor.digests");

@@ -134,7 +134,7 @@ class GatingTest {
       case HSQLDB -> List.of("SET SCHEMA PUBLIC", "VALUES (1)");
       case POSTGRESQL, PGBOUNCER ->
           List.of("SET LOCAL work_mem = '8MB'", "SHOW work_mem", "SELECT 1");
-      case MARIADB, MYSQL_CONNECTOR -> List.of("SET @a = 1", "SHOW TABLES", "SELECT 1");
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> List.of("SET @a = 1", "SHOW TABLES", "SELECT 1");
     };
   }
 

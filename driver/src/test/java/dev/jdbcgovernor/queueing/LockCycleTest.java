@@ -17,6 +17,7 @@ import dev.jdbcgovernor.support.ShopSql;
 import dev.jdbcgovernor.support.Stage;
 import dev.jdbcgovernor.support.Staged;
 import dev.jdbcgovernor.testing.Poll;
+import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Cycles through a lock and a slot, which the database cannot see, end at once with a loan. */
+@ServerVersions
 class LockCycleTest {
   private static final String ROW_1 = ShopSql.bump("items", 1);
   private static final String ROW_2 = ShopSql.bump("items", 2);

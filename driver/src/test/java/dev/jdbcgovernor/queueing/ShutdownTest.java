@@ -145,7 +145,7 @@ class ShutdownTest {
           case HSQLDB -> "SELECT count(*) - 1 FROM information_schema.system_sessions";
           case POSTGRESQL, PGBOUNCER ->
               "SELECT count(*) FROM pg_stat_activity WHERE usename = '" + user + "'";
-          case MARIADB, MYSQL_CONNECTOR ->
+          case MARIADB, MYSQL_CONNECTOR, MYSQL ->
               "SELECT count(*) FROM information_schema.processlist WHERE user = '" + user + "'";
         });
   }

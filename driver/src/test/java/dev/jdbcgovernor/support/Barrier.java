@@ -22,7 +22,7 @@ public abstract class Barrier {
       case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
       case HSQLDB -> new RowLock(db, admin);
       case POSTGRESQL, PGBOUNCER -> inPostgres(db, admin);
-      case MARIADB, MYSQL_CONNECTOR -> inMariaDb(db, admin);
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> inMariaDb(db, admin);
     };
   }
 

@@ -95,7 +95,7 @@ public final class Shop implements AutoCloseable {
       case SQLITE, DUCKDB -> throw new IllegalArgumentException("A limited engine");
       case HSQLDB -> "CREATE PROCEDURE bump() MODIFIES SQL DATA " + body;
       case POSTGRESQL, PGBOUNCER -> "CREATE PROCEDURE bump() LANGUAGE sql AS '" + body + "'";
-      case MARIADB, MYSQL_CONNECTOR -> "CREATE PROCEDURE bump() " + body;
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> "CREATE PROCEDURE bump() " + body;
     };
   }
 }

@@ -99,7 +99,7 @@ class InterruptionTest {
     String alias = "run_" + UUID.randomUUID().toString().replace("-", "");
     return switch (engine) {
       case POSTGRESQL, PGBOUNCER -> "SELECT pg_sleep(60) AS " + alias + " FROM one_row";
-      case MARIADB, MYSQL_CONNECTOR -> "SELECT id AS " + alias + " FROM one_row WHERE SLEEP(60)";
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> "SELECT id AS " + alias + " FROM one_row WHERE SLEEP(60)";
       default -> "SELECT sum(rand()) AS " + alias + " FROM system_range(1, 100000000000)";
     };
   }
@@ -110,7 +110,7 @@ class InterruptionTest {
         switch (run.engine()) {
           case POSTGRESQL, PGBOUNCER ->
               "SELECT pid FROM pg_stat_activity WHERE query = ? AND wait_event = 'PgSleep'";
-          case MARIADB, MYSQL_CONNECTOR ->
+          case MARIADB, MYSQL_CONNECTOR, MYSQL ->
               "SELECT id FROM information_schema.processlist WHERE info = ? AND state = 'User sleep'";
           default ->
               "SELECT session_id FROM information_schema.sessions WHERE executing_statement = ?";

@@ -41,7 +41,7 @@ final class Schema {
   private static String[] tickets(Engine engine) {
     String table = "CREATE TABLE tickets (id %s PRIMARY KEY, label VARCHAR(20))";
     return switch (engine) {
-      case MARIADB, MYSQL_CONNECTOR -> new String[] {table.formatted("INT AUTO_INCREMENT")};
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> new String[] {table.formatted("INT AUTO_INCREMENT")};
       case SQLITE -> new String[] {table.formatted("INTEGER")};
       case DUCKDB ->
           new String[] {
@@ -66,7 +66,7 @@ final class Schema {
             'DECLARE c refcursor; BEGIN OPEN c FOR SELECT * FROM items ORDER BY id; RETURN c; END'
             """
           };
-      case MARIADB, MYSQL_CONNECTOR ->
+      case MARIADB, MYSQL_CONNECTOR, MYSQL ->
           new String[] {
             "CREATE FUNCTION negated(n INT) RETURNS INT DETERMINISTIC RETURN -n",
             "CREATE PROCEDURE twice(IN n INT, OUT doubled INT) SET doubled = 2 * n",
@@ -110,7 +110,7 @@ final class Schema {
 
   private static String[] restartTickets(Engine engine) {
     return switch (engine) {
-      case MARIADB, MYSQL_CONNECTOR -> new String[] {"ALTER TABLE tickets AUTO_INCREMENT = 1"};
+      case MARIADB, MYSQL_CONNECTOR, MYSQL -> new String[] {"ALTER TABLE tickets AUTO_INCREMENT = 1"};
       case SQLITE -> new String[0];
       case DUCKDB -> tickets(engine);
       default -> new String[] {"ALTER TABLE tickets ALTER COLUMN id RESTART WITH 1"};

@@ -156,7 +156,7 @@ class StatementTest {
     String warns =
         switch (run.engine()) {
           case POSTGRESQL, PGBOUNCER -> "DROP TABLE IF EXISTS missing, absent";
-          case MARIADB, MYSQL_CONNECTOR -> "SELECT 1 / 0 FROM one_row";
+          case MARIADB, MYSQL_CONNECTOR, MYSQL -> "SELECT 1 / 0 FROM one_row";
           case H2, HSQLDB, SQLITE, DUCKDB -> "UPDATE items SET qty = 0 WHERE id < 0";
         };
     Connection connection = run.connect();

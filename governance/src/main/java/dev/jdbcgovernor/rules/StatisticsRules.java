@@ -66,6 +66,11 @@ public final class StatisticsRules {
     return settings.get(RuleKeys.MARIADB_PERSISTENT);
   }
 
+  /** Returns whether ANALYZE runs on MySQL, where it keeps histograms of columns. */
+  public boolean mysqlHistograms() {
+    return settings.get(RuleKeys.MYSQL_HISTOGRAMS);
+  }
+
   /** Returns the properties in force, defaults included, as text. */
   public Map<String, String> properties() {
     return settings.asText();
@@ -140,6 +145,12 @@ public final class StatisticsRules {
     /** Sets {@link StatisticsRules#mariadbPersistent()}: default false. */
     public Builder mariadbPersistent(boolean enabled) {
       settings.set(RuleKeys.MARIADB_PERSISTENT, enabled);
+      return this;
+    }
+
+    /** Sets {@link StatisticsRules#mysqlHistograms()}: default false. */
+    public Builder mysqlHistograms(boolean enabled) {
+      settings.set(RuleKeys.MYSQL_HISTOGRAMS, enabled);
       return this;
     }
 

@@ -17,6 +17,7 @@ class StatisticsRulesTest {
     assertThat(defaults.analyzeWaitMs()).isEqualTo(1000);
     assertThat(defaults.analyzeInTransaction()).isFalse();
     assertThat(defaults.analyzeFunction()).isEmpty();
+    assertThat(defaults.mysqlHistograms()).isFalse();
     assertThat(defaults.mariadbPersistent()).isFalse();
   }
 
@@ -28,6 +29,7 @@ class StatisticsRulesTest {
                 s.analyzeBulkRows(1)
                     .analyzeWaitMs(0)
                     .analyzeInTransaction(true)
+                    .mysqlHistograms(true)
                     .mariadbPersistent(true));
     StatisticsRules written =
         statistics(
@@ -35,6 +37,7 @@ class StatisticsRulesTest {
                 s.set("analyze_bulk_rows", "1")
                     .set("analyze_wait_ms", "0")
                     .set("analyze_in_transaction", "True")
+                    .set("mysql_histograms", "true")
                     .set("mariadb_persistent", "yes"));
 
     assertThat(written).isEqualTo(typed);

@@ -13,6 +13,8 @@ public enum Engine {
   MARIADB,
   /** MySQL's Connector/J against MariaDB. */
   MYSQL_CONNECTOR,
+  /** MySQL itself, where {@code MYSQLD} names its program. A test runs on it only if it names it. */
+  MYSQL,
   /** Stands for any driver that the governor does not know. In memory, with MVCC. */
   HSQLDB,
   SQLITE,
@@ -22,12 +24,14 @@ public enum Engine {
   private static final Lazy<PostgresServer> POSTGRES = new Lazy<>(PostgresServer::start);
   private static final Lazy<PgBouncer> BOUNCER = new Lazy<>(() -> PgBouncer.start(POSTGRES.get()));
   private static final Lazy<MariaDbServer> MARIA = new Lazy<>(MariaDbServer::start);
+  private static final Lazy<MariaDbServer> MYSQL_SERVER = new Lazy<>(MariaDbServer::startMySql);
 
   /**
    * Creates an empty database with a unique name, and starts its server if need be. Where the
    * server is not installed the calling test is skipped, or fails if {@code CI=true}.
    */
   public TestDatabase create() throws SQLException {
+    Matrix.skipUnlessChosen(this);
     String name = "db" + DATABASES.incrementAndGet();
     return switch (this) {
       case H2 -> on(new EmbeddedH2(), name);
@@ -36,6 +40,7 @@ public enum Engine {
       case DUCKDB -> on(DatabaseFiles.duckDb(), name);
       case POSTGRESQL -> on(POSTGRES.get(), name);
       case MARIADB -> on(MARIA.get(), name);
+      case MYSQL -> on(MYSQL_SERVER.get(), name);
       case PGBOUNCER -> TestDatabase.create(this, POSTGRES.get(), name, BOUNCER.get().url(name));
       case MYSQL_CONNECTOR ->
           TestDatabase.create(this, MARIA.get(), name, MARIA.get().connectorJUrl(name));
@@ -47,9 +52,9 @@ public enum Engine {
     return this == POSTGRESQL || this == PGBOUNCER;
   }
 
-  /** Whether the server is MariaDB, reached by either driver. */
+  /** Whether the server has MariaDB's dialect, as MySQL does too. */
   public boolean isMariaDb() {
-    return this == MARIADB || this == MYSQL_CONNECTOR;
+    return this == MARIADB || this == MYSQL_CONNECTOR || this == MYSQL;
   }
 
   /** Whether it lacks users, row locks and parts of JDBC. A test runs on it only if it names it. */

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.support.ParameterDeclarations;
 @Retention(RetentionPolicy.RUNTIME)
 @ArgumentsSource(EngineSource.Provider.class)
 public @interface EngineSource {
-  /** The engines that the test applies to. Empty means all but the limited ones. */
+  /** The engines that the test applies to. Empty means all but MySQL and the limited ones. */
   Engine[] value() default {};
 
   /** For JUnit to call. */

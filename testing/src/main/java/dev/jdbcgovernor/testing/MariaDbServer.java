@@ -6,23 +6,30 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
 
-/** A MariaDB server that trades durability for speed. */
+/** A MariaDB or MySQL server that trades durability for speed. */
 final class MariaDbServer implements Server {
+  static final @Nullable String MYSQLD = System.getenv("MYSQLD");
+
   private static final int UNKNOWN_THREAD = 1094;
 
   private final Login admin = Login.withRandomPassword("admin");
   private final int port;
+  private final boolean isMySql;
 
-  private MariaDbServer(int port) {
+  private MariaDbServer(int port, boolean isMySql) {
     this.port = port;
+    this.isMySql = isMySql;
   }
 
   static MariaDbServer start() throws IOException {
     Path installer = Binaries.find("mariadb-install-db", "mariadb-server");
     Path program = Binaries.find("mariadbd", "mariadb-server");
     ServerHome home = ServerHome.create("mariadb");
-    MariaDbServer server = new MariaDbServer(home.port());
+    MariaDbServer server = new MariaDbServer(home.port(), false);
     Path options =
         home.write(
             "my.cnf",
@@ -43,23 +50,56 @@ final class MariaDbServer implements Server {
             debug-no-sync
             """
                 .formatted(home.resolve("data"), home.resolve(""), home.port()));
+    home.run(installer, "--defaults-file=" + options, "--skip-test-db");
+    server.serve(home, program, options, "");
+    return server;
+  }
+
+  /** Starts the MySQL server that the environment variable {@code MYSQLD} names. */
+  static MariaDbServer startMySql() throws IOException {
+    Assumptions.assumeTrue(MYSQLD != null, "Set MYSQLD to the path of MySQL's mysqld");
+    Path program = Path.of(Objects.requireNonNull(MYSQLD)).toAbsolutePath();
+    ServerHome home = ServerHome.create("mysql");
+    MariaDbServer server = new MariaDbServer(home.port(), true);
+    Path options =
+        home.write(
+            "my.cnf",
+            """
+            [mysqld]
+            datadir = %s
+            tmpdir = %s
+            socket = mysql.sock
+            bind-address = 127.0.0.1
+            port = %d
+            skip-name-resolve
+            loose-mysqlx = OFF
+            max-connections = 200
+            log-bin-trust-function-creators
+            sync-binlog = 0
+            innodb-flush-log-at-trx-commit = 0
+            innodb-flush-method = nosync
+            innodb-doublewrite = OFF
+            """
+                .formatted(home.resolve("data"), home.resolve(""), home.port()));
+    home.run(program, "--defaults-file=" + options, "--initialize-insecure");
+    // The first user has no password, and so must not stay.
+    server.serve(home, program, options, "DROP USER root@localhost;\n");
+    return server;
+  }
+
+  private void serve(ServerHome home, Path program, Path options, String firstSql) throws IOException {
     Path firstUser =
         home.write(
             "admin.sql",
-            "%s;\nGRANT ALL ON *.* TO %s WITH GRANT OPTION;\n"
-                .formatted(createUser(server.admin), server.admin.user()));
-    home.run(installer, "--defaults-file=" + options, "--skip-test-db");
-    home.serve(
-        "KILL",
-        () -> server.admin.execute(server.url("")),
-        program,
-        "--defaults-file=" + options,
-        "--init-file=" + firstUser);
-    return server;
+            "%s%s;\nGRANT ALL ON *.* TO %s WITH GRANT OPTION;\n".formatted(firstSql, createUser(admin), admin.user()));
+    home.serve("KILL", () -> admin.execute(url("")), program, "--defaults-file=" + options, "--init-file=" + firstUser);
   }
 
   @Override
   public String url(String database) {
+    if (isMySql) {
+ return connectorJUrl(database) + "&allowPublicKeyRetrieval=true";
+}
     return "jdbc:mariadb://127.0.0.1:" + port + "/" + database + "?sslMode=disable";
   }
 

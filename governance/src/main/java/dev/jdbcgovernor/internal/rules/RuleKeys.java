@@ -137,6 +137,8 @@ public final class RuleKeys {
       new Key<>("analyze_function", List.of(), WrittenValue::functionName);
   public static final Key<Boolean> MARIADB_PERSISTENT =
       new Key<>("mariadb_persistent", false, WrittenValue::flag);
+  public static final Key<Boolean> MYSQL_HISTOGRAMS =
+      new Key<>("mysql_histograms", false, WrittenValue::flag);
   public static final List<Key<?>> STATISTICS =
       List.of(
           ANALYZE_PREDICATE_COLUMN_THRESHOLD,
@@ -146,7 +148,8 @@ public final class RuleKeys {
           ANALYZE_WAIT_MS,
           ANALYZE_IN_TRANSACTION,
           ANALYZE_FUNCTION,
-          MARIADB_PERSISTENT);
+          MARIADB_PERSISTENT,
+          MYSQL_HISTOGRAMS);
 
   private RuleKeys() {}
 
