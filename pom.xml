@@ -52,6 +52,10 @@
     <!-- How many test classes of a module run side by side. Each JVM has its own servers. -->
     <test.jvms>1</test.jvms>
     <surefire.runOrder>alphabetical</surefire.runOrder>
+    <!-- The PostgreSQL that tests run where none is installed. With -D, they run it in any case. -->
+    <postgres.version>18.7.0</postgres.version>
+    <postgres.os>linux</postgres.os>
+    <postgres.cpu>amd64</postgres.cpu>
     <errorprone.flags>-XepExcludedPaths:.*/target/.*</errorprone.flags>
     <javadoc.excluded>dev.jdbcgovernor.internal:dev.jdbcgovernor.internal.*</javadoc.excluded>
   </properties>
@@ -286,6 +290,13 @@
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
             <forkCount>2</forkCount>
+            <additionalClasspathDependencies>
+              <dependency>
+                <groupId>io.zonky.test.postgres</groupId>
+                <artifactId>embedded-postgres-binaries-${postgres.os}-${postgres.cpu}</artifactId>
+                <version>${postgres.version}</version>
+              </dependency>
+            </additionalClasspathDependencies>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
@@ -295,6 +306,13 @@
           <configuration>
             <argLine>${test.jvm.flags}</argLine>
             <forkCount>${test.jvms}</forkCount>
+            <additionalClasspathDependencies>
+              <dependency>
+                <groupId>io.zonky.test.postgres</groupId>
+                <artifactId>embedded-postgres-binaries-${postgres.os}-${postgres.cpu}</artifactId>
+                <version>${postgres.version}</version>
+              </dependency>
+            </additionalClasspathDependencies>
             <!-- What a class prints is in target/surefire-reports/<class>-output.txt. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
@@ -445,6 +463,35 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Quarkus is a large download, so its test runs only with -Pquarkus. -->
+    <profile>
+      <id>quarkus</id>
+      <modules>
+        <module>checks/quarkus</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgres.cpu>arm64v8</postgres.cpu>
+      </properties>
+    </profile>
+    <profile>
+      <id>mac</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <postgres.os>darwin</postgres.os>
+      </properties>
     </profile>
     <!-- Failsafe does not heed -DskipTests by itself. -->
     <profile>

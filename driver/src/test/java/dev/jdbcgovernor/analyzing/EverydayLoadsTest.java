@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
+import dev.jdbcgovernor.testing.ServerVersions;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
-import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -35,6 +35,9 @@ class EverydayLoadsTest extends AnalyzeFixture {
   void anUpsertCountsInAPoolOfOneThatDoesNotAutoCommit(Engine engine, String upsert)
       throws SQLException {
     create(engine, KEYED);
+    if (engine.isPostgres() && upsert.startsWith("MERGE")) {
+      assumePostgres(15);
+    }
     String rules = "statistics: {mariadb_persistent: true, " + PATIENT + "}";
     governed =
         keep(

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
+import dev.jdbcgovernor.testing.ServerVersions;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
-import dev.jdbcgovernor.testing.ServerVersions;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

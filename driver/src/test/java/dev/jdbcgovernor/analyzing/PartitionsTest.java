@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Poll;
-import dev.jdbcgovernor.testing.TestDatabase;
 import dev.jdbcgovernor.testing.ServerVersions;
+import dev.jdbcgovernor.testing.TestDatabase;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 

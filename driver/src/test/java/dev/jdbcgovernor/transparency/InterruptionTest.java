@@ -99,7 +99,8 @@ class InterruptionTest {
     String alias = "run_" + UUID.randomUUID().toString().replace("-", "");
     return switch (engine) {
       case POSTGRESQL, PGBOUNCER -> "SELECT pg_sleep(60) AS " + alias + " FROM one_row";
-      case MARIADB, MYSQL_CONNECTOR, MYSQL -> "SELECT id AS " + alias + " FROM one_row WHERE SLEEP(60)";
+      case MARIADB, MYSQL_CONNECTOR, MYSQL ->
+          "SELECT id AS " + alias + " FROM one_row WHERE SLEEP(60)";
       default -> "SELECT sum(rand()) AS " + alias + " FROM system_range(1, 100000000000)";
     };
   }

@@ -7,8 +7,8 @@ import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.Matrix;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.EnumSet;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.Extension;
@@ -38,7 +38,10 @@ final class ScenarioExtension implements TestTemplateInvocationContextProvider {
             .orElseThrow()
             .getStore(ExtensionContext.Namespace.create(ScenarioExtension.class));
     List<TestTemplateInvocationContext> comparisons = new ArrayList<>();
-    Engine[] on = scenario.on().length == 0 ? EnumSet.complementOf(EnumSet.of(Engine.MYSQL)).toArray(Engine[]::new) : scenario.on();
+    Engine[] on =
+        scenario.on().length == 0
+            ? EnumSet.complementOf(EnumSet.of(Engine.MYSQL)).toArray(Engine[]::new)
+            : scenario.on();
     for (Engine engine : Matrix.engines(on, scenario.except())) {
       Bench bench = store.computeIfAbsent(engine, Bench::new, Bench.class);
       for (WayIn way : WayIn.values()) {

@@ -110,7 +110,8 @@ final class Schema {
 
   private static String[] restartTickets(Engine engine) {
     return switch (engine) {
-      case MARIADB, MYSQL_CONNECTOR, MYSQL -> new String[] {"ALTER TABLE tickets AUTO_INCREMENT = 1"};
+      case MARIADB, MYSQL_CONNECTOR, MYSQL ->
+          new String[] {"ALTER TABLE tickets AUTO_INCREMENT = 1"};
       case SQLITE -> new String[0];
       case DUCKDB -> tickets(engine);
       default -> new String[] {"ALTER TABLE tickets ALTER COLUMN id RESTART WITH 1"};

@@ -9,7 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Assumptions;
+import java.util.Optional;
+import org.opentest4j.TestAbortedException;
 
 /** Finds installed programs, also where packages keep them off the PATH. */
 final class Binaries {
@@ -17,17 +18,23 @@ final class Binaries {
 
   /** Skips the calling test if the program is missing, or fails it if {@code CI=true}. */
   static Path find(String program, String debianPackage) throws IOException {
-    for (Path directory : directories()) {
-      Path candidate = directory.resolve(program);
-      if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
-        return candidate.toAbsolutePath();
-      }
-    }
+    return lookUp(program).orElseThrow(() -> missing(program, debianPackage));
+  }
+
+  /** What to throw to skip the calling test, or to fail it if {@code CI=true}. */
+  static RuntimeException missing(String program, String debianPackage) {
     String message = program + " was not found: install the package " + debianPackage;
     if (Matrix.isWhole()) {
-      throw new IllegalStateException(message + " (with CI=true no test is skipped)");
+      return new IllegalStateException(message + " (with CI=true no test is skipped)");
     }
-    return Assumptions.abort(message);
+    return new TestAbortedException(message);
+  }
+
+  static Optional<Path> lookUp(String program) throws IOException {
+    return directories().stream()
+        .map(directory -> directory.resolve(program).toAbsolutePath())
+        .filter(candidate -> Files.isRegularFile(candidate) && Files.isExecutable(candidate))
+        .findFirst();
   }
 
   private static List<Path> directories() throws IOException {

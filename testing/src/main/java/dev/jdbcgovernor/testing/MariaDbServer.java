@@ -87,19 +87,26 @@ final class MariaDbServer implements Server {
     return server;
   }
 
-  private void serve(ServerHome home, Path program, Path options, String firstSql) throws IOException {
+  private void serve(ServerHome home, Path program, Path options, String firstSql)
+      throws IOException {
     Path firstUser =
         home.write(
             "admin.sql",
-            "%s%s;\nGRANT ALL ON *.* TO %s WITH GRANT OPTION;\n".formatted(firstSql, createUser(admin), admin.user()));
-    home.serve("KILL", () -> admin.execute(url("")), program, "--defaults-file=" + options, "--init-file=" + firstUser);
+            "%s%s;\nGRANT ALL ON *.* TO %s WITH GRANT OPTION;\n"
+                .formatted(firstSql, createUser(admin), admin.user()));
+    home.serve(
+        "KILL",
+        () -> admin.execute(url("")),
+        program,
+        "--defaults-file=" + options,
+        "--init-file=" + firstUser);
   }
 
   @Override
   public String url(String database) {
     if (isMySql) {
- return connectorJUrl(database) + "&allowPublicKeyRetrieval=true";
-}
+      return connectorJUrl(database) + "&allowPublicKeyRetrieval=true";
+    }
     return "jdbc:mariadb://127.0.0.1:" + port + "/" + database + "?sslMode=disable";
   }
 

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Assumptions;
 
 /**
  * Chooses how much of a test runs. With {@code CI=true} a test runs on every engine that it applies
- * to. Otherwise it runs on one of them: a real server if possible, and PostgreSQL first. With {@code -Dtest.engine=NAME}, it runs on that engine or is skipped.
+ * to. Otherwise it runs on one of them: a real server if possible, and PostgreSQL first. With
+ * {@code -Dtest.engine=NAME}, it runs on that engine or is skipped.
  */
 public final class Matrix {
   private static final List<Engine> PREFERRED_FIRST =
@@ -34,7 +35,8 @@ public final class Matrix {
   }
 
   static void skipUnlessChosen(Engine engine) {
-    Assumptions.assumeTrue(ONLY == null || Engine.valueOf(ONLY) == engine, "test.engine is " + ONLY);
+    Assumptions.assumeTrue(
+        ONLY == null || Engine.valueOf(ONLY) == engine, "test.engine is " + ONLY);
   }
 
   /** How many rounds, seeds or seconds a long test takes: {@code whole} with {@code CI=true}. */
@@ -63,6 +65,7 @@ public final class Matrix {
     }
     return isWhole() && ONLY == null
         ? applicable
-        : applicable.stream().min(Comparator.comparingInt(PREFERRED_FIRST::indexOf)).stream().toList();
+        : applicable.stream().min(Comparator.comparingInt(PREFERRED_FIRST::indexOf)).stream()
+            .toList();
   }
 }

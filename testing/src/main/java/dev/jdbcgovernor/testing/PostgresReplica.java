@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.testing;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
@@ -32,11 +33,14 @@ public final class PostgresReplica {
   }
 
   private static PostgresReplica copyOf(PostgresServer primary) throws IOException {
-    Path initdb = Binaries.find("initdb", "postgresql").toRealPath();
+    Path backup = PostgresPrograms.get("pg_basebackup");
+    if (!Files.exists(backup)) {
+      throw Binaries.missing("pg_basebackup", "postgresql");
+    }
     ServerHome home = ServerHome.create("postgresql-replica");
     Login admin = primary.superuser();
     home.run(
-        initdb.resolveSibling("pg_basebackup"),
+        backup,
         "--pgdata=" + home.resolve("data"),
         "--dbname=host=127.0.0.1 port=%d user=%s passfile=%s"
             .formatted(
@@ -46,7 +50,7 @@ public final class PostgresReplica {
         "--write-recovery-conf",
         "--checkpoint=fast",
         "--no-sync");
-    return new PostgresReplica(primary, home, initdb.resolveSibling("postgres"));
+    return new PostgresReplica(primary, home, PostgresPrograms.get("postgres"));
   }
 
   /** The bare driver's URL of a database here. Its users are those of the primary. */

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.testing;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -8,32 +9,62 @@ import java.util.List;
 
 /** A PostgreSQL cluster that trades durability for speed. */
 final class PostgresServer implements Server {
-  private final Login admin = Login.withRandomPassword("postgres");
+  private final Login admin;
   private final ServerHome home;
   private final Path program;
+  private final int major;
 
-  private PostgresServer(ServerHome home, Path program) {
+  private PostgresServer(Login admin, ServerHome home, Path program, int major) {
+    this.admin = admin;
+    this.major = major;
     this.home = home;
     this.program = program;
   }
 
   static PostgresServer start() throws IOException {
-    // The real path leads to the directory that also holds the server of the same version.
-    Path initdb = Binaries.find("initdb", "postgresql").toRealPath();
+    Path initdb = PostgresPrograms.get("initdb");
     ServerHome home = ServerHome.create("postgresql");
-    PostgresServer server = new PostgresServer(home, initdb.resolveSibling("postgres"));
+    Login admin = Login.withRandomPassword("postgres");
     Path data = home.resolve("data");
     home.run(
         initdb,
         "--pgdata=" + data,
-        "--username=" + server.admin.user(),
-        "--pwfile=" + home.write("password", Scram.secretOf(server.admin.password())),
+        "--username=" + admin.user(),
+        "--pwfile=" + home.write("password", Scram.secretOf(admin.password())),
         "--auth=scram-sha-256",
         "--encoding=UTF8",
         "--no-locale",
         "--no-sync");
+    int major = majorVersion(home);
+    String wanted = PostgresPrograms.WANTED_VERSION;
+    if (wanted != null && !wanted.startsWith(major + ".")) {
+      throw new IOException("postgres.version is " + wanted + ", but the server is " + major);
+    }
+    PostgresServer server =
+        new PostgresServer(admin, home, PostgresPrograms.get("postgres"), major);
     server.serve();
+    if (major < 15) {
+      server.addForcedFlush();
+    }
     return server;
+  }
+
+  /**
+   * Gives older servers the function with which tests publish their counts of changed rows. There,
+   * a session sends its counts after a statement, if it has sent none for half a second.
+   */
+  private void addForcedFlush() throws IOException {
+    try {
+      admin.execute(
+          url("template1"),
+          "CREATE FUNCTION pg_catalog.pg_stat_force_next_flush() RETURNS void LANGUAGE sql AS 'SELECT pg_sleep(0.51)'");
+    } catch (SQLException e) {
+      throw new IOException("Could not prepare template1", e);
+    }
+  }
+
+  private static int majorVersion(ServerHome home) throws IOException {
+    return Integer.parseInt(Files.readString(home.resolve("data/PG_VERSION")).strip());
   }
 
   /**
@@ -53,7 +84,7 @@ final class PostgresServer implements Server {
   }
 
   /** A standby's limits must be at least its primary's, so both take these. */
-  static String[] arguments(ServerHome home) {
+  static String[] arguments(ServerHome home) throws IOException {
     return new String[] {
       "-D" + home.resolve("data"),
       "--port=" + home.port(),
@@ -63,7 +94,7 @@ final class PostgresServer implements Server {
       "--fsync=off",
       "--synchronous_commit=off",
       "--full_page_writes=off",
-      "--wal_keep_size=256MB",
+      majorVersion(home) < 13 ? "--wal_keep_segments=16" : "--wal_keep_size=256MB",
       "--jit=off"
     };
   }
@@ -115,10 +146,19 @@ final class PostgresServer implements Server {
   public void dropDatabase(String database, Login owner, List<Login> guests) throws SQLException {
     List<String> users = new ArrayList<>(List.of(owner.user()));
     guests.forEach(guest -> users.add(guest.user()));
-    admin.execute(
-        url("postgres"),
-        "DROP DATABASE " + database + " WITH (FORCE)",
-        "DROP USER " + String.join(", ", users));
+    // PostgreSQL 12 cannot drop a database by force.
+    String drop = "DROP DATABASE " + database;
+    List<String> sql =
+        new ArrayList<>(
+            major >= 13
+                ? List.of(drop + " WITH (FORCE)")
+                : List.of(
+                    "ALTER DATABASE " + database + " ALLOW_CONNECTIONS false",
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '%s'"
+                        .formatted(database),
+                    drop));
+    sql.add("DROP USER " + String.join(", ", users));
+    admin.execute(url("postgres"), sql.toArray(String[]::new));
   }
 
   private static String createUser(Login login) {
