@@ -18,6 +18,10 @@ import jakarta.transaction.TransactionManager;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,13 +118,46 @@ class JtaPoolTest {
     }
   }
 
+  /** A JTA pool has no gate, so only its size keeps waiters from taking every connection. */
+  @Test
+  void waitersMayTieUpFourFifthsOfThePoolAsItIsNow() throws Exception {
+    TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
+    String rules = "queues: {reports: {max_concurrency: 0, queue_timeout_ms: -1, classifiers: {c: {read_table: t}}}}";
+    try (TestDatabase db = Engine.POSTGRESQL.create();
+        AgroalDataSource agroal = pool(db, transactions);
+        GovernedDataSource governed =
+            GovernedDataSource.builder(agroal).rules(WayIn.writeRules(rules)).build()) {
+      db.execute("CREATE TABLE t (a int)");
+      agroal.getConfiguration().connectionPoolConfiguration().setMaxSize(5);
+      List<Pending<Boolean>> waiters = new ArrayList<>();
+      while (waiters.size() < 4) {
+        waiters.add(
+            Pending.onNewThread(
+                () -> {
+                  run(governed, "TABLE t");
+                  return true;
+                }));
+        Poll.until("a waiter", governed.governor()::getActivity, all -> all.size() == waiters.size());
+      }
+
+      assertThatThrownBy(() -> run(governed, "TABLE t"))
+          .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53400"));
+      run(governed, "SELECT 1");
+
+      governed.governor().setQueueProperty("init_warehouse", "reports", "max_concurrency", "4");
+      for (Pending<Boolean> waiter : waiters) {
+        assertThat(waiter.get()).isTrue();
+      }
+    }
+  }
+
   private static void run(DataSource dataSource, String sql) throws SQLException {
     try (Connection connection = dataSource.getConnection()) {
       Sql.run(connection, sql);
     }
   }
 
-  private static DataSource pool(TestDatabase db, TransactionManager transactions)
+  private static AgroalDataSource pool(TestDatabase db, TransactionManager transactions)
       throws SQLException {
     AgroalDataSourceConfigurationSupplier settings = new AgroalDataSourceConfigurationSupplier();
     settings

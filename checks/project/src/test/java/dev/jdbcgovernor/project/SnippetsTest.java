@@ -51,6 +51,7 @@ class SnippetsTest {
 
         public static void run(DataSource hikari, GovernedDataSource governed, Runnable job) throws Exception {
           dataSource = governed;
+          DataSource jtaPool = hikari;
           java.util.Properties settings = new java.util.Properties();
           %s
         }

@@ -216,7 +216,12 @@ final class PoolAccess {
         return size;
       }
     }
-    return PoolUsage.UNKNOWN_SIZE;
+    // Agroal keeps it in its configuration.
+    Object configuration = Reflection.property(innermost(), "getConfiguration");
+    Object ofPool = Reflection.property(configuration, "connectionPoolConfiguration");
+    return Reflection.property(ofPool, "maxSize") instanceof Integer size && size > 0
+        ? size
+        : PoolUsage.UNKNOWN_SIZE;
   }
 
   /** Opens connections as a running HikariCP pool does, but beside it. Null for any other pool. */
