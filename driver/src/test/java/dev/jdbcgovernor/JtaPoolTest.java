@@ -1,6 +1,7 @@
 package dev.jdbcgovernor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import dev.jdbcgovernor.support.Pending;
@@ -20,10 +21,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,7 +122,8 @@ class JtaPoolTest {
   @Test
   void waitersMayTieUpFourFifthsOfThePoolAsItIsNow() throws Exception {
     TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
-    String rules = "queues: {reports: {max_concurrency: 0, queue_timeout_ms: -1, classifiers: {c: {read_table: t}}}}";
+    String rules =
+        "queues: {reports: {max_concurrency: 0, queue_timeout_ms: -1, classifiers: {c: {read_table: t}}}}";
     try (TestDatabase db = Engine.POSTGRESQL.create();
         AgroalDataSource agroal = pool(db, transactions);
         GovernedDataSource governed =
@@ -137,11 +138,13 @@ class JtaPoolTest {
                   run(governed, "TABLE t");
                   return true;
                 }));
-        Poll.until("a waiter", governed.governor()::getActivity, all -> all.size() == waiters.size());
+        Poll.until(
+            "a waiter", governed.governor()::getActivity, all -> all.size() == waiters.size());
       }
 
       assertThatThrownBy(() -> run(governed, "TABLE t"))
-          .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53400"));
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53400"));
       run(governed, "SELECT 1");
 
       governed.governor().setQueueProperty("init_warehouse", "reports", "max_concurrency", "4");

@@ -106,6 +106,11 @@ abstract class AnalyzeFixture {
     }
   }
 
+  /** Before PostgreSQL 15, another process collects the counters, and shows them a little later. */
+  void awaitCounters(String sql, String expected) throws Exception {
+    Poll.holds(() -> assertThat(ask(sql)).isEqualTo(expected));
+  }
+
   void runAsAdmin(String... sql) throws SQLException {
     try (Connection admin = db.connectAsAdmin()) {
       Sql.run(admin, sql);

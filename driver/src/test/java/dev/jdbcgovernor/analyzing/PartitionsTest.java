@@ -37,15 +37,14 @@ class PartitionsTest extends AnalyzeFixture {
   }
 
   @Test
-  void onlyThePartitionsThatALoadHasChangedAreAnalyzed() throws SQLException {
+  void onlyThePartitionsThatALoadHasChangedAreAnalyzed() throws Exception {
     createPartitions(4, 2000, "ANALYZE p");
     open(WayIn.PREFIX, "");
 
     run(loadInto(1), QUERY, "SELECT pg_stat_force_next_flush()", loadInto(2), QUERY);
 
     assertThat(log()).containsExactly("p1() bulk_change done", "p2() bulk_change done");
-    assertThat(ask("SELECT analyze_count FROM pg_stat_user_tables ORDER BY relname"))
-        .isEqualTo("1,1,2,2,1");
+    awaitCounters("SELECT analyze_count FROM pg_stat_user_tables ORDER BY relname", "1,1,2,2,1");
   }
 
   @Test
@@ -98,16 +97,15 @@ class PartitionsTest extends AnalyzeFixture {
   }
 
   @Test
-  void aPartitionCanBeTurnedOff() throws SQLException {
+  void aPartitionCanBeTurnedOff() throws Exception {
     createPartitions(2, 2000);
     open(WayIn.PREFIX, db, "{statistics: {" + PATIENT + "}, tables: {p0: {analyze: false}}}");
 
     run(QUERY);
 
-    assertThat(
-            ask(
-                "SELECT analyze_count FROM pg_stat_user_tables WHERE relname <> 'p' ORDER BY relname"))
-        .isEqualTo("0,1");
+    awaitCounters(
+        "SELECT analyze_count FROM pg_stat_user_tables WHERE relname <> 'p' ORDER BY relname",
+        "0,1");
   }
 
   @Test

@@ -120,7 +120,7 @@ class RestraintTest extends AnalyzeFixture {
     }
     threads.shutdown();
 
-    assertThat(ask("SELECT analyze_count FROM pg_stat_user_tables")).isEqualTo("1");
+    awaitCounters("SELECT analyze_count FROM pg_stat_user_tables", "1");
   }
 
   @Test

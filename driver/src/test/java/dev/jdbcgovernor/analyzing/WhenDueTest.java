@@ -139,7 +139,7 @@ class WhenDueTest extends AnalyzeFixture {
     assertThat(Sql.column(connection, "SELECT mode FROM governor.analyze_log"))
         .containsExactly("async");
     run("SELECT pg_stat_force_next_flush()");
-    assertThat(ask("SELECT n_mod_since_analyze FROM pg_stat_user_tables")).isEqualTo("200");
+    awaitCounters("SELECT n_mod_since_analyze FROM pg_stat_user_tables", "200");
     assertThat(explain(join("t"))).isEmpty();
   }
 

@@ -9,6 +9,13 @@ import java.util.List;
 
 /** A PostgreSQL cluster that trades durability for speed. */
 final class PostgresServer implements Server {
+  /**
+   * Gives older servers the function with which tests publish their counts of changed rows. There,
+   * a session sends its counts after a statement, if it has sent none for half a second.
+   */
+  private static final String FORCED_FLUSH =
+      "CREATE FUNCTION pg_catalog.pg_stat_force_next_flush() RETURNS void LANGUAGE sql AS 'SELECT pg_sleep(0.51)'";
+
   private final Login admin;
   private final ServerHome home;
   private final Path program;
@@ -30,7 +37,7 @@ final class PostgresServer implements Server {
         initdb,
         "--pgdata=" + data,
         "--username=" + admin.user(),
-        "--pwfile=" + home.write("password", Scram.secretOf(admin.password())),
+        "--pwfile=" + home.write("password", admin.password()),
         "--auth=scram-sha-256",
         "--encoding=UTF8",
         "--no-locale",
@@ -43,23 +50,20 @@ final class PostgresServer implements Server {
     PostgresServer server =
         new PostgresServer(admin, home, PostgresPrograms.get("postgres"), major);
     server.serve();
-    if (major < 15) {
-      server.addForcedFlush();
-    }
+    server.prepare();
     return server;
   }
 
-  /**
-   * Gives older servers the function with which tests publish their counts of changed rows. There,
-   * a session sends its counts after a statement, if it has sent none for half a second.
-   */
-  private void addForcedFlush() throws IOException {
+  private void prepare() throws IOException {
     try {
-      admin.execute(
-          url("template1"),
-          "CREATE FUNCTION pg_catalog.pg_stat_force_next_flush() RETURNS void LANGUAGE sql AS 'SELECT pg_sleep(0.51)'");
+      // The initdb of PostgreSQL 12 would cut this secret short.
+      String secret = Scram.secretOf(admin.password());
+      admin.execute(url("postgres"), "ALTER USER CURRENT_USER PASSWORD '" + secret + "'");
+      if (major < 15) {
+        admin.execute(url("template1"), FORCED_FLUSH);
+      }
     } catch (SQLException e) {
-      throw new IOException("Could not prepare template1", e);
+      throw new IOException("Could not prepare the server", e);
     }
   }
 
