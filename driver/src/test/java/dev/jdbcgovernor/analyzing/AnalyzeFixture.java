@@ -43,6 +43,10 @@ abstract class AnalyzeFixture {
   }
 
   void open(WayIn way, TestDatabase as, String rules) throws SQLException {
+    if (as.engine().isPostgres()) {
+      // Before PostgreSQL 15, this waits until the counters show what the test has set up.
+      ask("SELECT pg_stat_force_next_flush()");
+    }
     governed = keep(way.open(as, rules, new Properties(), pool -> pool.setMaximumPoolSize(1)));
     connection = keep(governed.connect());
   }

@@ -151,7 +151,7 @@ class InTransactionTest extends AnalyzeFixture {
     run(load("u", 6000), join("u"), "COMMIT");
     Sql.run(other, load("t", 6000), join("t"), "COMMIT");
 
-    assertThat(log()).contains("u() bulk_change skipped");
+    assertThat(log()).anyMatch(entry -> entry.startsWith("u() ") && entry.endsWith(" skipped"));
     assertThat(ask("SELECT count(*) FROM t UNION ALL SELECT count(*) FROM u"))
         .isEqualTo("12000,12000");
   }

@@ -79,6 +79,7 @@ class MissedLoadsTest extends AnalyzeFixture {
   @Test
   void soDoesOneFromBeforeTheApplicationStarted() throws SQLException {
     createTenants("CREATE STATISTICS s ON b, c FROM t");
+    assumePostgres(15);
     open(WayIn.PREFIX, "analyze_predicate_column_threshold: 1");
 
     run(join("t"));

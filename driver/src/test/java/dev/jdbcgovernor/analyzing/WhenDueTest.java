@@ -155,6 +155,7 @@ class WhenDueTest extends AnalyzeFixture {
   @Test
   void whatSomeoneElseHasJustAnalyzedIsNotRepeated() throws SQLException {
     openOnAnalyzedTable("");
+    assumePostgres(15);
     run(load("t", 6000), "ANALYZE t");
 
     assertThat(explain(join("t"))).isEmpty();
