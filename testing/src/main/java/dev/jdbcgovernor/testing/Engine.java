@@ -14,8 +14,7 @@ public enum Engine {
   /** MySQL's Connector/J against MariaDB. */
   MYSQL_CONNECTOR,
   /**
-   * MySQL itself, where {@code MYSQLD} names its program. A test runs on it only if the test or
-   * {@code -Dtest.engine} names it.
+   * MySQL itself, where {@code MYSQLD} names its program. A test runs on it only if it names it.
    */
   MYSQL,
   /** Stands for any driver that the governor does not know. In memory, with MVCC. */

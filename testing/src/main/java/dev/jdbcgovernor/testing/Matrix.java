@@ -57,7 +57,7 @@ public final class Matrix {
   public static List<Engine> engines(Engine[] on, Engine[] except) {
     List<Engine> applicable =
         Stream.of(on.length == 0 ? Engine.values() : on)
-            .filter(engine -> on.length > 0 || isIncludedByDefault(engine))
+            .filter(engine -> on.length > 0 || (!engine.isLimited() && engine != MYSQL))
             .filter(engine -> !List.of(except).contains(engine))
             .toList();
     if (ONLY != null && applicable.contains(Engine.valueOf(ONLY))) {
@@ -67,9 +67,5 @@ public final class Matrix {
         ? applicable
         : applicable.stream().min(Comparator.comparingInt(PREFERRED_FIRST::indexOf)).stream()
             .toList();
-  }
-
-  private static boolean isIncludedByDefault(Engine engine) {
-    return engine == MYSQL ? MYSQL.name().equals(ONLY) : !engine.isLimited();
   }
 }

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Tag;
 
 /**
  * Marks tests that depend on the server's version: its catalog, ANALYZE, locks and views. They run
- * again on other versions of PostgreSQL, and on MySQL.
+ * again on other versions of PostgreSQL, and on MySQL if they name it.
  */
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
