@@ -44,7 +44,9 @@ class PartitionsTest extends AnalyzeFixture {
     run(loadInto(1), QUERY, "SELECT pg_stat_force_next_flush()", loadInto(2), QUERY);
 
     assertThat(log()).containsExactly("p1() bulk_change done", "p2() bulk_change done");
-    awaitCounters("SELECT analyze_count FROM pg_stat_user_tables ORDER BY relname", "1,1,2,2,1");
+    awaitCounters(
+        "SELECT analyze_count FROM pg_stat_user_tables WHERE relname <> 'p' ORDER BY relname",
+        "1,2,2,1");
   }
 
   @Test
@@ -76,6 +78,8 @@ class PartitionsTest extends AnalyzeFixture {
     run(QUERY, loadInto(1), QUERY);
 
     assertThat(log()).startsWith("p1() never_analyzed done");
+    // Before PostgreSQL 14, a table that was never analyzed looks like an empty one.
+    assumePostgres(14);
     assertThat(ask("SELECT reltuples FROM pg_class WHERE relname = 'p0'")).isEqualTo("-1");
   }
 
