@@ -107,7 +107,7 @@ record ReservePolicy(
     }
     // Quick work that fills the pool must not starve slow work.
     int slowHolders = count(holder -> !isQuick(holder));
-    if (slowHolders < limits.size() / 2) {
+    if (slowHolders < Math.min(limits.size() / 2, limits.size() - limits.reserve())) {
       return true;
     }
     // It may be quick after all, or the holders may be waiting for its work.

@@ -43,6 +43,14 @@ class PoolGateTest {
   }
 
   @Test
+  void aReserveMayBeMoreThanHalfOfThePool() {
+    pool.setLimits(GateLimits.of(10, OptionalInt.of(7), 30_000, false));
+    pool.regularLookups("lookups");
+
+    assertThat(holding(pool.flood("reports", 40))).isEqualTo(3);
+  }
+
+  @Test
   void aJobThatIsAloneGetsTheWholePoolEvenAfterSetUpCode() {
     pool.history("main", "create", 2, 1);
 
