@@ -57,8 +57,9 @@ final class OltpCost implements LoadRun {
             "Their time, ms",
             "Awaited at the start",
             "Awaited later");
-    measure(Route.WRAPPED_POOL, table);
-    measure(Route.PREFIX, table);
+    for (Route route : Route.values()) {
+      measure(route, table);
+    }
     return table + "\n" + CONDITIONS.formatted(length.toSeconds(), THREADS, START.toSeconds());
   }
 
@@ -79,7 +80,8 @@ final class OltpCost implements LoadRun {
         Crew crew = new Crew(length);
         crew.add(THREADS, () -> placeOrder(pool, lastOrder.incrementAndGet()));
         crew.await();
-        List<LoggedAnalyze> runs = LoggedAnalyze.readAll(pool);
+        List<LoggedAnalyze> runs =
+            route == Route.UNGOVERNED ? List.of() : LoggedAnalyze.readAll(pool);
         List<LoggedAnalyze> awaited = runs.stream().filter(LoggedAnalyze::awaited).toList();
         long later = awaited.stream().filter(run -> run.start().isAfter(steadyFrom)).count();
         table.row(
