@@ -60,7 +60,7 @@ class OldestBootTest {
     try (ConfigurableApplicationContext running = app) {
       assertThatThrownBy(SWEEP::join).hasCauseInstanceOf(TransientDataAccessException.class);
       assertThat(send(to("/open/7")).statusCode()).isEqualTo(200);
-      assertThat(send(to("/shut/7")).statusCode()).isEqualTo(500);
+      assertThat(send(to("/shut/7")).statusCode()).isEqualTo(503);
 
       assertThat(send(to("/actuator/governor")).body()).contains("\"queue_full\":2");
       assertThat(send(to("/actuator/metrics")).body()).contains("governor.queue.refusals");

@@ -36,7 +36,8 @@ final class GovernorProperties {
 
   /** The top-level keys of a rules file. */
   static final List<String> RULE_SECTIONS =
-      List.of("queues", "warehouses", "tables", "statistics", "blocks", "log_min_duration_ms");
+      List.of(
+          "queues", "warehouses", "pool", "tables", "statistics", "blocks", "log_min_duration_ms");
 
   private static final List<String> TOP_LEVEL =
       Stream.of(SETTINGS, RULE_SECTIONS, List.of(DATASOURCES)).flatMap(List::stream).toList();

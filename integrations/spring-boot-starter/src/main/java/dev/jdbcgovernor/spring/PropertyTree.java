@@ -32,6 +32,9 @@ final class PropertyTree {
   private static final Set<String> NAMED =
       Set.of("queues", "classifiers", "warehouses", "tables", "blocks", "datasources");
 
+  /** The keys below which the names are ours. */
+  private static final Set<String> SECTIONS = Set.of("statistics", "pool");
+
   private final ConfigurableEnvironment environment;
   private final PropertyNode root = new PropertyNode("governor", "governor");
 
@@ -98,7 +101,10 @@ final class PropertyTree {
       parts.addAll(List.of(words.get(0), chosen));
       words = words.subList(end, words.size());
     }
-    if (parts.isEmpty() && words.get(0).equals("statistics")) {
+    // GOVERNOR_POOL_SIZE is a setting, and no key of the section "pool".
+    if (parts.isEmpty()
+        && SECTIONS.contains(words.get(0))
+        && !isTopLevelKey.test(String.join("_", words))) {
       parts.add(words.get(0));
       words = words.subList(1, words.size());
     }

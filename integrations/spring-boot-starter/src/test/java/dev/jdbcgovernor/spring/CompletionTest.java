@@ -45,8 +45,10 @@ class CompletionTest {
     Stream<String> accepted =
         Stream.of(
                 GovernorProperties.SETTINGS.stream(),
-                GovernorProperties.RULE_SECTIONS.stream().filter(key -> !key.equals("statistics")),
+                GovernorProperties.RULE_SECTIONS.stream()
+                    .filter(key -> !key.matches("statistics|pool")),
                 Stream.of("datasources"),
+                names(RuleKeys.POOL).map(key -> "pool." + key),
                 names(RuleKeys.STATISTICS).map(key -> "statistics." + key))
             .flatMap(keys -> keys);
 

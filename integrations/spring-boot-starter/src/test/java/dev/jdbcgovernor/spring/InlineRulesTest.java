@@ -72,10 +72,20 @@ class InlineRulesTest {
         "queues: {q: {scope: local, max_concurrency: auto, min_limit: 2, max_limit: 9, execution_timeout_ms: 500}}",
         "queues: {slow: {max_concurrency: 1}, default_queue: {big_query_threshold_ms: 5, big_query_queue: slow, big_query_ttl_ms: 7}}",
         "queues: {q: {classifiers: {a: {has_where: false}, b: {tag: [route=/export, tenant=7]}}}}",
+        "pool: {reserve: 0}",
         "log_min_duration_ms: -1"
       })
   void asInARulesFile(String rules) throws Exception {
     assertThat(rulesOf(inline(rules))).isEqualTo(file(rules)).isNotEqualTo(Rules.empty());
+  }
+
+  @Test
+  void aVariableTellsThePoolsReserveFromItsSize() throws Exception {
+    var variables =
+        new SystemEnvironmentPropertySource(
+            "variables", Map.of("GOVERNOR_POOL_RESERVE", "3", "GOVERNOR_POOL_SIZE", "20"));
+
+    assertThat(rulesOf(variables)).isEqualTo(file("pool: {reserve: 3}"));
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.springframework.boot.Banner;
@@ -70,10 +71,9 @@ public final class WebApp implements AutoCloseable {
                 "governor.queues.writes.max-queue-size=2",
                 "governor.queues.writes.queue-timeout-ms=120000",
                 "governor.queues.writes.classifiers.updates.command-tag=UPDATE")
-            .properties(properties)
             .bannerMode(Banner.Mode.OFF)
             .registerShutdownHook(false)
-            .run();
+            .run(Stream.of(properties).map(property -> "--" + property).toArray(String[]::new));
   }
 
   public static void eventually(ThrowingRunnable check) {

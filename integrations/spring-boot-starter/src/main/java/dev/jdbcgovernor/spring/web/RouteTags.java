@@ -15,6 +15,9 @@ import org.springframework.web.servlet.function.HandlerFunction;
 
 /** Sets the tag {@code route} while Spring MVC handles a request. */
 final class RouteTags implements AsyncHandlerInterceptor {
+  /** The attribute with the pattern of the request's latest dispatch. */
+  static final String LATEST_ROUTE = RouteTags.class.getName() + ".route";
+
   private static final String ROUTE = "route";
   private static final String OPEN_TAG = RouteTags.class.getName();
 
@@ -29,6 +32,7 @@ final class RouteTags implements AsyncHandlerInterceptor {
         handler instanceof HandlerMethod || handler instanceof HandlerFunction
             ? request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE)
             : null;
+    request.setAttribute(LATEST_ROUTE, pattern);
     OpenTag outer = (OpenTag) request.getAttribute(OPEN_TAG);
     request.setAttribute(OPEN_TAG, new OpenTag(Governor.tag(ROUTE, pattern), outer));
     WebAsyncUtils.getAsyncManager(request)
