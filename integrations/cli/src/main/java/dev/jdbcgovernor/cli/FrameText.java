@@ -11,6 +11,7 @@ import java.util.function.Function;
 /** Lays a frame out as lines, with what an operator needs most at the top. */
 final class FrameText {
   private static final int MAX_QUERY_LENGTH = 200;
+  private static final int MAX_CALLER_LENGTH = 32;
 
   private final List<String> lines = new ArrayList<>();
 
@@ -53,20 +54,18 @@ final class FrameText {
 
   private void statements(String state, List<FleetFrame.Statement> rows) {
     table(
-        List.of(state, "QUERY_ID", "QUEUE", "MEMBER", "USER", "QUERY"),
+        List.of(state, "QUERY_ID", "QUEUE", "MEMBER", "USER", "CALLER", "QUERY"),
         rows,
         row -> {
           StatementSnapshot statement = row.statement();
-          String query = statement.query();
           return List.of(
               time(statement.durationMs() - (row.waits() ? 0 : statement.queueTimeMs())),
               statement.queryId(),
               nameOf(statement.warehouse(), statement.queue()),
               row.member(),
               statement.user(),
-              query.length() > MAX_QUERY_LENGTH
-                  ? query.substring(0, MAX_QUERY_LENGTH) + "..."
-                  : query);
+              cut(statement.caller(), MAX_CALLER_LENGTH),
+              cut(statement.query(), MAX_QUERY_LENGTH));
         });
   }
 
@@ -92,6 +91,10 @@ final class FrameText {
       }
       lines.add(line.toString().stripTrailing());
     }
+  }
+
+  private static String cut(String text, int length) {
+    return text.length() > length ? text.substring(0, length) + "..." : text;
   }
 
   private static String nameOf(String warehouse, String queue) {

@@ -51,7 +51,8 @@ class FleetIT {
         String screen = governor(environment, "top", "--once").out();
         assertThat(screen).contains("3 members, 0 running, 3 waiting").doesNotContain("= 4711");
         String id = frame.at("/waiting/0/statement/query_id").asText();
-        assertThat(screen).containsPattern(id + " +reports +" + first.name());
+        assertThat(screen).containsPattern(id + " +reports +" + first.name() + " .* MemberMain");
+        assertThat(frame.at("/waiting/0/statement/thread_name").asText()).isNotEmpty();
         assertThat(governor(environment, "exec", "GOVERNOR CANCEL " + id).exit()).isZero();
         assertCancelled(older);
 

@@ -3,40 +3,35 @@ package dev.jdbcgovernor.micrometer;
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * One governor's meters in one registry. It is used only under the lock of its {@link
  * RegistryBinding}.
  */
 final class GovernorMeters {
-  private static final int MAX_QUEUES = 200;
-
-  private record Name(String warehouse, String queue) {}
-
-  private final MeterRegistry registry;
-  private final Tags tags;
-  private final CachedSnapshot<Map<Name, QueueSnapshot>> queues;
-  private final Map<Name, MeterGroup<QueueSnapshot>> measured = new HashMap<>();
+  private final MeterFamily<QueueSnapshot> queues;
+  private final MeterFamily<PoolSnapshot> pools;
   private final MeterGroup<CountersSnapshot> counters;
   private final MeterGroup<Governor> rules;
   private final MeterGroup<FleetSnapshot> fleet;
   private final Governor governor;
   private boolean inFleet;
-  private boolean warned;
 
   GovernorMeters(Governor governor, MeterRegistry registry, Tags tags) {
-    this.registry = registry;
-    this.tags = tags;
-    this.queues = new CachedSnapshot<>(() -> byName(governor));
     this.governor = governor;
+    this.queues =
+        new MeterFamily<>(
+            registry, "queues", () -> queuesOf(governor, tags), MeterDefinitions::ofQueue);
+    this.pools =
+        new MeterFamily<>(
+            registry, "pools", () -> poolsOf(governor, tags), MeterDefinitions::ofPool);
     this.fleet = new MeterGroup<>(registry, tags, governor::getFleet);
     CachedSnapshot<CountersSnapshot> counts = new CachedSnapshot<>(governor::getCounters);
     this.counters = new MeterGroup<>(registry, tags, counts);
@@ -47,61 +42,38 @@ final class GovernorMeters {
   }
 
   void update() {
-    updateQueues();
+    queues.update();
+    pools.update();
     if (!inFleet && governor.getFleet().state() != FleetSnapshot.State.NONE) {
       inFleet = true;
       MeterDefinitions.ofFleet(fleet);
     }
   }
 
-  /** Removes the meters of queues that are gone, and adds those of new ones. */
-  private void updateQueues() {
-    Map<Name, QueueSnapshot> current = queues.get();
-    measured.forEach(
-        (name, meters) -> {
-          if (!current.containsKey(name)) {
-            meters.remove();
-          }
-        });
-    measured.keySet().retainAll(current.keySet());
-    current.forEach(
-        (name, queue) -> {
-          if (measured.size() < MAX_QUEUES && !measured.containsKey(name)) {
-            measured.put(name, measure(name, queue));
-          }
-        });
-    queues.invalidate();
-    if (current.size() > MAX_QUEUES && !warned) {
-      warned = true;
-      RegistryBinding.LOG.log(
-          Level.WARNING, "Only " + MAX_QUEUES + " of " + current.size() + " queues have meters");
-    }
-  }
-
   void remove() {
-    measured.values().forEach(MeterGroup::remove);
+    queues.remove();
+    pools.remove();
     counters.remove();
     rules.remove();
     fleet.remove();
   }
 
-  /** Until its meters are removed, a dropped queue keeps its last values. */
-  private MeterGroup<QueueSnapshot> measure(Name name, QueueSnapshot first) {
-    AtomicReference<QueueSnapshot> last = new AtomicReference<>(first);
-    MeterGroup<QueueSnapshot> meters =
-        new MeterGroup<>(
-            registry,
-            tags.and("warehouse", name.warehouse(), "queue", name.queue()),
-            () -> last.updateAndGet(before -> queues.get().getOrDefault(name, before)));
-    MeterDefinitions.ofQueue(meters);
-    return meters;
+  private static Map<Tags, QueueSnapshot> queuesOf(Governor governor, Tags tags) {
+    Map<Tags, QueueSnapshot> queues = new LinkedHashMap<>();
+    for (QueueSnapshot queue : governor.getQueues()) {
+      queues.put(tags.and("warehouse", queue.warehouse(), "queue", queue.name()), queue);
+    }
+    return queues;
   }
 
-  private static Map<Name, QueueSnapshot> byName(Governor governor) {
-    Map<Name, QueueSnapshot> byName = new LinkedHashMap<>();
-    for (QueueSnapshot queue : governor.getQueues()) {
-      byName.put(new Name(queue.warehouse(), queue.name()), queue);
+  /** Pools that have no name of their own are named after their class, so a name may repeat. */
+  private static Map<Tags, PoolSnapshot> poolsOf(Governor governor, Tags tags) {
+    Map<Tags, PoolSnapshot> pools = new LinkedHashMap<>();
+    Map<String, Integer> uses = new HashMap<>();
+    for (PoolSnapshot pool : governor.getPools()) {
+      int use = uses.merge(pool.name(), 1, Integer::sum);
+      pools.put(tags.and("name", use == 1 ? pool.name() : pool.name() + "#" + use), pool);
     }
-    return byName;
+    return pools;
   }
 }

@@ -3,6 +3,7 @@ package dev.jdbcgovernor.micrometer;
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
@@ -13,6 +14,7 @@ final class MeterDefinitions {
       List.of(
           "queue_full",
           "pool_tied_up",
+          "server_threads",
           "queue_timeout",
           "query_timeout",
           "cancelled",
@@ -65,6 +67,31 @@ final class MeterDefinitions {
     meters.counter(observed, meaning, Tags.of("outcome", "waited"), QueueSnapshot::wouldHaveWaited);
     meters.counter(
         observed, meaning, Tags.of("outcome", "refused"), QueueSnapshot::wouldHaveBeenRefused);
+  }
+
+  static void ofPool(MeterGroup<PoolSnapshot> meters) {
+    meters.gauge("governor.pool.size", "The pool's maximum size", PoolSnapshot::size);
+    meters.gauge(
+        "governor.pool.reserve",
+        "Connections that are kept for quick callers",
+        PoolSnapshot::reserve);
+    meters.gauge("governor.pool.active", "Connections that are borrowed", PoolSnapshot::inUse);
+    meters.gauge(
+        "governor.pool.waiting", "Threads that wait for a connection", PoolSnapshot::waiting);
+    meters.timer(
+        "governor.pool.wait",
+        "Time at the pool gate of the borrows that had to wait",
+        PoolSnapshot::waits,
+        PoolSnapshot::totalWaitMs);
+    String refusals = "governor.pool.refusals";
+    String meaning = "Borrows that the pool gate did not admit";
+    meters.counter(refusals, meaning, Tags.of("reason", "timeout"), PoolSnapshot::timeouts);
+    meters.counter(refusals, meaning, Tags.of("reason", "server_threads"), PoolSnapshot::refusals);
+    meters.counter(
+        "governor.pool.observed",
+        "Borrows that would have waited at the pool gate, in mode observe",
+        Tags.empty(),
+        PoolSnapshot::wouldHaveWaited);
   }
 
   static void ofCounters(MeterGroup<CountersSnapshot> meters) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -40,6 +41,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
@@ -53,6 +55,7 @@ class GovernorMetricsTest {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private TestDatabase db;
   private GovernedDataSource dataSource;
+  private Rules rules;
   private Governor governor;
   private GovernorMetrics metrics;
 
@@ -97,6 +100,49 @@ class GovernorMetricsTest {
     assertThat(execution.totalTime(MILLISECONDS)).isBetween(1.0, 2 * elapsedMs);
     awaitGauge("governor.queue.running", 0);
     awaitCount(writes("governor.queue.refusals").tag("reason", "queue_timeout"), 0);
+  }
+
+  @Test
+  void poolMetersFollowTheGateAndPoolsOfOneNameStayApart() throws Exception {
+    start(Mode.ENFORCE);
+    HikariDataSource pool = dataSource.unwrap(HikariDataSource.class);
+    pool.setPoolName("main");
+    pool.setMaximumPoolSize(3);
+    pool.setConnectionTimeout(250);
+    // The timeout is short, so the pool must have its connections before they are borrowed.
+    eventually(() -> assertThatCode(() -> run("SELECT 1")).doesNotThrowAnyException());
+    eventually(() -> assertThat(pool.getHikariPoolMXBean().getIdleConnections()).isEqualTo(3));
+
+    eventually(
+        () ->
+            assertThat(registry.find("governor.pool.observed").tag("name", "main").meter())
+                .isNotNull());
+
+    try (Connection first = dataSource.getConnection();
+        Connection second = dataSource.getConnection();
+        Connection third = dataSource.getConnection()) {
+      assertThatThrownBy(() -> runLater("SELECT 1").get()).hasMessageContaining("timed out");
+
+      eventually(
+          () ->
+              assertThat(Stream.of("size", "reserve", "active", "waiting"))
+                  .map(
+                      name ->
+                          registry.get("governor.pool." + name).tag("name", "main").gauge().value())
+                  .containsExactly(3.0, 1.0, 3.0, 0.0));
+      assertThat(registry.get("governor.pool.wait").functionTimer().count()).isPositive();
+    }
+
+    HikariDataSource namesake = new HikariDataSource();
+    namesake.setPoolName("main");
+    try (GovernedDataSource other = GovernedDataSource.builder(namesake).rules(rules).build()) {
+      assertThat(other.governor()).isSameAs(governor);
+      eventually(
+          () ->
+              assertThat(registry.find("governor.pool.size").gauges())
+                  .extracting(gauge -> gauge.getId().getTag("name"))
+                  .containsExactlyInAnyOrder("main", "main#2"));
+    }
   }
 
   @Test
@@ -246,7 +292,8 @@ class GovernorMetricsTest {
           .contains(
               ids.stream()
                   .flatMap(id -> id.getTags().stream())
-                  .filter(tag -> !List.of("pool", "queue", "warehouse").contains(tag.getKey()))
+                  .filter(
+                      tag -> !List.of("pool", "name", "queue", "warehouse").contains(tag.getKey()))
                   .map(tag -> "`" + tag.getValue() + "`")
                   .toList());
     }
@@ -277,7 +324,7 @@ class GovernorMetricsTest {
     pool.setUsername(db.user());
     pool.setPassword(db.password());
     pool.setConnectionInitSql("SET LOCK_TIMEOUT 60000");
-    Rules rules =
+    rules =
         Rules.builder()
             .queue(
                 "writes",

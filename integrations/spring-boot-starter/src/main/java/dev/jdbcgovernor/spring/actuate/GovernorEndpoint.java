@@ -45,7 +45,7 @@ public class GovernorEndpoint {
   }
 
   /**
-   * Shows the queues and counters.
+   * Shows the pools, queues and counters.
    *
    * @return those of every governor
    */
@@ -57,14 +57,16 @@ public class GovernorEndpoint {
   /**
    * Shows a list, or the console.
    *
-   * @param view {@code activity}, {@code digests}, {@code predicate-columns}, {@code analyze-runs}
-   *     or {@code console}
+   * @param view {@code connections}, {@code callers}, {@code activity}, {@code digests}, {@code
+   *     predicate-columns}, {@code analyze-runs} or {@code console}
    * @return a {@link Listing}, or the page
    */
   @ReadOperation
   public WebEndpointResponse<Object> view(@Selector String view) {
     Collection<Governor> all = governors.all().values();
     return switch (view) {
+      case "connections" -> new WebEndpointResponse<>(Listing.connections(all));
+      case "callers" -> new WebEndpointResponse<>(Listing.callers(all));
       case "activity" -> new WebEndpointResponse<>(Listing.activity(all));
       case "digests" -> new WebEndpointResponse<>(Listing.digests(all));
       case "predicate-columns" -> new WebEndpointResponse<>(Listing.predicateColumns(all));
@@ -73,7 +75,7 @@ public class GovernorEndpoint {
       default ->
           error(
               STATUS_NOT_FOUND,
-              "The views are activity, digests, predicate-columns, analyze-runs and console");
+              "The views are connections, callers, activity, digests, predicate-columns, analyze-runs and console");
     };
   }
 

@@ -2,9 +2,12 @@ package dev.jdbcgovernor.spring.actuate;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 
 import dev.jdbcgovernor.AnalyzeRunSnapshot;
+import dev.jdbcgovernor.CallerSnapshot;
+import dev.jdbcgovernor.ConnectionSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
@@ -33,6 +36,25 @@ public record Listing(int total, List<?> rows) implements OperationResponseBody 
         all(governors, Governor::getActivity),
         comparing((StatementSnapshot statement) -> statement.status().equals("QUEUE"))
             .thenComparing(comparingLong(StatementSnapshot::durationMs).reversed()));
+  }
+
+  /** Holders come first, so that a long line does not hide who has the pool. */
+  static Listing connections(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getConnections),
+        comparing((ConnectionSnapshot borrow) -> borrow.state().equals("waiting"))
+            .thenComparing(
+                comparingLong(ConnectionSnapshot::heldMs)
+                    .thenComparingLong(ConnectionSnapshot::waitedMs)
+                    .reversed()));
+  }
+
+  static Listing callers(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getCallers),
+        comparingInt(CallerSnapshot::holding)
+            .thenComparingDouble(CallerSnapshot::totalHeldMs)
+            .reversed());
   }
 
   static Listing digests(Collection<Governor> governors) {

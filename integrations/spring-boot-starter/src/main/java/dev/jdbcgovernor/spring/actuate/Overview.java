@@ -3,6 +3,7 @@ package dev.jdbcgovernor.spring.actuate;
 import dev.jdbcgovernor.CountersSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +24,7 @@ public record Overview(String application, List<State> governors) implements Ope
    * One governor.
    *
    * @param number what its meters are tagged with, and a command is addressed to
+   * @param pools its wrapped pools
    * @param queues those of all its warehouses
    * @param counters cache hits, unparsed and blocked statements, and ANALYZE runs
    * @param fleet its place in its fleet
@@ -31,6 +33,7 @@ public record Overview(String application, List<State> governors) implements Ope
    */
   public record State(
       int number,
+      List<PoolSnapshot> pools,
       List<QueueSnapshot> queues,
       CountersSnapshot counters,
       FleetSnapshot fleet,
@@ -53,6 +56,7 @@ public record Overview(String application, List<State> governors) implements Ope
     }
     return new State(
         number,
+        governor.getPools(),
         governor.getQueues(),
         governor.getCounters(),
         governor.getFleet(),

@@ -72,6 +72,8 @@ async function sample() {
       document.title = [application, 'JDBC Governor'].filter(Boolean).join(' · ');
       document.getElementById('application').textContent = application;
       replace(document.getElementById('facts'), ...governors.map(facts));
+      const pools = governors.flatMap(governor => governor.pools);
+      renderTable('pools', {total: pools.length, rows: pools});
       queues.render();
     }
   } catch (error) {
@@ -114,4 +116,4 @@ document.onkeydown = ({key}) => {
 };
 
 repeat(1, sample);
-Object.entries(TABLES).forEach(([name, {seconds}]) => repeat(seconds, () => refresh(name)));
+Object.entries(TABLES).forEach(([name, {seconds}]) => seconds && repeat(seconds, () => refresh(name)));

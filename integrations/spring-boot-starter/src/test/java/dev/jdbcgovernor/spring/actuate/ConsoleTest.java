@@ -5,13 +5,16 @@ import static dev.jdbcgovernor.spring.WebApp.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.spring.WebApp;
 import dev.jdbcgovernor.testing.Browser;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.TestDatabase;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,7 +80,7 @@ class ConsoleTest {
       assertThat(lastCharted("limit")).isEqualTo(1L);
       browser.screenshot(Path.of("target", "console.png"));
     }
-    awaitTexts("#activity .scroll", "Nothing runs or waits.");
+    awaitTexts("#activity .scroll", "No statement runs or waits in a queue.");
     eventually(() -> assertThat(browser.texts("#predicate-columns td")).contains(MARKUP, "filter"));
     app.jdbc().execute("ANALYZE (PREDICATE) t");
 
@@ -95,6 +98,27 @@ class ConsoleTest {
                     "return performance.getEntriesByType('resource').map(r => r.name)"))
         .isNotEmpty()
         .allMatch(url -> url.toString().startsWith(app.url("/shop/manage/governor")));
+  }
+
+  @Test
+  void itShowsWhoHoldsAConnectionWithoutUsingIt() throws Exception {
+    try (Governor.Scope job = Governor.tag("job", MARKUP);
+        Connection idle = app.context.getBean(DataSource.class).getConnection()) {
+      awaitTexts("#connections .badge", "idle");
+      idle.setAutoCommit(false);
+      idle.createStatement().execute(UPDATE);
+
+      awaitTexts("#connections .badge", "idle in transaction");
+      assertThat(browser.texts("#connections td"))
+          .contains(MARKUP)
+          .anyMatch(text -> text.startsWith("UPDATE"));
+      eventually(() -> assertThat(browser.texts("#callers td")).startsWith(MARKUP));
+      eventually(() -> assertThat(browser.texts("#pools td")).contains("no wait", "1 / 10"));
+      assertThat(browser.texts("img")).isEmpty();
+      assertThat(browser.texts("main").get(0)).doesNotContain("secret", "undefined", "null", "NaN");
+    }
+    awaitTexts("#connections .scroll", "No connection is borrowed.");
+    assertThat(browser.errors()).isEmpty();
   }
 
   @Test

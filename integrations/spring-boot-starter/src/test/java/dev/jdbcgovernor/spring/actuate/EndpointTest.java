@@ -66,7 +66,14 @@ class EndpointTest {
         assertThat(activity.list("rows"))
             .extracting(row -> row.get("status"))
             .containsExactly("EXECUTE", "QUEUE", "QUEUE");
-        assertThat(activity.body()).contains("queueTimeMs").doesNotContain("secret");
+        assertThat(activity.body()).contains("queueTimeMs", "threadName").doesNotContain("secret");
+
+        // The statements that wait have given their connections back.
+        eventually(() -> assertThat(app.get(PATH).body()).contains("\"inUse\":1"));
+        WebApp.Answer connections = app.get(PATH + "/connections");
+        assertThat(connections.list("rows").get(0)).containsEntry("state", "active");
+        assertThat(connections.body()).contains("UPDATE").doesNotContain("secret");
+        assertThat(app.get(PATH + "/callers").list("rows").get(0)).containsEntry("holding", 1);
       }
       eventually(
           () ->
