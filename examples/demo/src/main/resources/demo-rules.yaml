@@ -1,5 +1,6 @@
 queues:
   reports:
     max_concurrency: 2
+    max_queue_size: 50
     classifiers:
-      order_scans: {command_tag: SELECT, read_table: orders}
+      by_tag: {tag: job=report}

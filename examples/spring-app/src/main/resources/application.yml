@@ -14,13 +14,14 @@ spring:
   jackson.factory.constraints.read.max-document-length: 4000000
   mvc.problemdetails.enabled: true
 
+# The pool is protected without these rules. They add hard limits.
 governor:
   queues:
     reports:
       max_concurrency: 1
       max_queue_size: 20
       classifiers:
-        order_scans: {command_tag: SELECT, read_table: orders}
+        by_route: {tag: route=/reports/*}
     imports:
       max_concurrency: 1
       max_queue_size: 2

@@ -1,8 +1,9 @@
 const FLOOD_SECONDS = 6;
 const PHASES = {
-  QUIET: '1 of 3: orders alone',
-  LIMIT_OFF: '2 of 3: a flood with the limit off. The reports take the whole pool.',
-  LIMIT_ON: '3 of 3: the same flood with the limit on. The reports wait in their queue.',
+  QUIET: '1 of 4: orders alone.',
+  UNPROTECTED: '2 of 4: a flood with all protection off. The reports take the whole pool.',
+  NO_RULE: '3 of 4: the same flood with no rule. The governor keeps connections free for the orders.',
+  WITH_RULE: '4 of 4: a rule lets one report run at a time, which also leaves the processor to the orders.',
 };
 
 const byId = id => document.getElementById(id);
@@ -44,7 +45,7 @@ const chart = new uPlot({
   legend: {show: false},
   cursor: {show: false},
   scales: {
-    x: {time: false, range: (plot, first, last) => [0, Math.max(20, last + 1)]},
+    x: {time: false, range: (plot, first, last) => [0, Math.max(30, last + 1)]},
     y: {distr: 3, range: (plot, least, most) => [least && least < 1 ? 0.1 : 1, most > 10_000 ? 100_000 : 10_000]},
   },
   axes: [
@@ -56,7 +57,7 @@ const chart = new uPlot({
     paths: () => null,
     points: {show: true, size: 5, fill: colour(kind)},
   }))],
-}, [[], [], [], []], byId('chart'));
+}, [[], ...Object.keys(PHASES).map(() => [])], byId('chart'));
 new ResizeObserver(() => chart.setSize({width: byId('chart').clientWidth, height: 280})).observe(byId('chart'));
 
 function figures({orders, reportsDone, reportsRefused, reportsFailed}) {
@@ -88,7 +89,7 @@ async function followFlood() {
     const {running, phases, failure} = await call('flood');
     show(phases);
     if (failure) throw new Error(failure);
-    if (!running) return phases.length === 0 ? 'It takes about half a minute, and stops by itself.' : 'Done.';
+    if (!running) return phases.length === 0 ? 'It takes about a minute, and stops by itself.' : 'Done.';
     byId('progress').value = PHASES[phases.at(-1)?.kind] ?? 'Warming up';
     await new Promise(resume => setTimeout(resume, 400));
   }

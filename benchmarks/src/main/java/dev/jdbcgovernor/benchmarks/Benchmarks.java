@@ -3,6 +3,7 @@ package dev.jdbcgovernor.benchmarks;
 import dev.jdbcgovernor.benchmarks.fleet.FleetRun;
 import dev.jdbcgovernor.benchmarks.flood.FloodRun;
 import dev.jdbcgovernor.benchmarks.hotrow.HotRowRun;
+import dev.jdbcgovernor.benchmarks.http.HttpRun;
 import dev.jdbcgovernor.benchmarks.incidents.IncidentsRun;
 import dev.jdbcgovernor.benchmarks.incidents.UniformLoadRun;
 import dev.jdbcgovernor.benchmarks.largesql.LargeSqlRun;
@@ -42,6 +43,8 @@ public final class Benchmarks {
                   --rounds=11  --round-ms=1500  --only=<parts of loads' names>
       flood       Lookups beside a flood of reports, on PostgreSQL
                   --seconds=10  --retry-pause-ms=20  --pool-timeout-ms=3000  --only=<part of a case's name>
+      http        Quick requests beside slow ones that outnumber the request threads, in the sample shop
+                  --clients=300  --seconds=20  --warm-up-seconds=20  --only=<alone, obey or at once>  --shop=<its jar>
       hot-row     Transactions on one row through a queue of 2, direct and through PgBouncer
                   --seconds=3  --rounds=5  --warm-up-seconds=10
       policies    Fairness, big queries, the automatic limit, dry runs, rates and timeouts, on PostgreSQL
@@ -94,6 +97,7 @@ public final class Benchmarks {
           case "incidents" -> new IncidentsRun(options);
           case "uniform-load" -> new UniformLoadRun(options);
           case "flood" -> new FloodRun(options);
+          case "http" -> new HttpRun(options);
           case "hot-row" -> new HotRowRun(options);
           case "fleet" -> new FleetRun(options);
           case "large-sql" -> new LargeSqlRun(options);

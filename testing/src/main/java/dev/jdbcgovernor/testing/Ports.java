@@ -17,7 +17,7 @@ import java.nio.file.Path;
  * test JVMs run at the same time. So each JVM locks the byte at the port's offset in a shared file.
  * The ports are below the range from which operating systems choose one by themselves.
  */
-final class Ports {
+public final class Ports {
   private static final int FIRST = 20_000;
   private static final int LAST = 32_000;
   private static final Path LOCK_FILE =
@@ -31,7 +31,7 @@ final class Ports {
 
   private Ports() {}
 
-  static synchronized int reserve() throws IOException {
+  public static synchronized int reserve() throws IOException {
     while (next <= LAST) {
       int port = next++;
       if (LOCKS.get().tryLock(port, 1, false) != null && isUnbound(port)) {

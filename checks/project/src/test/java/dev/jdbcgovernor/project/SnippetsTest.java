@@ -86,7 +86,9 @@ class SnippetsTest {
   @ParameterizedTest(name = "{0} {index}")
   @MethodSource("yaml")
   void rulesLoad(String page, String snippet) throws Exception {
-    assertThat(RulesDocument.parse(page, snippet.getBytes(StandardCharsets.UTF_8)).rules())
+    // In an application.yml the same rules stand below one more key.
+    String rules = snippet.replaceFirst("^governor:\n", "");
+    assertThat(RulesDocument.parse(page, rules.getBytes(StandardCharsets.UTF_8)).rules())
         .isNotEqualTo(Rules.empty());
   }
 

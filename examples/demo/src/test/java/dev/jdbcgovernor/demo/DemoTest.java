@@ -111,7 +111,8 @@ class DemoTest {
     assertThat(run.status()).as(run.output()).isZero();
     assertThat(run.output())
         .containsPattern("Reports, no governor +\\d+( +[\\d,.]+ ms){3} +\\d+")
-        .containsPattern("Reports, with governor +\\d+( +[\\d,.]+ ms){3} +\\d+")
+        .containsPattern("Governor, no rules +\\d+( +[\\d,.]+ ms){3} +\\d+")
+        .containsPattern("Governor and a rule +\\d+( +[\\d,.]+ ms){3} +\\d+")
         .containsPattern("With governor +counts 6.?000 rows in")
         .containsPattern("(?i)payments .* bulk_change .* done")
         .contains("Dropped the schema");

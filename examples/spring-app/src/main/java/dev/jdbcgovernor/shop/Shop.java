@@ -13,6 +13,9 @@ import org.springframework.web.server.ResponseStatusException;
 
 @Service
 class Shop {
+  /** How long the carrier's service takes to answer. A sleep stands for the call. */
+  private static final int CARRIER_MILLIS = 1000;
+
   private final Products products;
   private final Orders orders;
 
@@ -25,6 +28,23 @@ class Shop {
   @Transactional
   Order place(NewOrder order) {
     return orders.save(priced(order, products.findById(order.productId()).orElse(null)));
+  }
+
+  Product product(int id) {
+    return products
+        .findById(id)
+        .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND));
+  }
+
+  /**
+   * A common mistake, which no rule here foresees: it calls a slow service inside its transaction,
+   * and so keeps an idle connection for that time.
+   */
+  @Transactional(readOnly = true)
+  int deliveryDays(int productId) throws InterruptedException {
+    Product product = product(productId);
+    Thread.sleep(CARRIER_MILLIS);
+    return 2 + product.id % 3;
   }
 
   /** Its query opens the transaction, so it waits in {@code reports} without a connection. */

@@ -36,7 +36,7 @@ class ShopTest {
   /** With few rows the reports end soon, also on a slow machine. */
   @Test
   @WholeMatrixOnly
-  void thePageRunsAFloodWithTheLimitOffAndOn() throws Exception {
+  void thePageRunsAFloodWithNoProtectionWithNoRuleAndWithOne() throws Exception {
     try (Browser browser = Browser.start();
         ConfigurableApplicationContext running =
             start("--spring.flyway.placeholders.orders=2400")) {
@@ -51,7 +51,9 @@ class ShopTest {
 
       assertThat(queue("reports").limit()).isEqualTo(1);
       assertThat(queue("reports").waits()).isPositive();
-      for (String phase : List.of("#QUIET", "#LIMIT_OFF", "#LIMIT_ON")) {
+      assertThat(governor().getPools().get(0).waits()).isPositive();
+      assertThat(governor().getPools().get(0).reserve()).isEqualTo(2);
+      for (String phase : List.of("#QUIET", "#UNPROTECTED", "#NO_RULE", "#WITH_RULE")) {
         List<String> figures = browser.texts(phase + " td");
         assertThat(figures.get(0)).matches("[0-9.]+ m?s");
         assertThat(Integer.parseInt(figures.get(2))).as("orders").isPositive();
@@ -84,6 +86,9 @@ class ShopTest {
       assertThat(refused.statusCode()).isEqualTo(503);
       assertThat(refused.headers().firstValue("Retry-After")).isPresent();
       assertThat(post("/orders", ORDER).body()).contains("\"totalCents\":2918");
+
+      assertThat(get("/products/7").body()).contains("Product 7");
+      assertThat(get("/products/777/delivery").statusCode()).isEqualTo(404);
 
       String unknown = ORDER.replace("7", "777");
       assertThat(post("/orders", unknown).body()).contains("There is no product 777");

@@ -5,12 +5,13 @@ import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One run: orders alone, then among reports with the limit off, then with it on. */
+/** One run: orders alone, and then among reports with no protection, with no rule, and with one. */
 final class Flood implements Runnable {
   private static final String QUEUE = "reports";
 
@@ -36,16 +37,20 @@ final class Flood implements Runnable {
   @Override
   public void run() {
     try (Clients clients = new Clients(port)) {
+      String reserve = reserve();
       String limit = limit();
       clients.warmUp();
       clients.play(begin(Phase.Kind.QUIET), length.dividedBy(2));
-      setLimit("-1");
+      // A queue with no limit holds nothing back, and neither does a gate with no reserve.
       try {
-        clients.play(begin(Phase.Kind.LIMIT_OFF), length);
+        protect("0", "-1");
+        clients.play(begin(Phase.Kind.UNPROTECTED), length);
+        protect(reserve, "-1");
+        clients.play(begin(Phase.Kind.NO_RULE), length);
       } finally {
-        setLimit(limit);
+        protect(reserve, limit);
       }
-      clients.play(begin(Phase.Kind.LIMIT_ON), length);
+      clients.play(begin(Phase.Kind.WITH_RULE), length);
     } catch (InterruptedException shutdown) {
       Thread.currentThread().interrupt();
     } catch (SQLException | ExecutionException | RuntimeException e) {
@@ -62,6 +67,11 @@ final class Flood implements Runnable {
     return phase;
   }
 
+  private String reserve() {
+    OptionalInt connections = governor.rules().poolReserve();
+    return connections.isPresent() ? Integer.toString(connections.getAsInt()) : "auto";
+  }
+
   private String limit() {
     return governor.getQueues().stream()
         .filter(queue -> queue.name().equals(QUEUE))
@@ -70,7 +80,8 @@ final class Flood implements Runnable {
         .orElseThrow(() -> new IllegalStateException("There is no queue " + QUEUE));
   }
 
-  private void setLimit(String limit) throws SQLException {
+  private void protect(String reserve, String limit) throws SQLException {
+    governor.execute("GOVERNOR SET pool.reserve = " + reserve);
     governor.setQueueProperty(Rules.DEFAULT_WAREHOUSE, QUEUE, "max_concurrency", limit);
   }
 }

@@ -8,8 +8,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Phase {
   enum Kind {
     QUIET,
-    LIMIT_OFF,
-    LIMIT_ON
+    UNPROTECTED,
+    NO_RULE,
+    WITH_RULE
   }
 
   /** One order: when it was sent, counted from the start of the flood, and how long it took. */

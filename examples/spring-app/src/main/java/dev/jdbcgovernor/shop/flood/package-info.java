@@ -1,6 +1,7 @@
 /**
- * The experiment behind the page's button: a flood of reports, first with the limit off and then
- * on. No part of the shop needs it. Start at {@link dev.jdbcgovernor.shop.flood.Flood}.
+ * The experiment behind the page's button: a flood of reports, with no protection, with no rule,
+ * and with a rule. No part of the shop needs it. Start at {@link
+ * dev.jdbcgovernor.shop.flood.Flood}.
  */
 @NullMarked
 package dev.jdbcgovernor.shop.flood;

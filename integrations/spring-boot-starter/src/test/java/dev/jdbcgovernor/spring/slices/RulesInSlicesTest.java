@@ -3,6 +3,7 @@ package dev.jdbcgovernor.spring.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jdbcgovernor.Governor;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -26,7 +27,10 @@ class RulesInSlicesTest {
         "excluded.jpa=",
         "governor.queues.forbidden.max-concurrency=0",
         "governor.queues.forbidden.max-queue-size=0",
-        "governor.queues.forbidden.classifiers.no-where.has-where=false"
+        "governor.queues.forbidden.classifiers.no-where.has-where=false",
+        "governor.queues.exports.slot-per=connection",
+        "governor.queues.exports.max-concurrency=2",
+        "governor.queues.exports.classifiers.by-route.tag=route=/exports/*"
       })
   abstract static class Slice {
     @Autowired JdbcTemplate jdbc;
@@ -39,6 +43,14 @@ class RulesInSlicesTest {
           .isInstanceOf(TransientDataAccessException.class)
           .hasMessageContaining("Queue \"forbidden\"");
       assertThat(jdbc.update("DELETE FROM orders WHERE id = 7")).isZero();
+    }
+
+    @Test
+    void exportsGoToTheirQueue() {
+      try (Governor.Scope route = Governor.tag("route", "/exports/{id}")) {
+        assertThat(jdbc.queryForMap("GOVERNOR EXPLAIN SELECT * FROM orders"))
+            .containsEntry("query_queue", "exports");
+      }
     }
   }
 
