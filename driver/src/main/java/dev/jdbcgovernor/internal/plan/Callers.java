@@ -28,7 +28,9 @@ public final class Callers {
           org.springframework. org.hibernate. org.eclipse. org.apache. org.aspectj. org.codehaus.
           org.jboss. org.jooq. org.jdbi. org.mybatis. org.jetbrains. org.junit. com.baomidou.
           com.querydsl. com.google.common. com.p6spy. net.ttddyy. io.ebean io.micrometer.
-          io.micronaut. io.opentelemetry. io.quarkus. io.undertow. slick. scalikejdbc."""
+          io.micronaut. io.opentelemetry. io.quarkus. io.undertow. slick. scalikejdbc.
+          com.zaxxer. com.alibaba.druid. com.mchange. oracle.ucp. org.vibur. org.postgresql.ds.
+          org.mariadb.jdbc. com.mysql.cj. org.h2.jdbcx."""
               .split("\\s+"));
 
   /** Spring's sample applications are in Spring's own package. */

@@ -66,6 +66,9 @@ class WrappingTest {
     try (App app = App.on(db).closed().set("spring.datasource.type", type.getName()).start()) {
       assertThat(App.isRefused(app.bean(type))).isTrue();
       assertThat(app.queue("default_queue").refusals()).isEqualTo(1);
+      assertThat(app.governor().getCallers())
+          .as("the bean's proxy is not the application's code")
+          .noneMatch(caller -> caller.caller().contains("getConnection"));
     }
   }
 
