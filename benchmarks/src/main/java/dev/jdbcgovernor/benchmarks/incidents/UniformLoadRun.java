@@ -32,6 +32,7 @@ public final class UniformLoadRun implements LoadRun {
           new Load("Queries of 100 ms, 40 threads", 40, 0.1),
           new Load("Queries of 2 ms, 40 threads", 40, 0.002),
           new Load("Key lookups, 40 threads", 40, 0),
+          new Load("Key lookups, 10 threads", 10, 0),
           new Load("Key lookups, 4 threads", 4, 0));
 
   private final Duration roundLength;

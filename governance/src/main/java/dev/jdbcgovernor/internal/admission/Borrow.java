@@ -29,6 +29,9 @@ public final class Borrow {
   /** Its thread holds another connection of the pool. */
   boolean nested;
 
+  /** Its caller is that of its thread's last borrow, and may be wrong. */
+  boolean guessedCaller;
+
   /** It was not admitted as it arrived. */
   boolean parks;
 
@@ -81,7 +84,7 @@ public final class Borrow {
    */
   public boolean startWith(String firstDigest, boolean canGiveBack) {
     digest = firstDigest;
-    return caller() == null || gate.compute(state -> state.startWith(this, canGiveBack));
+    return assumedCaller() == null || gate.compute(state -> state.startWith(this, canGiveBack));
   }
 
   /** Whether {@link #startWith} may ask for the connection back. */
@@ -106,6 +109,11 @@ public final class Borrow {
 
   /** Null if nobody has looked. */
   public @Nullable String caller() {
+    return guessedCaller ? null : assumedCaller();
+  }
+
+  /** The caller that the gate goes by, or null. */
+  @Nullable String assumedCaller() {
     return workload.caller.name;
   }
 

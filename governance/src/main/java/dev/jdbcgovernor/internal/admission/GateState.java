@@ -25,6 +25,9 @@ final class GateState {
   /** How long a caller that holds nothing may wait before the gate counts as unable to help. */
   private static final long STARVING = TimeUnit.MILLISECONDS.toNanos(250);
 
+  /** A thread that borrows again this soon after a return is taken to run a loop. */
+  private static final long SAME_LOOP = TimeUnit.MICROSECONDS.toNanos(100);
+
   private final LongSupplier nanoClock;
   private final Caller unnamed;
   private final Map<String, Caller> callers = new LruMap<>(MAX_CALLERS);
@@ -42,6 +45,11 @@ final class GateState {
   private int waiting;
 
   private long lastTimeout;
+
+  // These are about the last return of a quick borrow that had a caller.
+  private long lastThreadId;
+  private @Nullable String lastCaller;
+  private long lastReturn;
   private long waits;
   private long waited;
   private long timeouts;
@@ -55,12 +63,34 @@ final class GateState {
   }
 
   /** Admits a newcomer if it does not matter whose it is. */
-  boolean tryAdmit(Borrow newcomer) {
+  private boolean tryAdmit(Borrow newcomer) {
     boolean admitted = hasRoom() || turnover.isHigh(newcomer.since);
     if (admitted) {
       hold(newcomer);
     }
     return admitted;
+  }
+
+  /**
+   * As {@link #enter}, for a newcomer whose caller is not known. A job with one thread for each
+   * connection is always in the reserve, and must not pay for a search at every borrow.
+   *
+   * @return false if its caller must be searched for
+   */
+  boolean enterUnnamed(Borrow newcomer) {
+    if (tryAdmit(newcomer)) {
+      return true;
+    }
+    String caller = lastCaller;
+    if (caller == null
+        || lastThreadId != newcomer.thread.getId()
+        || nanoClock.getAsLong() - lastReturn >= SAME_LOOP
+        || !policy().hasOnlyQuickWork()) {
+      return false;
+    }
+    newcomer.guessedCaller = true;
+    enter(newcomer, caller);
+    return true;
   }
 
   /** Admits a newcomer, or makes it a waiter. */
@@ -118,10 +148,11 @@ final class GateState {
     return mayStay || !canGiveBack;
   }
 
-  /** Gives a name to a holder that was admitted without one. */
+  /** Gives a name to a holder that was admitted without one, or with a guess. */
   void name(Borrow holder, String caller) {
     if (holder.state == State.HOLDING) {
       removeHolder(holder);
+      holder.guessedCaller = false;
       holder.workload = callerNamed(caller).workloadOf(holder.digest);
       hold(holder);
     }
@@ -287,6 +318,11 @@ final class GateState {
   private void learnFrom(Borrow ended, long now) {
     Caller caller = ended.workload.caller;
     Workload workload = caller.record(ended, now);
+    if (caller.name != null && !ended.isOld(now)) {
+      lastThreadId = ended.thread.getId();
+      lastCaller = caller.name;
+      lastReturn = now;
+    }
     if (workload.isExpected(now)) {
       expected.add(workload);
     }

@@ -92,7 +92,7 @@ final class GateWaiter implements ServerThreads.Waiter {
 
   @Override
   public String caller() {
-    return requireNonNull(borrow.caller());
+    return requireNonNull(borrow.assumedCaller());
   }
 
   @Override

@@ -91,11 +91,11 @@ public final class PoolGate {
     Borrow borrow = new Borrow(this, unnamed.undivided, coarseClock.getAsLong());
     borrow.digest = former.digest;
     borrow.statements = former.statements;
-    return enter(borrow, former.caller(), false);
+    return enter(borrow, former.caller(), former.guessedCaller);
   }
 
-  private Borrow enter(Borrow borrow, @Nullable String known, boolean isSample) throws Refusal {
-    if (known != null || isSample || !compute(locked -> locked.tryAdmit(borrow))) {
+  private Borrow enter(Borrow borrow, @Nullable String known, boolean mustSearch) throws Refusal {
+    if (known != null || mustSearch || !compute(locked -> locked.enterUnnamed(borrow))) {
       String caller = known != null ? known : pool.findCaller();
       update(locked -> locked.enter(borrow, caller));
     }
@@ -182,10 +182,12 @@ public final class PoolGate {
 
   /** Only the times of a known caller are shown, so only they must be exact. */
   long nowFor(Borrow borrow) {
-    return (borrow.caller() == null ? coarseClock : nanoClock).getAsLong();
+    return (borrow.assumedCaller() == null ? coarseClock : nanoClock).getAsLong();
   }
 
-  /** Searches for the caller of a holder that has none, if it is the calling thread's. */
+  /**
+   * Searches for the caller of a holder that has none for certain, if it is the calling thread's.
+   */
   private void name(Borrow borrow) {
     if (borrow.caller() == null && borrow.thread == Thread.currentThread()) {
       String caller = pool.findCaller();

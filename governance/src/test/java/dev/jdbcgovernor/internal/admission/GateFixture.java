@@ -52,7 +52,7 @@ final class GateFixture implements PoolGate.Pool {
   /** Null if the gate asks for its caller. */
   Borrow arriveUnnamed() {
     Borrow borrow = newBorrowOfAnotherThread();
-    return gate.compute(state -> state.tryAdmit(borrow)) ? borrow : null;
+    return gate.compute(state -> state.enterUnnamed(borrow)) ? borrow : null;
   }
 
   Borrow arriveOnThisThread(String caller) {

@@ -385,6 +385,24 @@ class PoolGateTest {
   }
 
   @Test
+  void aQuickLoopInTheReserveKeepsItsCallerUntilItPausesOrIsSlow() throws Refusal {
+    pool.flood("others", 8);
+    for (int i = 0; i < 1100; i++) {
+      pool.gate.enter(null).release();
+    }
+    assertThat(pool.searches).as("the sample alone").isEqualTo(1000);
+
+    pool.pass(1);
+    pool.gate.enter(null).release();
+    assertThat(pool.searches).isEqualTo(1001);
+
+    Borrow slow = pool.gate.enter(null);
+    pool.pass(60);
+    slow.release();
+    assertThat(pool.searches).isEqualTo(1002);
+  }
+
+  @Test
   void callersAreBounded() {
     for (int i = 0; i < 1500; i++) {
       pool.arriveOnThisThread("caller " + i).release();
