@@ -26,6 +26,10 @@ final class Caller {
 
   int held;
   int waiting;
+
+  /** For how long its last long borrow held its connection. */
+  long lastLongTime;
+
   private long borrows;
   private long longBorrowsInARow;
   private long statements;
@@ -56,6 +60,7 @@ final class Caller {
     }
     times.recordValue(heldFor / 1000);
     boolean quick = heldFor < Workload.QUICK;
+    lastLongTime = quick ? lastLongTime : heldFor;
     longBorrowsInARow = quick ? 0 : longBorrowsInARow + 1;
     Workload workload = borrow.workload;
     if (borrow.digest != null && (workload == undivided || workload == neverQuick)) {

@@ -239,12 +239,17 @@ final class GateState {
     admitWaiters();
   }
 
-  /** Whether its caller is known to keep connections for long, and has no quick work waiting. */
-  boolean isHeavy(Borrow waiter) {
+  /** For how long its caller keeps a connection. It is 0 if the waiter may be quick. */
+  long slowness(Borrow waiter) {
     ReservePolicy policy = policy();
-    return !waiter.nested
-        && !policy.mayBeQuick(waiter.workload)
-        && policy.isHeavy(waiter.workload.caller);
+    Caller caller = waiter.workload.caller;
+    if (waiter.nested || policy.mayBeQuick(waiter.workload) || !policy.isHeavy(caller)) {
+      return 0;
+    }
+    return holders.stream()
+        .filter(holder -> holder.workload.caller == caller)
+        .mapToLong(holder -> policy.now() - holder.since)
+        .reduce(caller.lastLongTime, Math::max);
   }
 
   /** Whether the pool is full, and some caller has long been waiting for its first connection. */

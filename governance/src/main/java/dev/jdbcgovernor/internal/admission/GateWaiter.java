@@ -96,8 +96,8 @@ final class GateWaiter implements ServerThreads.Waiter {
   }
 
   @Override
-  public boolean isHeavy() {
-    return gate.compute(state -> state.isHeavy(borrow));
+  public long slowness() {
+    return gate.compute(state -> state.slowness(borrow));
   }
 
   @Override

@@ -210,7 +210,15 @@ final class QueueState {
     }
   }
 
-  boolean waitsAreLong() {
+  /** About how long a slot is held, judged by the waits. It is 0 while they are short. */
+  long timeForEachWaiter() {
+    return waitsAreLong()
+        ? Math.max(
+            1, waiters.longestWait(now()) / Math.max(1, waiters.size()) * Math.max(1, running()))
+        : 0;
+  }
+
+  private boolean waitsAreLong() {
     long now = now();
     return trend.waitsAreLong(waiters.longestWait(now), now);
   }

@@ -2,7 +2,6 @@ package dev.jdbcgovernor.internal.admission;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,8 +38,8 @@ public final class ServerThreads {
   interface Waiter {
     String caller();
 
-    /** Whether it waits behind slow work, so that its wait will be long. */
-    boolean isHeavy();
+    /** How slow the work is behind which it waits, in nanoseconds. It is 0 for quick work. */
+    long slowness();
 
     /** Ends its wait with a refusal, unless it has been admitted meanwhile. */
     boolean refuse();
@@ -102,13 +101,16 @@ public final class ServerThreads {
 
   @GuardedBy("lock")
   private boolean refuseNewestOfHeaviestCaller() {
-    RequestWait victim =
-        waits.values().stream()
-            .sorted(Comparator.comparingInt(line -> -line.size()))
-            .map(Deque::getLast)
-            .filter(wait -> wait.waiter.isHeavy())
-            .findFirst()
-            .orElse(null);
+    RequestWait victim = null;
+    double heaviest = 0;
+    // On an overloaded machine quick callers look slow too, and may have the most waiters.
+    for (Deque<RequestWait> line : waits.values()) {
+      double weight = (double) line.size() * line.getLast().waiter.slowness();
+      if (weight > heaviest) {
+        heaviest = weight;
+        victim = line.getLast();
+      }
+    }
     if (victim == null) {
       return false;
     }

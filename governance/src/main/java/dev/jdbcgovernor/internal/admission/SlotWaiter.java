@@ -188,8 +188,8 @@ final class SlotWaiter implements LoanPolicy.Borrower, ServerThreads.Waiter {
   }
 
   @Override
-  public boolean isHeavy() {
-    return queue.compute(QueueState::waitsAreLong);
+  public long slowness() {
+    return queue.compute(QueueState::timeForEachWaiter);
   }
 
   @Override

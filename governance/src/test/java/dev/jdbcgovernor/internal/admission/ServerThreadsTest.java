@@ -16,13 +16,23 @@ class ServerThreadsTest {
   @Test
   void theNewestWaiterOfTheCallerWithTheMostIsRefused() throws Exception {
     threads.enter().run();
-    waitOnNewThreads("reports", 6, true);
-    waitOnNewThreads("exports", 3, true);
+    waitOnNewThreads("reports", 6, 1000);
+    waitOnNewThreads("exports", 3, 1000);
     assertThat(refused).isEmpty();
 
-    waitOnNewThreads("imports", 2, true);
+    waitOnNewThreads("imports", 2, 1000);
 
     assertThat(refused).containsExactly("reports 6", "reports 5");
+  }
+
+  @Test
+  void aFewVerySlowWaitersAreRefusedBeforeManyThatAreALittleSlow() throws Exception {
+    threads.enter().run();
+    waitOnNewThreads("reports", 2, 1000);
+
+    waitOnNewThreads("lookups", 8, 80);
+
+    assertThat(refused).containsExactly("reports 2");
   }
 
   @Test
@@ -33,7 +43,7 @@ class ServerThreadsTest {
     clock.addAndGet(TimeUnit.SECONDS.toNanos(1));
     slow.run();
 
-    waitOnNewThreads("reports", 10, true);
+    waitOnNewThreads("reports", 10, 1000);
 
     assertThat(refused).isEmpty();
   }
@@ -41,15 +51,15 @@ class ServerThreadsTest {
   @Test
   void waitersWhoseLineMovesQuicklyAreNotRefused() throws Exception {
     threads.enter().run();
-    waitOnNewThreads("lookups", 9, false);
+    waitOnNewThreads("lookups", 9, 0);
 
-    waitOnNewThreads("reports", 1, true);
-    waitOnNewThreads("more lookups", 1, false);
+    waitOnNewThreads("reports", 1, 1000);
+    waitOnNewThreads("more lookups", 1, 0);
 
     assertThat(refused).containsExactly("reports 1");
   }
 
-  private void waitOnNewThreads(String caller, int count, boolean heavy) throws Exception {
+  private void waitOnNewThreads(String caller, int count, long slowness) throws Exception {
     for (int i = 1; i <= count; i++) {
       String name = caller + " " + i;
       ServerThreads.Waiter waiter =
@@ -60,8 +70,8 @@ class ServerThreadsTest {
             }
 
             @Override
-            public boolean isHeavy() {
-              return heavy;
+            public long slowness() {
+              return slowness;
             }
 
             @Override
