@@ -168,9 +168,9 @@ final class GateState {
       }
     }
     borrow.state = State.DONE;
-    boolean awaited = waiting > 0 || holders.size() >= limits.size();
+
     if (record
-        && awaited
+        && !hasRoom()
         && turnover.returned(now, () -> policy().hasOnlyQuickWork())
         && waiting > 0) {
       waiters().forEach(this::admit);

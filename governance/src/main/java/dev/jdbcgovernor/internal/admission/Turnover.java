@@ -4,10 +4,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * Tells when very short borrows alone keep a pool full. Its {@link GateState} owns it.
+ * Tells when very short borrows alone keep a pool busy. Its {@link GateState} owns it.
  *
  * <p>To search for each caller, and to hand each connection to a sleeping thread, would then halve
- * the throughput. So the gate lets such borrows wait inside the pool.
+ * the throughput. So the gate lets such borrows pass, to wait inside the pool if they must.
  */
 final class Turnover {
   private static final long WINDOW = TimeUnit.MILLISECONDS.toNanos(25);
@@ -23,7 +23,7 @@ final class Turnover {
   private int fastWindows;
 
   /**
-   * Notes a return for which someone was waiting.
+   * Notes a return that leaves no more than the reserve free.
    *
    * @param isAllQuick says whether the pool has little other work; it is asked once in a window
    * @return whether the turnover is high now
