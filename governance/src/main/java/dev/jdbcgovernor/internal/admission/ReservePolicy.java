@@ -106,7 +106,7 @@ record ReservePolicy(
       return false;
     }
     // Quick work that fills the pool must not starve slow work.
-    int slowHolders = count(holder -> !isQuick(holder));
+    int slowHolders = count(holder -> !isQuick(holder) || countsAgainst(workload, holder));
     if (slowHolders < Math.min(limits.size() / 2, limits.size() - limits.reserve())) {
       return true;
     }
@@ -123,6 +123,11 @@ record ReservePolicy(
   /** The connections that count against a workload's waiters. */
   static int heldBy(Workload workload) {
     return workload == workload.caller.undivided ? workload.caller.held : workload.held;
+  }
+
+  /** The young borrows of a workload that is turning slow still look quick. */
+  private static boolean countsAgainst(Workload workload, Borrow holder) {
+    return holder.workload == workload || holder.workload.caller.undivided == workload;
   }
 
   /** Another caller counts even while it is slow, since the flood may be what makes it slow. */

@@ -109,6 +109,19 @@ class PoolGateTest {
   }
 
   @Test
+  void aCallerWhoseFirstBorrowsHaveJustGrownOldLeavesTheLastConnection() {
+    pool.regularLookups("lookups");
+    pool.regularLookups("search");
+    pool.flood("search", 2).forEach(borrow -> borrow.startWith("lookup", true));
+    pool.pass(30);
+    pool.flood("search", 6).forEach(borrow -> borrow.startWith("lookup", true));
+    pool.pass(30);
+
+    assertThat(holding(pool.flood("search", 5))).isZero();
+    assertThat(holds(pool.arrive("search", "lookup"))).isFalse();
+  }
+
+  @Test
   void twoQuickCallersTogetherFillThePool() {
     pool.regularLookups("a");
     pool.regularLookups("b");
