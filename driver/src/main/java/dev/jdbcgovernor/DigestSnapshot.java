@@ -1,5 +1,7 @@
 package dev.jdbcgovernor;
 
+import java.util.List;
+
 /**
  * One user's executions of one shape of statement. Times are in milliseconds.
  *
@@ -14,6 +16,7 @@ package dev.jdbcgovernor;
  * @param p99Ms its 99th percentile
  * @param big whether some queue counts it as a big query at present
  * @param rows the rows of their results that the application has read
+ * @param queues the first ten queues that it has been sent to
  */
 public record DigestSnapshot(
     String digest,
@@ -26,4 +29,5 @@ public record DigestSnapshot(
     double p50Ms,
     double p99Ms,
     boolean big,
-    long rows) {}
+    long rows,
+    List<String> queues) {}

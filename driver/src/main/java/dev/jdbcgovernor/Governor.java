@@ -6,6 +6,7 @@ import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +87,13 @@ public interface Governor extends GovernorMXBean {
    * @return an immutable value
    */
   Rules rules();
+
+  /**
+   * Returns what the pools and queues did in the last hour.
+   *
+   * @return intervals that follow each other, oldest first
+   */
+  List<LoadSnapshot> timeline();
 
   /**
    * Tells a listener of events from now on, while any connection or pool uses these rules.

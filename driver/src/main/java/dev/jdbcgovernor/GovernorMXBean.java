@@ -42,6 +42,20 @@ public interface GovernorMXBean {
   List<CallerSnapshot> getCallers();
 
   /**
+   * Lists the latest 100 incidents, and any that is under way.
+   *
+   * @return oldest first
+   */
+  List<IncidentSnapshot> getIncidents();
+
+  /**
+   * Lists the latest 100 changes of the rules.
+   *
+   * @return oldest first
+   */
+  List<RulesChangeSnapshot> getRulesChanges();
+
+  /**
    * Lists the statements that run or wait.
    *
    * @return oldest first

@@ -10,8 +10,8 @@ package dev.jdbcgovernor;
  * @param waiting how many threads wait for one
  * @param waits how many borrows have waited at the gate
  * @param totalWaitMs their time there
- * @param timeouts how many of them the gate failed at the pool's timeout
- * @param refusals how many of them were refused to keep request threads free
+ * @param timeouts how many borrows have reached the pool's timeout, at the gate or in the pool
+ * @param refusals how many borrows were refused to keep request threads free
  * @param wouldHaveWaited how many borrows only the mode {@code observe} let into the reserve
  */
 public record PoolSnapshot(

@@ -11,8 +11,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.LoadSnapshot;
 import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.RequestThreads;
+import dev.jdbcgovernor.RulesChangeSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.support.CapturedLog;
@@ -117,6 +119,37 @@ class WrappedPoolGateTest {
           .isExactlyInstanceOf(SQLTransientConnectionException.class)
           .hasMessageContaining("request timed out after 1000ms (total=6, active=6");
       assertThat(Governor.isRefusal(failure)).isFalse();
+      assertThat(pool.governor.getPools().get(0).timeouts()).isOne();
+    }
+  }
+
+  @Test
+  void anExhaustedPoolIsAnIncidentThatIsSummedUpAtTheLatestWhenThePoolCloses() throws Exception {
+    try (CapturedLog log = new CapturedLog()) {
+      try (BusyPool pool = open(NO_RULES, 120_000)) {
+        pool.hold("/report", 6);
+        pool.await("/report", 6, 0);
+        pool.start(() -> pool.run("/lookup", LOOKUP));
+        pool.governor.execute("GOVERNOR SET pool.reserve = 0");
+
+        Poll.holds(
+            () ->
+                assertThat(pool.governor.getIncidents())
+                    .anyMatch(each -> each.ongoing() && each.callers().contains("/lookup")));
+        assertThat(pool.governor.timeline())
+            .flatExtracting(LoadSnapshot::loads)
+            .anyMatch(load -> load.limit() == 6 && load.running() == 6 && load.waiting() == 1);
+        assertThat(pool.governor.getRulesChanges())
+            .extracting(RulesChangeSnapshot::summary)
+            .endsWith("changed pool (reserve from auto to 0)");
+        assertThat(log.lines()).noneMatch(line -> line.contains("It held up \"/lookup"));
+      }
+
+      assertThat(log.lines())
+          .filteredOn(line -> line.startsWith("Incident from") && line.contains("\"/lookup\""))
+          .singleElement()
+          .asString()
+          .contains("held by \"/report\" (up to 6, ");
     }
   }
 

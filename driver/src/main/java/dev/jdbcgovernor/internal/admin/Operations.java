@@ -10,9 +10,12 @@ import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.FleetSnapshot;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.GovernorListener;
+import dev.jdbcgovernor.IncidentSnapshot;
+import dev.jdbcgovernor.LoadSnapshot;
 import dev.jdbcgovernor.PoolSnapshot;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
+import dev.jdbcgovernor.RulesChangeSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.BigQueries;
@@ -21,6 +24,7 @@ import dev.jdbcgovernor.internal.execution.ActiveExecutions;
 import dev.jdbcgovernor.internal.execution.ExecutionReports;
 import dev.jdbcgovernor.internal.execution.PoolReports;
 import dev.jdbcgovernor.internal.execution.QueueScope;
+import dev.jdbcgovernor.internal.monitor.Monitor;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
@@ -42,9 +46,15 @@ import org.jspecify.annotations.Nullable;
 /** The state and the commands of one rules source, in this JVM. */
 public final class Operations implements Governor {
   private final GovernorRuntime runtime;
+  private final Monitor monitor;
 
   public Operations(GovernorRuntime runtime) {
     this.runtime = runtime;
+    this.monitor = new Monitor(runtime);
+  }
+
+  public Monitor monitor() {
+    return monitor;
   }
 
   @Override
@@ -84,6 +94,21 @@ public final class Operations implements Governor {
   @Override
   public List<CallerSnapshot> getCallers() {
     return PoolReports.callers(runtime);
+  }
+
+  @Override
+  public List<LoadSnapshot> timeline() {
+    return monitor.timeline();
+  }
+
+  @Override
+  public List<IncidentSnapshot> getIncidents() {
+    return monitor.incidents();
+  }
+
+  @Override
+  public List<RulesChangeSnapshot> getRulesChanges() {
+    return runtime.history().rulesChanges();
   }
 
   @Override

@@ -72,7 +72,7 @@ final class GatedPool implements PoolGate.Pool {
           ? pool.borrow()
           : pool.borrowAfterWait(waitedMs);
     } catch (SQLException | RuntimeException | Error e) {
-      admitted.discard();
+      admitted.fail();
       throw e;
     }
   }

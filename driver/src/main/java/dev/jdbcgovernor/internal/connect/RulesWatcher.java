@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.connect;
 
 import dev.jdbcgovernor.internal.concurrent.Worker;
+import dev.jdbcgovernor.internal.monitor.Monitor;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The thread of one rules source, from a first connection to the last one's close. It reloads the
- * rules and registers with JMX.
+ * rules, registers with JMX, and takes the monitor's samples.
  */
 final class RulesWatcher {
   private static final Duration TICK = Duration.ofMillis(250);
@@ -20,21 +21,24 @@ final class RulesWatcher {
   private static final Duration JMX_DELAY = Duration.ofSeconds(1);
 
   private final GovernorRuntime runtime;
+  private final Monitor monitor;
   private final Worker worker = Worker.forApplicationCode("jdbc-governor-rules");
   private final AtomicReference<@Nullable ObjectName> registered = new AtomicReference<>();
   private volatile boolean over;
 
-  private RulesWatcher(GovernorRuntime runtime) {
+  private RulesWatcher(GovernorRuntime runtime, Monitor monitor) {
     this.runtime = runtime;
+    this.monitor = monitor;
   }
 
-  static RulesWatcher start(GovernorRuntime runtime) {
-    RulesWatcher watch = new RulesWatcher(runtime);
+  static RulesWatcher start(GovernorRuntime runtime, Monitor monitor) {
+    RulesWatcher watch = new RulesWatcher(runtime, monitor);
     if (runtime.source().canChangeOutside()) {
       watch.worker.schedule(watch::reload, TICK);
     }
     // Later, because starting JMX takes longer than the rest of a first connection.
     watch.worker.schedule(watch::register, JMX_DELAY);
+    watch.worker.schedule(watch::sample, Monitor.INTERVAL);
     return watch;
   }
 
@@ -42,6 +46,7 @@ final class RulesWatcher {
   Worker stop() {
     over = true;
     worker.stop();
+    monitor.stop();
     unregister();
     return worker;
   }
@@ -49,6 +54,11 @@ final class RulesWatcher {
   private void reload() {
     worker.schedule(this::reload, TICK);
     runtime.pollRules();
+  }
+
+  private void sample() {
+    worker.schedule(this::sample, Monitor.INTERVAL);
+    monitor.sample();
   }
 
   private void register() {

@@ -73,7 +73,7 @@ final class RuntimeLifecycle implements RuntimeHooks {
       users++;
       withServerless.addAndGet(hasServerless ? 1 : 0);
       if (first) {
-        watch = RulesWatcher.start(runtime);
+        watch = RulesWatcher.start(runtime, operations.monitor());
         runtime.listeners().start();
         timeouts = new ExecutionTimeouts(runtime);
       }

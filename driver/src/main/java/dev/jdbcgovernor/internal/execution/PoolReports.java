@@ -31,10 +31,18 @@ public final class PoolReports {
 
   /** Holders come first, and the oldest of them first. */
   public static List<ConnectionSnapshot> connections(GovernorRuntime runtime) {
+    return connections(runtime, Integer.MAX_VALUE);
+  }
+
+  public static List<ConnectionSnapshot> connections(GovernorRuntime runtime, int mostOfEachPool) {
     Map<Session, Execution> executions = new HashMap<>();
     ActiveExecutions.of(runtime).forEach(each -> executions.put(each.session(), each));
     return runtime.poolGates().stream()
-        .flatMap(gate -> gate.borrows().stream().map(borrow -> snapshot(gate, borrow, executions)))
+        .flatMap(
+            gate ->
+                gate.borrows().stream()
+                    .limit(mostOfEachPool)
+                    .map(borrow -> snapshot(gate, borrow, executions)))
         .sorted(
             Comparator.comparingLong(ConnectionSnapshot::heldMs)
                 .thenComparingLong(ConnectionSnapshot::waitedMs)

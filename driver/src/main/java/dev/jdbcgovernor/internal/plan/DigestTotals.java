@@ -3,6 +3,8 @@ package dev.jdbcgovernor.internal.plan;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.HdrHistogram.PackedHistogram;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class DigestTotals {
   /** A cache evicts what it is never asked for, so one record in this many goes through it. */
   private static final int RECORDS_PER_LOOK_UP = 64;
+
+  private static final int MAX_QUEUES = 10;
 
   private final String digest;
   private final String user;
@@ -27,6 +31,9 @@ public final class DigestTotals {
   /** In microseconds. It is null once the totals are evicted, though a plan may still hold them. */
   @GuardedBy("this")
   private @Nullable PackedHistogram times = new PackedHistogram(2);
+
+  @GuardedBy("this")
+  private final List<String> queues = new ArrayList<>(1);
 
   @GuardedBy("this")
   private long records;
@@ -83,6 +90,9 @@ public final class DigestTotals {
     timedHits += cacheHit ? 1 : 0;
     failures += failed ? 1 : 0;
     totalWait += waited;
+    if (queue != null && queues.size() < MAX_QUEUES && !queues.contains(queue.name())) {
+      queues.add(queue.name());
+    }
     if (took >= 0 && times != null) {
       sampler.addSample(took, failed, now);
     }
@@ -143,7 +153,8 @@ public final class DigestTotals {
         percentileMs(50),
         percentileMs(99),
         isBig.test(digest),
-        rows.sum());
+        rows.sum(),
+        List.copyOf(queues));
   }
 
   @GuardedBy("this")

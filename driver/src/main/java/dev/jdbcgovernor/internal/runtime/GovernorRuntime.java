@@ -254,6 +254,7 @@ public final class GovernorRuntime {
       }
       if (!first) {
         String changes = RulesDiff.describe(rules, after);
+        history.addRulesChange(changes);
         Log.write(
             Level.INFO, "JDBC Governor with " + source.describe() + " has new rules: " + changes);
       }

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.RulesChangeSnapshot;
 import dev.jdbcgovernor.internal.plan.DigestTotals;
 import dev.jdbcgovernor.internal.plan.Plan;
 import java.util.ArrayDeque;
@@ -18,10 +19,11 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The past statements of one rules source. */
+/** The past statements and rules of one rules source. */
 public final class History {
   private static final int MAX_DIGESTS = 5000;
   private static final int MAX_LOG_ENTRIES = 5000;
+  private static final int MAX_RULES_CHANGES = 100;
   private static final long MAX_LOG_BYTES = 16 << 20;
 
   /** Begins at random, so that an id from another JVM is unlikely to name a statement here. */
@@ -47,6 +49,7 @@ public final class History {
           .build();
 
   private final Deque<ExecutionRecord> log = new ArrayDeque<>();
+  private final Deque<RulesChangeSnapshot> rulesChanges = new ArrayDeque<>();
   private long logBytes;
   private long logged;
 
@@ -133,6 +136,17 @@ public final class History {
     while (log.size() > MAX_LOG_ENTRIES || (logBytes > MAX_LOG_BYTES && log.size() > 1)) {
       logBytes -= log.removeFirst().plan().facts().estimatedBytes();
     }
+  }
+
+  synchronized void addRulesChange(String summary) {
+    rulesChanges.addLast(new RulesChangeSnapshot(System.currentTimeMillis(), summary));
+    if (rulesChanges.size() > MAX_RULES_CHANGES) {
+      rulesChanges.removeFirst();
+    }
+  }
+
+  public synchronized List<RulesChangeSnapshot> rulesChanges() {
+    return List.copyOf(rulesChanges);
   }
 
   /** The entries after that many, as far as they are kept, and how many there have been in all. */

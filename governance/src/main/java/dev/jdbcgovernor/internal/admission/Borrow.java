@@ -102,6 +102,15 @@ public final class Borrow {
     gate.release(this, false);
   }
 
+  /** As {@link #discard}, where the pool has thrown. Near its timeout, that counts as one. */
+  public void fail() {
+    long timeoutMs = gate.limits().timeoutMs();
+    if (timeoutMs != Limits.NONE && (waitedNanos + age()) / 1e6 >= timeoutMs * 0.9) {
+      gate.update(GateState::countTimeoutInPool);
+    }
+    discard();
+  }
+
   /** Ends its wait at the gate, and says whether there was one. */
   public boolean cancelWait() {
     return gate.compute(state -> state.refuse(this, Refusal.Reason.CANCELLED));

@@ -53,6 +53,7 @@ final class GateState {
   private long waits;
   private long waited;
   private long timeouts;
+  private long timeoutsInPool;
   private long refusals;
   private long wouldHaveWaited;
 
@@ -231,6 +232,10 @@ final class GateState {
     return true;
   }
 
+  void countTimeoutInPool() {
+    timeoutsInPool++;
+  }
+
   void setLimits(GateLimits newLimits) {
     limits = newLimits;
     if (!limits.holdsBack()) {
@@ -303,7 +308,7 @@ final class GateState {
         waiting + holders.size() - inUse,
         waits,
         waited,
-        timeouts,
+        timeouts + timeoutsInPool,
         refusals,
         wouldHaveWaited);
   }

@@ -149,6 +149,11 @@ public final class PoolGate {
 
   public GateStatus status() {
     keepUp(now());
+    return lastKnownStatus();
+  }
+
+  /** As {@link #status}, without a call to the pool. */
+  public GateStatus lastKnownStatus() {
     return compute(GateState::status);
   }
 
