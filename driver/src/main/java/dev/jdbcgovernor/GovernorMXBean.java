@@ -77,6 +77,14 @@ public interface GovernorMXBean {
   List<DigestSnapshot> getDigests();
 
   /**
+   * Works out what would help, from what has been measured. It changes nothing. Unlike the other
+   * lists, it asks the database, and may take up to three seconds.
+   *
+   * @return the most valuable first
+   */
+  List<AdviceSnapshot> getAdvice();
+
+  /**
    * Counts cache hits, unparsed and blocked statements, and {@code ANALYZE} runs.
    *
    * @return the counts so far

@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.AnalyzeRunSnapshot;
 import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.ConnectionSnapshot;
@@ -20,6 +21,7 @@ import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.BigQueries;
 import dev.jdbcgovernor.internal.admission.Warehouse;
+import dev.jdbcgovernor.internal.advice.Advisor;
 import dev.jdbcgovernor.internal.execution.ActiveExecutions;
 import dev.jdbcgovernor.internal.execution.ExecutionReports;
 import dev.jdbcgovernor.internal.execution.PoolReports;
@@ -135,6 +137,11 @@ public final class Operations implements Governor {
     return runtime
         .history()
         .digests(digest -> policies.stream().anyMatch(policy -> policy.isBig(digest)));
+  }
+
+  @Override
+  public List<AdviceSnapshot> getAdvice() {
+    return Advisor.advise(runtime, Advisor.ALL_USERS);
   }
 
   @Override

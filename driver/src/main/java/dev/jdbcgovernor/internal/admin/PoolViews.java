@@ -4,10 +4,12 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.DECIMAL;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.INTEGER;
 import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
 
+import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.ConnectionSnapshot;
+import dev.jdbcgovernor.internal.advice.Advisor;
 
-/** Who holds the wrapped pools, as views. */
+/** Who holds the wrapped pools, and what would help, as views. */
 final class PoolViews {
   static final SystemView CONNECTIONS =
       SystemView.ofMembers(
@@ -41,6 +43,20 @@ final class PoolViews {
               DECIMAL,
               row -> SystemView.decimal(row.statementsPerBorrow()))
           .column("heavy", TEXT, row -> String.valueOf(row.heavy()))
+          .build();
+
+  static final SystemView ADVICE =
+      SystemView.ofMembers(
+              Questions.ADVICE,
+              asker ->
+                  asker.dataSource().isAdmin()
+                      ? Advisor.ALL_USERS
+                      : asker.planner().context().user(),
+              asker -> row -> true)
+          .column("kind", TEXT, AdviceSnapshot::kind)
+          .column("subject", TEXT, AdviceSnapshot::subject)
+          .column("evidence", TEXT, AdviceSnapshot::evidence)
+          .column("action", TEXT, AdviceSnapshot::action)
           .build();
 
   private PoolViews() {}

@@ -1,10 +1,12 @@
 package dev.jdbcgovernor.internal.admin;
 
+import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.ConnectionSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
+import dev.jdbcgovernor.internal.advice.Advisor;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.Question;
 import dev.jdbcgovernor.internal.runtime.QuestionHandler;
@@ -28,6 +30,10 @@ public final class Questions {
   static final Question<String, CallerSnapshot> CALLERS =
       new Question<>("callers", String.class, CallerSnapshot.class, false);
 
+  /** Takes the database user whose statements may be shown, or {@link Advisor#ALL_USERS}. */
+  static final Question<String, AdviceSnapshot> ADVICE =
+      new Question<>("advice", String.class, AdviceSnapshot.class, false);
+
   /** Takes the name that a database has in the fleet. */
   public static final Question<String, AnalyzeRun> ANALYZE_LOG =
       new Question<>("analyze-log", String.class, AnalyzeRun.class, true);
@@ -45,6 +51,7 @@ public final class Questions {
         .serve(DIGESTS, none -> runtime.governor().getDigests())
         .serve(CONNECTIONS, none -> runtime.governor().getConnections())
         .serve(CALLERS, none -> runtime.governor().getCallers())
+        .serve(ADVICE, user -> Advisor.advise(runtime, user))
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
         .serve(CANCEL, request -> List.of(request.apply(runtime)))
         .serve(RulesInForce.QUESTION, none -> List.of(runtime.fetchFleetRules()));

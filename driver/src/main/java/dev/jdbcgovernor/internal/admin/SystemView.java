@@ -29,6 +29,7 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
       case "governor.analyze_log" -> StatisticsViews.ANALYZE_LOG;
       case "governor.connections" -> PoolViews.CONNECTIONS;
       case "governor.callers" -> PoolViews.CALLERS;
+      case "governor.advice" -> PoolViews.ADVICE;
       case "governor.digests" -> QueueViews.DIGESTS;
       case "hologres.hg_query_queues" -> QueueViews.QUEUES;
       case "hologres.hg_classifiers" -> QueueViews.CLASSIFIERS;

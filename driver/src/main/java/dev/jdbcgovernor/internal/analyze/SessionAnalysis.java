@@ -49,7 +49,7 @@ final class SessionAnalysis {
   private final Catalog catalog;
   private final AnalyzeRunner runner;
   private final TableStatsRegistry tableStats;
-  private final Set<QualifiedName> hinted = ConcurrentHashMap.newKeySet();
+  private final Map<QualifiedName, Long> hinted = new ConcurrentHashMap<>();
 
   SessionAnalysis(
       Vendor vendor,
@@ -230,8 +230,12 @@ final class SessionAnalysis {
     }
   }
 
+  Map<QualifiedName, Long> hinted() {
+    return Map.copyOf(hinted);
+  }
+
   private void hint(QualifiedName table, long rows) {
-    if (hinted.size() < MAX_HINTS && hinted.add(table)) {
+    if (hinted.size() < MAX_HINTS && hinted.putIfAbsent(table, rows) == null) {
       Log.write(
           Level.INFO,
           "A query joins "

@@ -167,6 +167,16 @@ public final class StatisticsService {
     return runner.describe(run);
   }
 
+  /** The tables that were joined after an uncommitted bulk change, and the rows of that change. */
+  public Map<QualifiedName, Long> joinedAfterUncommittedLoad() {
+    return inSession.hinted();
+  }
+
+  /** SQL for an administrator, who wants to let the user analyze these tables. */
+  public String permissionScript(List<QualifiedName> tables, String user) {
+    return analyzer.permissionScript(tables, user);
+  }
+
   /** Resolves every statement seen so far, and drops what is recorded of tables that are gone. */
   public void catchUp(Collection<TableState> toCheck, Duration limit) throws SQLException {
     ownConnections.get().await(Lane.LOOKUPS, limit, recorder::resolveAll);

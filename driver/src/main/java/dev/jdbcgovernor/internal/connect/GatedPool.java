@@ -89,6 +89,11 @@ final class GatedPool implements PoolGate.Pool {
   }
 
   @Override
+  public String warehouse() {
+    return warehouse.name();
+  }
+
+  @Override
   public GateLimits limits() {
     return GateLimits.of(
         givenSize != PoolUsage.UNKNOWN_SIZE ? givenSize : pool.maximumSize(),

@@ -140,6 +140,12 @@ public final class DigestTotals {
     return (long) (percentileMs(50) * 1e6);
   }
 
+  /** How many executions succeeded within that many nanoseconds, at the least. */
+  public synchronized long successesWithin(long time) {
+    addUntimed();
+    return times == null ? 0 : Math.max(0, times.getCountBetweenValues(0, time / 1000) - failures);
+  }
+
   public synchronized DigestSnapshot snapshot(Predicate<String> isBig) {
     addUntimed();
     return new DigestSnapshot(

@@ -26,6 +26,7 @@ public enum OwnSql {
           "governor.digests",
           "governor.connections",
           "governor.callers",
+          "governor.advice",
           "hologres.hg_query_queues",
           "hologres.hg_classifiers",
           "hologres.hg_query_log",

@@ -247,6 +247,15 @@ public final class Plan {
         : requireNonNull(undemoted);
   }
 
+  /** The plan that its statement would get now. It may wait for the catalog. */
+  public Plan latest() {
+    return planner.plan(facts);
+  }
+
+  public String warehouse() {
+    return planner.warehouse.name();
+  }
+
   public boolean hasLatestRules() {
     return ruleset == planner.warehouse.ruleset();
   }

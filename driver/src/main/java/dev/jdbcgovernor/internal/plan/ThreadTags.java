@@ -1,5 +1,7 @@
 package dev.jdbcgovernor.internal.plan;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.internal.sql.CommentTags;
 import dev.jdbcgovernor.internal.util.ScopeStack;
@@ -15,13 +17,27 @@ public final class ThreadTags {
 
   private static final ScopeStack<Tag> OPEN = new ScopeStack<>();
 
+  /** The keys of the tags that name callers, by their values. */
+  private static final Cache<String, String> CALLER_KEYS =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(5000).build();
+
   private ThreadTags() {}
+
+  /** Whether a caller's name is a {@code route} or a {@code job}. It is null for a call site. */
+  public static @Nullable String keyOfCaller(String caller) {
+    return CALLER_KEYS.getIfPresent(caller);
+  }
 
   public static Governor.Scope open(String key, @Nullable Object value) {
     Tag tag =
         new Tag(
             key.strip().toLowerCase(Locale.ROOT),
             value == null ? null : CommentTags.cut(value.toString()));
+    if (tag.value() != null
+        && (tag.key().equals("route") || tag.key().equals("job"))
+        && keyOfCaller(tag.value()) == null) {
+      CALLER_KEYS.put(tag.value(), tag.key());
+    }
     return OPEN.open(tag)::close;
   }
 

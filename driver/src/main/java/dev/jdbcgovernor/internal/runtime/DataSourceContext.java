@@ -51,6 +51,7 @@ public final class DataSourceContext {
     this.databaseUser = Database.databaseUserOf(vendor, report);
     databaseUser.join(source, warehouse);
     runtime.tableStatsRegistries().add(databaseUser.tableStats());
+    runtime.dataSources().add(this);
   }
 
   public Warehouse warehouse() {
@@ -98,6 +99,7 @@ public final class DataSourceContext {
 
   /** Call it once. */
   public void close() {
+    runtime.dataSources().remove(this);
     databaseUser.leave(source);
   }
 }

@@ -22,6 +22,8 @@ import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class GovernorRuntime {
   private final Warehouses warehouses;
   private final History history = new History();
   private final List<PoolGate> poolGates = new CopyOnWriteArrayList<>();
+  private final Set<DataSourceContext> dataSources = ConcurrentHashMap.newKeySet();
   private final TableStatsRegistries tableStatsRegistries = new TableStatsRegistries();
   private final Listeners listeners = new Listeners(history);
   private final ReentrantLock lock = new ReentrantLock();
@@ -90,6 +93,11 @@ public final class GovernorRuntime {
   /** Those of the wrapped pools that are open. A pool adds and removes its own. */
   public List<PoolGate> poolGates() {
     return poolGates;
+  }
+
+  /** The wrapped pools in use, and the open connections that were made by URL. */
+  public Set<DataSourceContext> dataSources() {
+    return dataSources;
   }
 
   public History history() {

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -50,6 +51,8 @@ public final class History {
 
   private final Deque<ExecutionRecord> log = new ArrayDeque<>();
   private final Deque<RulesChangeSnapshot> rulesChanges = new ArrayDeque<>();
+  private final Cache<String, Long> loggedTimeByCaller =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOG_ENTRIES).build();
   private long logBytes;
   private long logged;
 
@@ -129,7 +132,23 @@ public final class History {
         .toList();
   }
 
+  /** How many executions of a digest, by any user, succeeded within that many nanoseconds. */
+  public long successesWithin(String digest, long time) {
+    return digests.asMap().entrySet().stream()
+        .filter(entry -> entry.getKey().digest().equals(digest))
+        .mapToLong(entry -> entry.getValue().successesWithin(time))
+        .sum();
+  }
+
+  /** The nanoseconds of each caller's slow statements, also of those that have left the log. */
+  public Map<String, Long> loggedTimeByCaller() {
+    return Map.copyOf(loggedTimeByCaller.asMap());
+  }
+
   public synchronized void log(ExecutionRecord trace) {
+    if (trace.duration() >= trace.plan().logAfter()) {
+      loggedTimeByCaller.asMap().merge(trace.caller(), trace.duration(), Long::sum);
+    }
     log.addLast(trace);
     logged++;
     logBytes += trace.plan().facts().estimatedBytes();

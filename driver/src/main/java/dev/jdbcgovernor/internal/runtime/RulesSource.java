@@ -128,6 +128,11 @@ public final class RulesSource {
     return identity.equals(IN_FLEET);
   }
 
+  /** Whether the rules are a YAML document, in a file or in Redis. */
+  public boolean isDocument() {
+    return given == null;
+  }
+
   public boolean canChangeOutside() {
     return identity instanceof Path || isFleet();
   }

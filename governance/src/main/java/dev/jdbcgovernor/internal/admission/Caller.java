@@ -30,6 +30,8 @@ final class Caller {
   /** For how long its last long borrow held its connection. */
   long lastLongTime;
 
+  private int peakHeld;
+  private int peakDemand;
   private long borrows;
   private long longBorrowsInARow;
   private long statements;
@@ -41,6 +43,12 @@ final class Caller {
 
   Workload workloadOf(@Nullable String digest) {
     return digest == null ? undivided : byDigest.getOrDefault(digest, neverQuick);
+  }
+
+  /** Call it when it holds or waits for one more connection. */
+  void notePeaks() {
+    peakHeld = Math.max(peakHeld, held);
+    peakDemand = Math.max(peakDemand, held + waiting);
   }
 
   /** Those that a statement tells apart. */
@@ -89,6 +97,9 @@ final class Caller {
         times.getValueAtPercentile(50) * 1000,
         times.getValueAtPercentile(99) * 1000,
         statements,
-        heavy);
+        heavy,
+        name == null ? borrows : times.getCountBetweenValues(0, Workload.QUICK / 1000),
+        peakHeld,
+        peakDemand);
   }
 }

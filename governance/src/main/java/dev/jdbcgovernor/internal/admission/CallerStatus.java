@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name null for the borrows whose caller was not looked up
  * @param borrows those that have ended, which the times and {@code statements} are about
+ * @param peakHeld the most connections that it has held at once
+ * @param peakDemand the most that it has held and waited for at once
  */
 public record CallerStatus(
     @Nullable String name,
@@ -17,4 +19,7 @@ public record CallerStatus(
     long p50,
     long p99,
     long statements,
-    boolean heavy) {}
+    boolean heavy,
+    long quickBorrows,
+    int peakHeld,
+    int peakDemand) {}

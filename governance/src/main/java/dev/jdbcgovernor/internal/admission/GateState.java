@@ -123,6 +123,7 @@ final class GateState {
     }
     withWaiters.add(workload);
     workload.caller.waiting++;
+    workload.caller.notePeaks();
     waiting++;
     newcomer.state = State.WAITING;
     admitWaiters();
@@ -399,6 +400,7 @@ final class GateState {
     holders.add(borrow);
     borrow.workload.held++;
     borrow.workload.caller.held++;
+    borrow.workload.caller.notePeaks();
     borrow.state = State.HOLDING;
   }
 

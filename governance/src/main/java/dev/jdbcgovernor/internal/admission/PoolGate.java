@@ -2,6 +2,7 @@ package dev.jdbcgovernor.internal.admission;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.jdbcgovernor.internal.admission.Borrow.State;
+import dev.jdbcgovernor.rules.Rules;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +28,10 @@ public final class PoolGate {
   /** What the gate needs of its pool. */
   public interface Pool {
     String name();
+
+    default String warehouse() {
+      return Rules.DEFAULT_WAREHOUSE;
+    }
 
     /** As they are now. It may be slow. */
     GateLimits limits();
@@ -141,6 +146,11 @@ public final class PoolGate {
 
   public String name() {
     return pool.name();
+  }
+
+  /** The name of the warehouse that has its pool's queues. */
+  public String warehouse() {
+    return pool.warehouse();
   }
 
   public GateLimits limits() {

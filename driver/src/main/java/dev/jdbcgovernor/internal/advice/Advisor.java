@@ -1,0 +1,52 @@
+package dev.jdbcgovernor.internal.advice;
+
+import dev.jdbcgovernor.AdviceSnapshot;
+import dev.jdbcgovernor.DigestSnapshot;
+import dev.jdbcgovernor.internal.runtime.DataSourceContext;
+import dev.jdbcgovernor.internal.runtime.DatabaseUser;
+import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
+import dev.jdbcgovernor.rules.Rules;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Collects every kind of advice for one rules source, and ranks it. */
+public final class Advisor {
+  /** No user's name has this character. The empty name is that of an embedded database's user. */
+  public static final String ALL_USERS = "\0";
+
+  private static final int MAX_ADVICE = 50;
+
+  private Advisor() {}
+
+  /**
+   * Returns the most valuable advice first.
+   *
+   * @param user the database user whose statements may be shown, or {@link #ALL_USERS}
+   */
+  public static List<AdviceSnapshot> advise(GovernorRuntime runtime, String user) {
+    Predicate<String> isShown = other -> user.equals(ALL_USERS) || user.equals(other);
+    List<DigestSnapshot> allDigests = runtime.history().digests(digest -> false);
+    List<DigestSnapshot> digests =
+        allDigests.stream().filter(digest -> isShown.test(digest.user())).toList();
+    Map<DatabaseUser, DataSourceContext> byUser = new HashMap<>();
+    runtime.dataSources().stream()
+        .filter(source -> isShown.test(source.report().context().user()))
+        .forEach(source -> byUser.put(source.databaseUser(), source));
+    List<DataSourceContext> sources = List.copyOf(byUser.values());
+    Rules rules = runtime.rules();
+    RulesSnippets text = RulesSnippets.of(rules, runtime.source());
+
+    List<Finding> findings = new ArrayList<>(RuleAdvisor.advise(runtime, text, digests));
+    findings.addAll(SettingAdvisor.onCallers(runtime, allDigests));
+    findings.addAll(SettingAdvisor.onStatistics(rules, text, sources));
+    return findings.stream()
+        .sorted(Comparator.comparingDouble(Finding::valueMs).reversed())
+        .limit(MAX_ADVICE)
+        .map(Finding::advice)
+        .toList();
+  }
+}

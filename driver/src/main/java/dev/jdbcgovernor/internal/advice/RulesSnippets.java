@@ -1,0 +1,118 @@
+package dev.jdbcgovernor.internal.advice;
+
+import dev.jdbcgovernor.internal.runtime.RulesSource;
+import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.rules.Rules;
+import dev.jdbcgovernor.rules.WarehouseRules;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Writes YAML for the place where the application keeps its rules. YAML allows no key twice, so the
+ * text never repeats a key that is there already.
+ */
+final class RulesSnippets {
+  private static final String STARTER = "dev/jdbcgovernor/spring/GovernedPools.class";
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z]\\w*");
+
+  private final Rules rules;
+  private final boolean inSpringProperties;
+  private final boolean hasFile;
+
+  RulesSnippets(Rules rules, boolean hasFile, boolean inSpringProperties) {
+    this.rules = rules;
+    this.hasFile = hasFile;
+    this.inSpringProperties = inSpringProperties;
+  }
+
+  static RulesSnippets of(Rules rules, RulesSource source) {
+    boolean hasStarter =
+        Reflection.visibleLoaders().stream().anyMatch(each -> each.getResource(STARTER) != null);
+    return new RulesSnippets(rules, source.isDocument(), hasStarter && !source.isDocument());
+  }
+
+  static boolean canQuote(String text) {
+    return !UNPRINTABLE.matcher(text).find();
+  }
+
+  static String quoted(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** The names of a warehouse's queues and classifiers, which a new one must avoid. */
+  Set<String> namesIn(String warehouse) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    WarehouseRules known = rules.warehouses().get(warehouse);
+    if (known != null) {
+      names.addAll(known.queues().keySet());
+      known.queues().values().forEach(queue -> names.addAll(queue.classifiers().keySet()));
+    }
+    return names;
+  }
+
+  String queue(String warehouse, String name, List<String> lines) {
+    boolean isDefault = warehouse.equalsIgnoreCase(Rules.DEFAULT_WAREHOUSE);
+    List<String> path =
+        isDefault ? List.of("queues", name) : List.of("warehouses", warehouse, "queues", name);
+    WarehouseRules onlyDefault = Rules.empty().warehouses().get(Rules.DEFAULT_WAREHOUSE);
+    WarehouseRules known = rules.warehouses().get(warehouse);
+    boolean hasQueues =
+        known != null && (onlyDefault == null || !known.queues().equals(onlyDefault.queues()));
+    // A warehouse other than the default one can be in use only if the file names it.
+    int present = hasQueues ? path.size() - 1 : isDefault ? 0 : 2;
+    return entry(path, present, lines);
+  }
+
+  String statistics(String line) {
+    boolean hasSection = !rules.statistics().equals(Rules.empty().statistics());
+    return entry(List.of("statistics"), hasSection ? 1 : 0, List.of(line));
+  }
+
+  /**
+   * @param present how many keys of the path a rules file has already
+   */
+  private String entry(List<String> path, int present, List<String> lines) {
+    if (inSpringProperties) {
+      // Spring joins keys with dots, so this key can stand beside any "governor:".
+      String key =
+          path.stream()
+              .map(part -> PLAIN_NAME.matcher(part).matches() ? "." + part : "[" + part + "]")
+              .collect(Collectors.joining("", "governor", ""));
+      return "# Add this to the end of application.yml.\n"
+          + (key.contains("[") ? quoted(key) : key)
+          + ":\n"
+          + indented(lines, 1);
+    }
+    int first = hasFile ? present : 0;
+    StringBuilder text = new StringBuilder();
+    if (!hasFile) {
+      text.append("# Save this as a rules file, and name that file in governor.rules.\n");
+    } else if (first == 0) {
+      text.append("# Add this to the rules file, in place of any empty \"")
+          .append(path.get(0))
+          .append(": {}\".\n");
+    } else {
+      String above =
+          path.subList(0, first).stream().map(RulesSnippets::key).collect(Collectors.joining(" "));
+      text.append("# Add this to the rules file, below ")
+          .append(UNPRINTABLE.matcher(above).replaceAll("?"))
+          .append('\n');
+    }
+    for (int depth = first; depth < path.size(); depth++) {
+      text.append(indented(List.of(key(path.get(depth))), depth));
+    }
+    return text.append(indented(lines, path.size())).toString();
+  }
+
+  private static String key(String name) {
+    return (PLAIN_NAME.matcher(name).matches() ? name : quoted(name)) + ":";
+  }
+
+  private static String indented(List<String> lines, int depth) {
+    return String.join("\n", lines).indent(2 * depth);
+  }
+}
