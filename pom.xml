@@ -44,6 +44,7 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <uplot.version>1.6.30</uplot.version>
     <!-- Test JVMs end too soon to repay the optimizing compiler or a concurrent collector. The dead
          ratio makes System.gc() free all garbage, for the tests that measure the heap. The JVM

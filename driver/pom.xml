@@ -33,6 +33,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-testing</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.jdbcgovernor</groupId>
       <artifactId>jdbc-governor-testing</artifactId>
       <scope>test</scope>
@@ -162,6 +174,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>org.postgresql:postgresql</exclude>
+                  <exclude>io.opentelemetry:*</exclude>
                   <!-- Annotations, which the JVM ignores when their classes are missing. -->
                   <exclude>org.checkerframework:checker-qual</exclude>
                   <exclude>org.jspecify:jspecify</exclude>

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param writeTables qualified and sorted
  * @param engineTypes those of its tables
  * @param startEpochMs when it arrived
- * @param queueTimeMs how long it waited for a slot
+ * @param queueTimeMs how long it waited for a slot, and for a connection after it gave its own back
  * @param durationMs from its arrival to its end, or to now
  * @param computingResource {@code local} or {@code serverless}
  * @param whyLocal why a statement of a serverless queue ran locally; else null
@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param threadName the thread that runs it
  * @param sessionId the database's number for its connection, such as PostgreSQL's process id; null
  *     while it has no connection, on the second endpoint, and where no number can be trusted
+ * @param traceId the OpenTelemetry trace in which it ended; null outside one, and while under way
  */
 public record StatementSnapshot(
     long queryId,
@@ -59,4 +60,5 @@ public record StatementSnapshot(
     Map<String, String> tags,
     String caller,
     String threadName,
-    @Nullable Long sessionId) {}
+    @Nullable Long sessionId,
+    @Nullable String traceId) {}

@@ -2,14 +2,17 @@ package dev.jdbcgovernor.analyzing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.support.CapturedSpans;
 import dev.jdbcgovernor.support.Sql;
 import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.StaleStatistics;
 import dev.jdbcgovernor.testing.TestDatabase;
+import io.opentelemetry.sdk.trace.data.SpanData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -53,6 +56,21 @@ class StaleStatisticsTest extends AnalyzeFixture {
           .containsExactlyInAnyOrder(
               "w_orders(tenant_id,order_no,amount) bulk_change done",
               "w_payments(tenant_id,order_no,paid) bulk_change done");
+    }
+  }
+
+  @Test
+  void theWaitIsASpan() throws Exception {
+    create(Engine.POSTGRESQL, table("t"));
+    open(WayIn.PREFIX, "");
+    run(load("t", 5000));
+
+    try (CapturedSpans spans = new CapturedSpans()) {
+      spans.inRequest(() -> Sql.column(connection, join("t")));
+
+      SpanData wait = spans.named("governor analyze wait");
+      assertThat(CapturedSpans.attribute(wait, "governor.tables")).endsWith(".public.t");
+      assertThat(CapturedSpans.attribute(wait, "governor.digest")).isNotEmpty();
     }
   }
 }

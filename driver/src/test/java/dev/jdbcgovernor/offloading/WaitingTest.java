@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.support.Sql;
+import dev.jdbcgovernor.testing.Poll;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,6 +53,29 @@ class WaitingTest {
         byTime.put(Double.valueOf(waiters.get(i).get()), i);
       }
       assertThat(byTime.values()).containsExactly(1, 3, 0, 2);
+    }
+  }
+
+  @Test
+  void waitingForThePoolAfterTheEndpointHasFailedIsNoExecutionTime() throws Exception {
+    try (App app =
+            DB.app(App.Way.WRAPPED_POOL).pool(config -> config.setMaximumPoolSize(1)).start();
+        Replicated.Gate gate = DB.closeReplicaGate()) {
+      Future<String> report = App.inBackground(() -> App.value(app.connect(), GATED));
+      String pid = gate.awaitArrivals(1).get(0);
+      app.connect();
+      Sql.run(gate.connection(), "SELECT pg_terminate_backend(" + pid + ")");
+      app.await(1, "QUEUE");
+
+      report.cancel(true);
+
+      assertThat(
+              Poll.until(
+                  "the failure",
+                  app.governor::getDigests,
+                  all -> !all.isEmpty() && all.get(0).failures() > 0))
+          .singleElement()
+          .matches(digest -> digest.failures() == 1 && digest.totalTimeMs() == 0);
     }
   }
 

@@ -54,7 +54,7 @@ class JarContentsIT {
   }
 
   @Test
-  void lacksNoClassButAnnotationsAndTheOptionalPostgresDriver() {
+  void lacksNoClassButAnnotationsAndOptionalLibraries() {
     StringWriter report = new StringWriter();
     PrintWriter writer = new PrintWriter(report);
     ToolProvider.findFirst("jdeps")
@@ -68,7 +68,7 @@ class JarContentsIT {
         .filteredOn(
             line ->
                 !line.matches(
-                    ".*-> (org.postgresql|org.jspecify|javax.annotation|com.google.errorprone).*"))
+                    ".*-> (org.postgresql|io.opentelemetry|org.jspecify|javax.annotation|com.google.errorprone).*"))
         .isEmpty();
   }
 

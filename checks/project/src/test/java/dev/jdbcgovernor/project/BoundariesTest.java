@@ -50,7 +50,7 @@ class BoundariesTest {
             + ". com.github.benmanes.. io.github.resilience4j.. org.HdrHistogram org.snakeyaml..");
     usesOnly(
         "driver",
-        "dev.jdbcgovernor.. javax.sql.. javax.management.. com.github.benmanes.. com.zaxxer.. org.HdrHistogram io.github.resilience4j.. org.postgresql..");
+        "dev.jdbcgovernor.. javax.sql.. javax.management.. com.github.benmanes.. com.zaxxer.. org.HdrHistogram io.github.resilience4j.. org.postgresql.. io.opentelemetry..");
   }
 
   @ParameterizedTest

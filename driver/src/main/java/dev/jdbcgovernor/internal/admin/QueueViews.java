@@ -93,6 +93,7 @@ final class QueueViews {
           .column("tags", TEXT, QueueViews::tags)
           .column("caller", TEXT, StatementSnapshot::caller)
           .column("thread_name", TEXT, StatementSnapshot::threadName)
+          .column("trace_id", TEXT, StatementSnapshot::traceId)
           .build();
 
   static final SystemView DIGESTS =

@@ -13,6 +13,8 @@ import dev.jdbcgovernor.internal.execution.Refusals;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.Callers;
 import dev.jdbcgovernor.internal.plan.TimingSampler;
+import dev.jdbcgovernor.internal.tracing.Spans;
+import dev.jdbcgovernor.internal.tracing.Spans.Attribute;
 import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
@@ -51,14 +53,25 @@ final class GatedPool implements PoolGate.Pool {
     return gate;
   }
 
-  /**
-   * Waits until the calling thread may borrow.
-   *
-   * @param former the borrow whose connection a statement has given back, or null
-   */
-  Borrow enter(@Nullable Borrow former) throws SQLException {
+  /** Waits until the calling thread may borrow. */
+  Borrow enter() throws SQLException {
     try {
-      return former == null ? gate.enter(Callers.tagged()) : gate.enterAgain(former);
+      Borrow admitted = gate.enter(Callers.tagged());
+      if (admitted.parkedNanos() > 0) {
+        Spans.waited(Spans.Wait.POOL, admitted.parkedNanos(), subject(admitted.caller()));
+      }
+      return admitted;
+    } catch (Refusal refusal) {
+      Spans.Subject subject = subject(Callers.tagged());
+      Spans.waited(Spans.Wait.POOL, refusal.parkedNanos(), subject);
+      throw Spans.refused(explain(refusal), subject);
+    }
+  }
+
+  /** As {@link #enter}, for a statement that has given its connection back. That has the spans. */
+  Borrow enterAgain(Borrow former) throws SQLException {
+    try {
+      return gate.enterAgain(former);
     } catch (Refusal refusal) {
       throw explain(refusal);
     }
@@ -132,6 +145,13 @@ final class GatedPool implements PoolGate.Pool {
   @Override
   public void log(String line) {
     Log.write(Level.INFO, "The gate of pool " + name() + " " + line);
+  }
+
+  private Spans.Subject subject(@Nullable String caller) {
+    return span -> {
+      span.accept(Attribute.POOL, name());
+      span.accept(Attribute.CALLER, Callers.orOnStackOf(caller, Thread.currentThread()));
+    };
   }
 
   private SQLException explain(Refusal refusal) {

@@ -125,7 +125,7 @@ public final class WrappedPool {
   }
 
   private GovernedConnection borrow() throws SQLException {
-    Borrow borrow = gated == null ? null : gated.enter(null);
+    Borrow borrow = gated == null ? null : gated.enter();
     Connection connection = connectionFor(borrow);
     try {
       PhysicalConnection physical = physicalOf(connection);
@@ -195,7 +195,7 @@ public final class WrappedPool {
 
   /** Borrows a connection in place of one that the session has given back. */
   Connection borrowFor(Session session) throws SQLException {
-    Borrow borrow = gated == null ? null : gated.enter(session.borrow());
+    Borrow borrow = gated == null ? null : gated.enterAgain(requireNonNull(session.borrow()));
     Connection connection = connectionFor(borrow);
     session.attach(connection, physicalOf(connection));
     session.borrowState().setBorrow(borrow);

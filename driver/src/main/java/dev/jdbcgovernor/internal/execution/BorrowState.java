@@ -48,12 +48,12 @@ public final class BorrowState {
    * Tells the pool gate of a statement. The first one shows what kind of work the borrow is, and
    * may have to give a reserved connection back and wait for another.
    *
-   * @return whether the session has another connection now
+   * @return false if the session has given its connection back
    */
-  boolean passPoolGate(Plan plan) throws SQLException {
+  boolean passPoolGate(Plan plan) {
     Borrow present = borrow;
     if (present == null) {
-      return false;
+      return true;
     }
     latestPlan = plan;
     Match best = match;
@@ -62,11 +62,10 @@ public final class BorrowState {
     } else if (best == null || plan.classified().rank() < best.rank()) {
       match = plan.classified();
     }
-    return present.countStatement()
-        && !present.startWith(
+    return !present.countStatement()
+        || present.startWith(
             plan.facts().digest(), present.isProvisional() && session.canGiveBackConnection())
-        && session.giveBackConnection()
-        && session.borrowAgain();
+        || !session.giveBackConnection();
   }
 
   /** Whether the pool gate may yet ask for the connection back. */
@@ -79,6 +78,9 @@ public final class BorrowState {
   public void setQueue(Match ofBorrow, @Nullable QueueScope held) {
     match = ofBorrow;
     slot = held;
+    if (held != null) {
+      held.connected(borrow);
+    }
     if (session.isClosed()) {
       releaseSlot();
     }

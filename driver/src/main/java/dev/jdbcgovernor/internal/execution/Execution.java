@@ -17,12 +17,14 @@ import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.internal.rules.FairBy;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.statistics.AnalyzeRun;
+import dev.jdbcgovernor.internal.tracing.Spans.Wait;
 import dev.jdbcgovernor.internal.util.SqlSupplier;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,9 @@ public final class Execution implements PermitRequest {
   private static final int IN_DRIVER = 2;
 
   private static final int ENDED = 3;
+
+  /** A pool that has a connection to spare hands it out sooner. */
+  private static final long POOL_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final AtomicIntegerFieldUpdater<Execution> STAGE =
       AtomicIntegerFieldUpdater.newUpdater(Execution.class, "stage");
@@ -73,6 +78,7 @@ public final class Execution implements PermitRequest {
   /** Set while it waits, in its own queue or for the second endpoint. */
   private volatile @Nullable Permit waitingWith;
 
+  private volatile boolean waitsForPool;
   private volatile @Nullable OpenCursor cursor;
   private volatile @Nullable Cancellation cancellation;
   private volatile boolean abandoned;
@@ -104,14 +110,14 @@ public final class Execution implements PermitRequest {
     try {
       requireNotAborted();
       requireNotBlocked();
-      if (session.borrowState().passPoolGate(plan)) {
+      if (!session.borrowState().passPoolGate(plan) && borrowAgain()) {
         reclassify();
       }
       do {
         Offloaded<T> offloaded = target.offloadRoute().offer(this, call);
         if (offloaded != null) {
           end(null);
-          session.borrowAgain();
+          borrowAgain();
           return offloaded.value();
         }
       } while (!admit());
@@ -124,11 +130,11 @@ public final class Execution implements PermitRequest {
       return result;
     } catch (SQLException e) {
       end(e);
-      session.borrowAgainAfter(e);
+      borrowAgainAfter(e);
       throw explain(e);
     } catch (RuntimeException | Error e) {
       end(e);
-      session.borrowAgainAfter(e);
+      borrowAgainAfter(e);
       throw e;
     }
   }
@@ -190,7 +196,7 @@ public final class Execution implements PermitRequest {
       permit = next;
       boolean admitted = acquire(next, OptionalLong.empty());
       // Another connection may have another search path, which an earlier borrower left on it.
-      if (session.borrowAgain() || !admitted) {
+      if (borrowAgain() || !admitted) {
         reclassify();
         if (!admitted || queueToEnter() != queue) {
           permit = null;
@@ -209,6 +215,19 @@ public final class Execution implements PermitRequest {
    * @return false if the rules have changed, and the statement must be classified again
    */
   public boolean acquire(Permit wanted, OptionalLong timeoutMs) throws SQLException {
+    try {
+      await(wanted, timeoutMs);
+      return true;
+    } catch (Refusal refusal) {
+      if (refusal.reason() == Refusal.Reason.RECLASSIFIED) {
+        return false;
+      }
+      session.refused(refusal.reason());
+      throw refuse(Refusals.toSqlException(refusal));
+    }
+  }
+
+  private void await(Permit wanted, OptionalLong timeoutMs) throws Refusal {
     int seconds = target.queryTimeoutSeconds();
     waitingWith = wanted;
     session.track(this);
@@ -220,13 +239,6 @@ public final class Execution implements PermitRequest {
       if (wanted.isPastLimit()) {
         Refusals.logObserved(wanted.queue(), plan.facts().normalized());
       }
-      return true;
-    } catch (Refusal refusal) {
-      if (refusal.reason() == Refusal.Reason.RECLASSIFIED) {
-        return false;
-      }
-      session.refused(refusal.reason());
-      throw refuse(Refusals.toSqlException(refusal));
     } finally {
       waitingWith = null;
       if (cursor == null) {
@@ -235,7 +247,47 @@ public final class Execution implements PermitRequest {
       if (wanted.waitedNanos() > 0) {
         timer.addWait(wanted.waitedNanos());
         requireNonNull(plan.queue()).timings().addWait(wanted.waitedNanos());
+        ExecutionSpans.waited(this, Wait.QUEUE, wanted.waitedNanos());
       }
+    }
+  }
+
+  /**
+   * Replaces a connection that the session has given back, and says whether there was one to
+   * replace. The time that this takes counts as waiting.
+   */
+  public boolean borrowAgain() throws SQLException {
+    if (session.holdsConnection() || session.isClosed()) {
+      return session.borrowAgain();
+    }
+    try {
+      return awaitPool();
+    } catch (SQLException e) {
+      throw Refusals.isRetryable(e) ? refuse(e) : e;
+    }
+  }
+
+  private boolean awaitPool() throws SQLException {
+    long began = System.nanoTime();
+    waitsForPool = true;
+    try {
+      return session.borrowAgain();
+    } finally {
+      long waited = System.nanoTime() - began;
+      if (waited >= POOL_WAIT) {
+        timer.addWait(waited);
+        ExecutionSpans.waited(this, Wait.POOL, waited);
+      }
+      waitsForPool = false;
+    }
+  }
+
+  /** After a failure the connection must be usable too, but the failure is what the caller gets. */
+  private void borrowAgainAfter(Throwable failure) {
+    try {
+      borrowAgain();
+    } catch (SQLException | RuntimeException e) {
+      failure.addSuppressed(e);
     }
   }
 
@@ -246,7 +298,11 @@ public final class Execution implements PermitRequest {
       if (usage.mayWait()) {
         long began = TimingSampler.now();
         analyzed = session.statistics().analyzeFor(usage, plan.analyzeWaitMs());
-        timer.addAnalysis(began, !analyzed.isEmpty());
+        if (!analyzed.isEmpty() || !TimingSampler.isRecent(began)) {
+          long waited = TimingSampler.now() - began;
+          timer.addAnalysis(waited);
+          ExecutionSpans.waited(this, Wait.ANALYZE, waited);
+        }
       }
     }
   }
@@ -268,6 +324,7 @@ public final class Execution implements PermitRequest {
   /** For an execution that leaves the second endpoint's driver, and goes on locally. */
   public void leaveDriver() {
     STAGE.compareAndSet(this, IN_DRIVER, cancellation == null ? ARRIVED : CANCELLED);
+    timer.cancelStart();
     awaitCancelRequest();
   }
 
@@ -463,9 +520,9 @@ public final class Execution implements PermitRequest {
     return target.kind() == Kind.PLAIN && session.isPoolsOwnStatement();
   }
 
-  private SQLException refuse(SQLException ours) {
+  SQLException refuse(SQLException ours) {
     notes().refused(ours);
-    return ours;
+    return ExecutionSpans.refused(this, ours);
   }
 
   // What it says of itself follows.
@@ -531,6 +588,11 @@ public final class Execution implements PermitRequest {
   /** Null unless it is waiting. */
   public @Nullable Permit waitingWith() {
     return waitingWith;
+  }
+
+  /** Whether it waits for a slot, or for a connection in place of the one that it gave back. */
+  boolean isWaiting() {
+    return waitingWith != null || waitsForPool;
   }
 
   /** Null unless the database is still working on its result. */

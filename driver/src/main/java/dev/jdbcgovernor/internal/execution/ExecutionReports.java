@@ -8,6 +8,7 @@ import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord.Status;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.runtime.History;
+import dev.jdbcgovernor.internal.tracing.Spans;
 import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -63,7 +64,7 @@ public final class ExecutionReports {
 
   /** Fails an execution whose result is being read. It may have been counted as a success. */
   public static void failResult(Execution execution, SQLException ours) {
-    execution.notes().refused(ours);
+    execution.refuse(ours);
     if (!execution.hasEnded()) {
       execution.end(ours);
       return;
@@ -81,7 +82,7 @@ public final class ExecutionReports {
 
   private static ExecutionRecord ofActive(Execution execution) {
     long age = execution.timer().age();
-    return execution.waitingWith() != null
+    return execution.isWaiting()
         ? recordOf(execution, Status.QUEUE, age, age, null)
         : recordOf(execution, Status.EXECUTE, execution.timer().waited(), age, null);
   }
@@ -102,7 +103,10 @@ public final class ExecutionReports {
         execution.tags(),
         callerOf(execution, status != Status.SUCCESS || duration >= ALWAYS_NAMED),
         execution.thread().getName(),
-        sessionIdOf(execution));
+        sessionIdOf(execution),
+        execution.thread() == Thread.currentThread() && execution.hasEnded()
+            ? Spans.traceId()
+            : null);
   }
 
   private static @Nullable Long sessionIdOf(Execution execution) {
@@ -111,7 +115,7 @@ public final class ExecutionReports {
     return id == SessionReport.NO_ID || execution.notes().isOffloaded() ? null : id;
   }
 
-  private static String callerOf(Execution execution, boolean mustSearch) {
+  static String callerOf(Execution execution, boolean mustSearch) {
     String caller = execution.taggedCaller();
     Borrow borrow = execution.session().borrow();
     if (caller == null && borrow != null) {

@@ -26,10 +26,8 @@ final class ExecutionTimer {
     waited += nanos;
   }
 
-  void addAnalysis(long began, boolean anyRan) {
-    if (anyRan || !TimingSampler.isRecent(began)) {
-      analyzed += TimingSampler.now() - began;
-    }
+  void addAnalysis(long nanos) {
+    analyzed += nanos;
   }
 
   /** The database begins to work. */
@@ -61,6 +59,7 @@ final class ExecutionTimer {
     return stoppedAt;
   }
 
+  /** Its time in a queue, and in waiting for a connection after it gave its own back. */
   long waited() {
     return waited;
   }
@@ -74,9 +73,7 @@ final class ExecutionTimer {
     return Math.max(0, now - startedAt);
   }
 
-  /**
-   * Its time in a queue, behind an ANALYZE and in the database. Waits for the pool are left out.
-   */
+  /** Its time in waiting, behind an ANALYZE and in the database. */
   long duration() {
     return waited + analyzed + Math.max(took(), 0);
   }

@@ -111,7 +111,6 @@ final class HoldLimits {
   }
 
   private static String callerOf(Borrow borrow) {
-    String caller = borrow.caller();
-    return caller != null ? caller : Callers.onStackOf(borrow.thread());
+    return Callers.orOnStackOf(borrow.caller(), borrow.thread());
   }
 }

@@ -81,16 +81,15 @@ public final class PoolReports {
       PoolGate gate, Borrow borrow, Map<Session, Execution> executions) {
     Session session = (Session) borrow.client();
     Plan plan = session == null ? null : session.borrowState().latestPlan();
-    String caller = borrow.caller();
     long ageMs = TimeUnit.NANOSECONDS.toMillis(borrow.age());
     return new ConnectionSnapshot(
         borrow.id(History::nextQueryId),
         gate.name(),
-        caller != null ? caller : Callers.onStackOf(borrow.thread()),
+        Callers.orOnStackOf(borrow.caller(), borrow.thread()),
         borrow.thread().getName(),
         session == null ? "waiting" : stateOf(session, executions.get(session)),
         session == null ? 0 : ageMs,
-        session == null ? ageMs : TimeUnit.NANOSECONDS.toMillis(borrow.waitedNanos()),
+        session == null ? ageMs : TimeUnit.NANOSECONDS.toMillis(borrow.parkedNanos()),
         session == null ? null : session.dataSource().report().context().user(),
         plan == null ? null : plan.facts().digest(),
         plan == null ? null : plan.facts().normalized());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.admission.AdmissionQueue;
+import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.Limits;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.PermitRequest;
@@ -20,6 +21,8 @@ import dev.jdbcgovernor.internal.rules.Match;
 import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.History;
+import dev.jdbcgovernor.internal.tracing.Spans;
+import dev.jdbcgovernor.internal.tracing.Spans.Attribute;
 import dev.jdbcgovernor.internal.util.ScopeStack;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
 import java.sql.SQLException;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +63,10 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
 
   /** Null until it has its slot. */
   private volatile ScopeStack<QueueScope>.@Nullable Frame frame;
+
+  // Under slot_per: connection, it goes on waiting until the pool has served its borrow.
+  private volatile boolean waitsForPool;
+  private volatile @Nullable Borrow served;
 
   private volatile @Nullable Execution latestExecution;
   private volatile boolean waitingElsewhere;
@@ -96,6 +104,7 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
       Warehouse warehouse, AdmissionQueue queue, Match match, @Nullable SessionContext context)
       throws SQLException {
     QueueScope scope = new QueueScope(warehouse, queue, match.classifier(), context);
+    scope.waitsForPool = true;
     return !Migrations.runOnThisThread() && scope.admit() ? scope : null;
   }
 
@@ -130,7 +139,7 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
     // It is idle from the start, so that nobody takes it for a statement that waits for the pool.
     permit.markIdle();
     try {
-      queue.acquire(permit, OptionalLong.empty(), Limits.NONE);
+      await(queue);
       queue.connected(permit);
       if (permit.isPastLimit()) {
         Refusals.logObserved(queue, "a scope");
@@ -138,17 +147,37 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
       frame = OPEN.open(this);
     } catch (Refusal refusal) {
       if (refusal.reason() != Refusal.Reason.RECLASSIFIED) {
-        throw Refusals.toSqlException(refusal);
+        throw Spans.refused(Refusals.toSqlException(refusal), this::describe);
       }
     } finally {
-      if (permit.waitedNanos() > 0) {
-        queue.timings().addWait(permit.waitedNanos());
-      }
       if (frame == null) {
         permit.release();
       }
     }
     return frame != null;
+  }
+
+  private void await(AdmissionQueue queue) throws Refusal {
+    try {
+      queue.acquire(permit, OptionalLong.empty(), Limits.NONE);
+    } finally {
+      if (permit.waitedNanos() > 0) {
+        queue.timings().addWait(permit.waitedNanos());
+        Spans.waited(Spans.Wait.QUEUE, permit.waitedNanos(), this::describe);
+      }
+    }
+  }
+
+  private void describe(BiConsumer<Attribute, @Nullable String> span) {
+    span.accept(Attribute.CALLER, Callers.orOnStackOf(taggedCaller, thread));
+    span.accept(Attribute.QUEUE, permit.queue().name());
+    span.accept(Attribute.CLASSIFIER, classifier);
+  }
+
+  /** Notes that the connection for which it holds the slot has come from the pool. */
+  void connected(@Nullable Borrow borrow) {
+    served = borrow;
+    waitsForPool = false;
   }
 
   @Override
@@ -208,8 +237,10 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
   }
 
   public StatementSnapshot snapshot() {
+    boolean waiting = frame == null || waitsForPool;
+    Borrow borrow = served;
+    long held = borrow == null ? Long.MAX_VALUE : borrow.age();
     long duration = System.nanoTime() - start;
-    boolean waiting = frame == null;
     return new StatementSnapshot(
         id,
         (waiting ? ExecutionRecord.Status.QUEUE : ExecutionRecord.Status.EXECUTE).name(),
@@ -226,14 +257,16 @@ public final class QueueScope implements QueueClient, PermitRequest, Governor.Sc
         List.of(),
         List.of(),
         startEpochMs,
-        TimeUnit.NANOSECONDS.toMillis(waiting ? duration : permit.waitedNanos()),
+        TimeUnit.NANOSECONDS.toMillis(
+            waiting ? duration : Math.max(permit.waitedNanos(), duration - held)),
         TimeUnit.NANOSECONDS.toMillis(duration),
         "local",
         null,
         null,
         Map.copyOf(tags),
-        taggedCaller != null ? taggedCaller : Callers.onStackOf(thread),
+        Callers.orOnStackOf(taggedCaller, thread),
         thread.getName(),
+        null,
         null);
   }
 

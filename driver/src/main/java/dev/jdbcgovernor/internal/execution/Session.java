@@ -342,17 +342,8 @@ public final class Session implements QueueClient {
   // What an execution needs follows.
 
   /** Replaces a connection that was given back, and says whether there was one to replace. */
-  public boolean borrowAgain() throws SQLException {
+  boolean borrowAgain() throws SQLException {
     return pool.borrowAgain();
-  }
-
-  /** After a failure the connection must be usable too, but the failure is what the caller gets. */
-  public void borrowAgainAfter(Throwable failure) {
-    try {
-      pool.borrowAgain();
-    } catch (SQLException | RuntimeException e) {
-      failure.addSuppressed(e);
-    }
   }
 
   void pinConnection() throws SQLException {

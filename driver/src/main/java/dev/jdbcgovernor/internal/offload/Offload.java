@@ -154,7 +154,7 @@ public final class Offload {
               ? current.run(statement, execution, traits, call)
               : offloadIfEligible(statement, execution, traits, call);
       if (result == null) {
-        session.borrowAgain();
+        execution.borrowAgain();
       }
       return result;
     } finally {
@@ -206,7 +206,7 @@ public final class Offload {
       session.giveBackConnection();
       if (!execution.acquire(permit, OptionalLong.of(queue.queueTimeoutMs()))) {
         execution.noteLocal("the rules changed while it waited");
-        session.borrowAgain();
+        execution.borrowAgain();
         execution.reclassify();
         return offloadIfEligible(statement, execution, traits, call);
       }
@@ -228,7 +228,7 @@ public final class Offload {
       }
       // Once a write is done, its execution must not fail for want of a pooled connection.
       if (traits.writes()) {
-        session.borrowAgain();
+        execution.borrowAgain();
       } else {
         session.giveBackConnection();
       }

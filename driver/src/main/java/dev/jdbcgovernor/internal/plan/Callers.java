@@ -54,6 +54,11 @@ public final class Callers {
     return ThreadTags.first("route", "job");
   }
 
+  /** The caller that is known, or else the one on the thread's stack. */
+  public static String orOnStackOf(@Nullable String known, Thread thread) {
+    return known != null ? known : onStackOf(thread);
+  }
+
   /** Searches a thread's stack. That takes microseconds, and longer for another thread. */
   public static String onStackOf(Thread thread) {
     String methods =

@@ -27,7 +27,8 @@ public record ExecutionRecord(
     Map<String, String> tags,
     String caller,
     String threadName,
-    @Nullable Long sessionId) {
+    @Nullable Long sessionId,
+    @Nullable String traceId) {
 
   /** Hologres's words. */
   public enum Status {
@@ -70,6 +71,7 @@ public record ExecutionRecord(
         Map.copyOf(tags),
         caller,
         threadName,
-        sessionId);
+        sessionId,
+        traceId);
   }
 }

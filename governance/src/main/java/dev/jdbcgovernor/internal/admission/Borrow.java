@@ -52,6 +52,7 @@ public final class Borrow {
   long since;
 
   long waitedNanos;
+  long parkedNanos;
   int statements;
 
   /** That of its first statement. It is null until then, or if it must not count. */
@@ -126,6 +127,10 @@ public final class Borrow {
     return workload.caller.name;
   }
 
+  public String poolName() {
+    return gate.name();
+  }
+
   public Thread thread() {
     return thread;
   }
@@ -140,8 +145,14 @@ public final class Borrow {
     return Math.max(0, gate.now() - since);
   }
 
+  /** The part of its wait at the gate that counts toward the pool's timeout. */
   public long waitedNanos() {
     return waitedNanos;
+  }
+
+  /** Its whole wait at the gate. It is zero if it was admitted as it arrived. */
+  public long parkedNanos() {
+    return parkedNanos;
   }
 
   /** Most borrows never need an id, so each gets one when it is first asked. */

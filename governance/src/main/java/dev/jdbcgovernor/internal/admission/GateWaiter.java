@@ -51,8 +51,10 @@ final class GateWaiter implements ServerThreads.Waiter {
       borrow.discard();
       throw e;
     }
-    borrow.waitedNanos = gate.now() - start - behindQueues;
+    borrow.parkedNanos = gate.now() - start;
+    borrow.waitedNanos = borrow.parkedNanos - behindQueues;
     if (borrow.refusal != null) {
+      borrow.refusal.parkedNanos = borrow.parkedNanos;
       throw borrow.refusal;
     }
   }

@@ -32,6 +32,7 @@ public final class Refusal extends Exception {
   }
 
   private final Reason reason;
+  long parkedNanos;
 
   Refusal(Permit permit, Reason reason, long figure, String counts) {
     super(message(permit, reason, figure, counts), null, false, false);
@@ -46,6 +47,11 @@ public final class Refusal extends Exception {
 
   public Reason reason() {
     return reason;
+  }
+
+  /** How long a borrow had waited at its pool gate. */
+  public long parkedNanos() {
+    return parkedNanos;
   }
 
   /** How every message about a statement's queue begins. */

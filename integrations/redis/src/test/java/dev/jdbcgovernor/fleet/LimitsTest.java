@@ -116,7 +116,7 @@ class LimitsTest {
     }
     site.awaitIdle();
 
-    assertThat(member.governor().getQueryLog()).noneMatch(entry -> entry.queueTimeMs() > 0);
+    assertThat(member.governor().getQueues()).allMatch(queue -> queue.waits() == 0);
     // Each renewal of the lease is a script call too, and has one ZRANGEBYSCORE.
     assertThat(calls("evalsha") - calls("zrangebyscore")).isBetween(90L, 200L);
     assertThat(calls("publish")).isZero();

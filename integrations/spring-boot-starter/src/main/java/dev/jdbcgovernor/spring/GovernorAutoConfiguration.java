@@ -2,6 +2,8 @@ package dev.jdbcgovernor.spring;
 
 import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRASTRUCTURE;
 
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -10,6 +12,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -68,5 +71,12 @@ public final class GovernorAutoConfiguration {
       name = {"org.springframework.orm.jpa.vendor.HibernateJpaDialect", "org.hibernate.Session"})
   static BeanPostProcessor governorJpaCommitRefusals() {
     return new JpaCommitRefusals();
+  }
+
+  @Bean
+  @Lazy(false)
+  @ConditionalOnClass(name = "io.opentelemetry.api.OpenTelemetry")
+  static DisposableBean governorTracing(BeanFactory beans) {
+    return new TracingRegistration(beans);
   }
 }
