@@ -13,14 +13,14 @@ const between = (least, most) => least + Math.floor(Math.random() * (most - leas
 const someOrder = () => ({customerId: between(1, 100_000), productId: between(1, 100), quantity: 1});
 
 async function call(path, body) {
-  const response = await fetch(path, body && {
+  const response = await fetch(path, !body ? {signal: AbortSignal.timeout(60_000)} : {
     method: 'POST',
     headers: {'Content-Type': 'application/json'},
     body: JSON.stringify(body),
   });
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(answer.detail ?? `HTTP ${response.status}`);
-  return answer;
+  if (response.ok) return response.status === 202 ? {} : response.json();
+  const {detail} = await response.json().catch(() => ({}));
+  throw new Error(detail ?? `HTTP ${response.status}`);
 }
 
 /** Runs a button's action, and shows its result or error beside it. */
@@ -61,37 +61,68 @@ const chart = new uPlot({
 new ResizeObserver(() => chart.setSize({width: byId('chart').clientWidth, height: 280})).observe(byId('chart'));
 
 function figures({orders, reportsDone, reportsRefused, reportsFailed}) {
-  const times = orders.map(order => order.millis).sort((a, b) => a - b);
-  const placed = orders.filter(order => order.placed).length;
+  const times = orders.filter(order => order.placed).map(order => order.millis).sort((a, b) => a - b);
   return [
     ...[times[times.length >> 1], times.at(-1)].map(ms => ms === undefined ? '–' : duration(ms)),
-    placed, reportsDone, reportsRefused, orders.length - placed + reportsFailed,
+    times.length, orders.length - times.length, reportsDone, reportsRefused, reportsFailed,
   ];
 }
 
+let shown;
+
 function show(phases) {
+  // Figures that have not changed stay, so that they can be selected.
+  if (shown === JSON.stringify(phases)) return;
+  shown = JSON.stringify(phases);
   const orders = phases.flatMap(({kind, orders}) => orders.map(order => ({kind, ...order})))
-      .sort((a, b) => a.second - b.second);
+      .filter(order => order.placed).sort((a, b) => a.second - b.second);
   chart.setData([
     orders.map(order => order.second),
     ...Object.keys(PHASES).map(kind => orders.map(order => order.kind === kind ? order.millis : null)),
   ]);
+  byId('chart').ariaLabel = `A chart of ${orders.length} orders`;
   for (const kind of Object.keys(PHASES)) {
     const phase = phases.find(each => each.kind === kind);
     const row = byId(kind);
     row.replaceChildren(row.firstElementChild);
-    (phase ? figures(phase) : Array(6).fill('–')).forEach(text => row.insertCell().append(text));
+    (phase ? figures(phase) : Array(7).fill('–')).forEach(text => row.insertCell().append(text));
   }
 }
 
-async function followFlood() {
+function say(text, failed = false) {
+  Object.assign(byId('progress'), {value: text, className: failed ? 'failed' : ''});
+}
+
+/** Always runs, so the page also follows a flood that another tab has started. */
+async function followFloods() {
+  let wasRunning = false;
   for (;;) {
-    const {running, phases, failure} = await call('flood');
-    show(phases);
-    if (failure) throw new Error(failure);
-    if (!running) return phases.length === 0 ? 'It takes about a minute, and stops by itself.' : 'Done.';
-    byId('progress').value = PHASES[phases.at(-1)?.kind] ?? 'Warming up';
-    await new Promise(resume => setTimeout(resume, 400));
+    try {
+      const {running, phases, failure} = await call('flood');
+      byId('flood').disabled = running;
+      if (running || failure || phases.length > 0) {
+        show(phases);
+        say(failure ?? (running ? PHASES[phases.at(-1)?.kind] ?? 'Warming up' : 'Done.'), Boolean(failure));
+        wasRunning = running;
+      } else if (wasRunning) {
+        say('The flood was cut off, because the shop has restarted.', true);
+      } else {
+        say('It takes about a minute, and stops by itself.');
+      }
+    } catch (error) {
+      say(`No news from the shop (${error.message}). Still trying.`, true);
+    }
+    await new Promise(resume => setTimeout(resume, 500));
+  }
+}
+
+async function startFlood() {
+  byId('not-started').value = '';
+  try {
+    await call('flood', {seconds: FLOOD_SECONDS});
+  } catch (error) {
+    // If another tab was quicker, the page follows that flood.
+    if (!(await call('flood').catch(() => ({}))).running) byId('not-started').value = error.message;
   }
 }
 
@@ -102,11 +133,12 @@ const timed = (path, body, describe) => ({target}) => act(target, async () => {
   return `${describe(answer)} (${duration(performance.now() - began)})`;
 });
 
-byId('flood').onclick = ({target}) => act(target, () => call('flood', {seconds: FLOOD_SECONDS}).then(followFlood));
+byId('flood').onclick = startFlood;
 byId('order').onclick = timed('orders', someOrder, ({id}) => `Order ${id} is placed`);
 byId('report').onclick = timed('reports/bought-together', null,
     ([top]) => `${top.customers} customers bought both product ${top.product} and product ${top.otherProduct}`);
 byId('import').onclick = timed('imports', () => Array.from({length: 6000}, someOrder),
     ({orders}) => `${orders.toLocaleString('en')} orders are in. The console will show an ANALYZE of their table`);
 
-act(byId('flood'), followFlood);
+show([]);
+followFloods();

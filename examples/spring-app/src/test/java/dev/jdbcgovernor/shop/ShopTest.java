@@ -57,7 +57,7 @@ class ShopTest {
         List<String> figures = browser.texts(phase + " td");
         assertThat(figures.get(0)).matches("[0-9.]+ m?s");
         assertThat(Integer.parseInt(figures.get(2))).as("orders").isPositive();
-        assertThat(figures.get(3).equals("0")).as("no reports").isEqualTo(phase.equals("#QUIET"));
+        assertThat(figures.get(4).equals("0")).as("no reports").isEqualTo(phase.equals("#QUIET"));
       }
       for (String button : List.of("#order", "#report", "#import")) {
         browser.find(button).click();

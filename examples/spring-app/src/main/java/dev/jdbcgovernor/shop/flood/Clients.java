@@ -76,7 +76,7 @@ final class Clients implements AutoCloseable {
       if (status == 200) {
         phase.reportsDone.incrementAndGet();
       } else {
-        (status == 503 ? phase.reportsRefused : phase.reportsFailed).incrementAndGet();
+        phase.countReportNotDone(status);
         Thread.sleep(1000);
       }
     }

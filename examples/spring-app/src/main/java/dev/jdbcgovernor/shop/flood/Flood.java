@@ -1,6 +1,9 @@
 package dev.jdbcgovernor.shop.flood;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.QueueSnapshot;
 import dev.jdbcgovernor.rules.Rules;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -38,7 +41,7 @@ final class Flood implements Runnable {
   public void run() {
     try (Clients clients = new Clients(port)) {
       String reserve = reserve();
-      String limit = limit();
+      String limit = requireNonNull(queue().properties().get("max_concurrency"));
       clients.warmUp();
       clients.play(begin(Phase.Kind.QUIET), length.dividedBy(2));
       // A queue with no limit holds nothing back, and neither does a gate with no reserve.
@@ -52,17 +55,18 @@ final class Flood implements Runnable {
       }
       clients.play(begin(Phase.Kind.WITH_RULE), length);
     } catch (InterruptedException shutdown) {
+      failure = "The flood was cut off, because the shop is shutting down.";
       Thread.currentThread().interrupt();
     } catch (SQLException | ExecutionException | RuntimeException e) {
       LoggerFactory.getLogger(Flood.class).error("The flood failed", e);
-      failure = e.toString();
+      failure = "The flood failed: " + e;
     } finally {
       running = false;
     }
   }
 
   private Phase begin(Phase.Kind kind) {
-    Phase phase = new Phase(kind);
+    Phase phase = new Phase(kind, () -> queue().refusals());
     phases.add(phase);
     return phase;
   }
@@ -72,10 +76,9 @@ final class Flood implements Runnable {
     return connections.isPresent() ? Integer.toString(connections.getAsInt()) : "auto";
   }
 
-  private String limit() {
+  private QueueSnapshot queue() {
     return governor.getQueues().stream()
         .filter(queue -> queue.name().equals(QUEUE))
-        .map(queue -> queue.properties().get("max_concurrency"))
         .findAny()
         .orElseThrow(() -> new IllegalStateException("There is no queue " + QUEUE));
   }

@@ -24,7 +24,7 @@ import org.springframework.web.server.ResponseStatusException;
 /** Runs one flood at a time, and reports on the latest. */
 @RestController
 class FloodController {
-  /** How long each of the two floods lasts. */
+  /** How long each of the three floods lasts. */
   record Request(@Min(1) @Max(10) int seconds) {}
 
   private final ExecutorService runner = Executors.newSingleThreadExecutor();

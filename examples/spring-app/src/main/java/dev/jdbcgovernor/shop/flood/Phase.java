@@ -3,6 +3,7 @@ package dev.jdbcgovernor.shop.flood;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 
 /** What has been measured in one part of a flood. */
 final class Phase {
@@ -22,15 +23,27 @@ final class Phase {
   final Kind kind;
   final List<Timing> orders = new CopyOnWriteArrayList<>();
   final AtomicInteger reportsDone = new AtomicInteger();
-  final AtomicInteger reportsRefused = new AtomicInteger();
-  final AtomicInteger reportsFailed = new AtomicInteger();
+  private final LongSupplier queueRefusals;
+  private final long refusalsBefore;
+  private int reportsRefused;
+  private int reportsFailed;
 
-  Phase(Kind kind) {
+  Phase(Kind kind, LongSupplier queueRefusals) {
     this.kind = kind;
+    this.queueRefusals = queueRefusals;
+    this.refusalsBefore = queueRefusals.getAsLong();
   }
 
-  Result result() {
-    return new Result(
-        kind, List.copyOf(orders), reportsDone.get(), reportsRefused.get(), reportsFailed.get());
+  /** A timeout at the pool gate gets status 503 too, so only the queue knows what it refused. */
+  synchronized void countReportNotDone(int status) {
+    if (status == 503 && reportsRefused < queueRefusals.getAsLong() - refusalsBefore) {
+      reportsRefused++;
+    } else {
+      reportsFailed++;
+    }
+  }
+
+  synchronized Result result() {
+    return new Result(kind, List.copyOf(orders), reportsDone.get(), reportsRefused, reportsFailed);
   }
 }
