@@ -199,6 +199,11 @@
             <testInclude>dev/jdbcgovernor/spring/actuate/*.java</testInclude>
             <testInclude>dev/jdbcgovernor/spring/shop/*.java</testInclude>
           </testIncludes>
+          <!-- They test the console's script, which is the same on every Boot. -->
+          <testExcludes>
+            <testExclude>**/ConsoleControlsTest.java</testExclude>
+            <testExclude>**/ConsoleHistoryTest.java</testExclude>
+          </testExcludes>
         </configuration>
       </plugin>
       <plugin>

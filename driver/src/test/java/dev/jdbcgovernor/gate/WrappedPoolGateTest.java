@@ -142,7 +142,7 @@ class WrappedPoolGateTest {
         assertThat(pool.governor.getRulesChanges())
             .extracting(RulesChangeSnapshot::summary)
             .endsWith("changed pool (reserve from auto to 0)");
-        assertThat(log.lines()).noneMatch(line -> line.contains("It held up \"/lookup"));
+        assertThat(log.lines()).noneMatch(line -> line.contains("were refused: \"/lookup"));
       }
 
       assertThat(log.lines())

@@ -130,11 +130,13 @@ final class Incident {
             .map(Map.Entry::getKey)
             .toList();
     String summary =
-        sentence("It was at ", places.values())
+        sentence("Trouble at ", places.values())
             + sentence("Connections were held by ", held.stream().map(Holder::describe).toList())
-            + sentence("It held up ", waited.stream().map(name -> '"' + name + '"').toList())
+            + sentence(
+                "Callers that waited or were refused: ",
+                waited.stream().map(name -> '"' + name + '"').toList())
             // A gate that is off does not count its waits.
-            + (waits > 0 ? "Waited: " + waits + ". " : "")
+            + (waits > 0 ? "Waits: " + waits + ". " : "")
             + "Most waiting at once: %s. Refused or timed out: %s."
                 .formatted(mostWaiting, refusals);
     List<String> callers =

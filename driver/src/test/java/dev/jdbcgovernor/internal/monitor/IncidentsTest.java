@@ -34,10 +34,10 @@ class IncidentsTest {
 
     pass(1);
     String summary =
-        "It was at pool main, queue reports."
+        "Trouble at pool main, queue reports."
             + " Connections were held by \"/delivery\" (up to 8, idle in transaction, digest d1)."
-            + " It held up \"/delivery\", \"/buy\", \"/reports\"."
-            + " Waited: 22. Most waiting at once: 37. Refused or timed out: 5.";
+            + " Callers that waited or were refused: \"/delivery\", \"/buy\", \"/reports\"."
+            + " Waits: 22. Most waiting at once: 37. Refused or timed out: 5.";
     assertThat(log)
         .containsExactly("Incident from 1970-01-01T00:01:00Z to 1970-01-01T00:01:11Z. " + summary);
     assertThat(incidents.snapshots())

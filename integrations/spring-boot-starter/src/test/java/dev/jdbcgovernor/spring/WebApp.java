@@ -51,7 +51,7 @@ public final class WebApp implements AutoCloseable {
     this(db, List.of(), properties);
   }
 
-  WebApp(TestDatabase db, List<Class<?>> beans, String... properties) {
+  public WebApp(TestDatabase db, List<Class<?>> beans, String... properties) {
     context =
         new SpringApplicationBuilder(Main.class)
             .sources(beans.toArray(Class<?>[]::new))

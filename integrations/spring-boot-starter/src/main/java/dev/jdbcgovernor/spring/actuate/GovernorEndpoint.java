@@ -5,13 +5,12 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_NOT_FOUND;
 
 import dev.jdbcgovernor.Governor;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -19,8 +18,6 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
-import org.springframework.util.MimeType;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The actuator endpoint {@code governor}. It is for the web alone, since the governor has an MBean
@@ -31,12 +28,13 @@ public class GovernorEndpoint {
   static final String ACCESS = "management.endpoint.governor.access";
 
   private static final int STATUS_FORBIDDEN = 403;
-  private static final MimeType HTML = new MimeType("text", "html", StandardCharsets.UTF_8);
+  private static final String VIEWS =
+      "The views are connections, callers, activity, query-log, incidents, rules-changes, advice,"
+          + " digests, predicate-columns, analyze-runs, console, timeline/<from>/<to> and query-log/<from>/<to>";
 
   private final NumberedGovernors governors;
   private final String application;
   private final boolean takesCommands;
-  private final Supplier<String> console = SingletonSupplier.of(ConsolePage::assemble)::obtain;
 
   GovernorEndpoint(NumberedGovernors governors, String application, boolean takesCommands) {
     this.governors = governors;
@@ -57,7 +55,8 @@ public class GovernorEndpoint {
   /**
    * Shows a list, or the console.
    *
-   * @param view {@code connections}, {@code callers}, {@code activity}, {@code digests}, {@code
+   * @param view {@code connections}, {@code callers}, {@code activity}, {@code query-log}, {@code
+   *     incidents}, {@code rules-changes}, {@code advice}, {@code digests}, {@code
    *     predicate-columns}, {@code analyze-runs} or {@code console}
    * @return a {@link Listing}, or the page
    */
@@ -68,14 +67,34 @@ public class GovernorEndpoint {
       case "connections" -> new WebEndpointResponse<>(Listing.connections(all));
       case "callers" -> new WebEndpointResponse<>(Listing.callers(all));
       case "activity" -> new WebEndpointResponse<>(Listing.activity(all));
+      case "query-log" -> new WebEndpointResponse<>(Listing.queryLog(all));
+      case "incidents" -> new WebEndpointResponse<>(Listing.incidents(all));
+      case "rules-changes" -> new WebEndpointResponse<>(Listing.rulesChanges(all));
+      case "advice" -> new WebEndpointResponse<>(Listing.advice(all));
       case "digests" -> new WebEndpointResponse<>(Listing.digests(all));
       case "predicate-columns" -> new WebEndpointResponse<>(Listing.predicateColumns(all));
       case "analyze-runs" -> new WebEndpointResponse<>(Listing.analyzeRuns(all));
-      case "console" -> new WebEndpointResponse<>(console.get(), HTML);
       default ->
-          error(
-              STATUS_NOT_FOUND,
-              "The views are connections, callers, activity, digests, predicate-columns, analyze-runs and console");
+          Objects.requireNonNullElse(ConsoleFiles.find(view), error(STATUS_NOT_FOUND, VIEWS));
+    };
+  }
+
+  /**
+   * Shows what happened between two times.
+   *
+   * @param view {@code timeline} or {@code query-log}
+   * @param from in milliseconds since 1970
+   * @param to in milliseconds since 1970
+   * @return {@link Timelines}, or a {@link Listing}
+   */
+  @ReadOperation
+  public WebEndpointResponse<Object> between(
+      @Selector String view, @Selector long from, @Selector long to) {
+    Map<Integer, Governor> all = governors.all();
+    return switch (view) {
+      case "timeline" -> new WebEndpointResponse<>(Timelines.between(all, from, to));
+      case "query-log" -> new WebEndpointResponse<>(Listing.queryLog(all.values(), from, to));
+      default -> error(STATUS_NOT_FOUND, VIEWS);
     };
   }
 

@@ -10,7 +10,9 @@ import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.ConnectionSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.Governor;
+import dev.jdbcgovernor.IncidentSnapshot;
 import dev.jdbcgovernor.PredicateColumnSnapshot;
+import dev.jdbcgovernor.RulesChangeSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import java.util.Collection;
 import java.util.Comparator;
@@ -57,6 +59,35 @@ public record Listing(int total, List<?> rows) implements OperationResponseBody 
             .reversed());
   }
 
+  static Listing queryLog(Collection<Governor> governors) {
+    return of(all(governors, Governor::getQueryLog), comparingLong(Listing::endOf).reversed());
+  }
+
+  /** The statements that were under way at some moment between two times. */
+  static Listing queryLog(Collection<Governor> governors, long from, long to) {
+    return of(
+        all(governors, Governor::getQueryLog)
+            .filter(statement -> endOf(statement) >= from && statement.startEpochMs() <= to),
+        comparingLong(StatementSnapshot::durationMs).reversed());
+  }
+
+  static Listing incidents(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getIncidents),
+        comparingLong(IncidentSnapshot::startEpochMs).reversed());
+  }
+
+  static Listing rulesChanges(Collection<Governor> governors) {
+    return of(
+        all(governors, Governor::getRulesChanges),
+        comparingLong(RulesChangeSnapshot::epochMs).reversed());
+  }
+
+  /** It keeps each governor's order. This is the one list that may ask a database. */
+  static Listing advice(Collection<Governor> governors) {
+    return headOf(all(governors, Governor::getAdvice).distinct().toList());
+  }
+
   static Listing digests(Collection<Governor> governors) {
     return of(
         all(governors, Governor::getDigests),
@@ -78,13 +109,20 @@ public record Listing(int total, List<?> rows) implements OperationResponseBody 
         comparingLong(AnalyzeRunSnapshot::startEpochMs).reversed());
   }
 
+  private static long endOf(StatementSnapshot statement) {
+    return statement.startEpochMs() + statement.durationMs();
+  }
+
   private static <T> Stream<T> all(
       Collection<Governor> governors, Function<Governor, List<T>> list) {
     return governors.stream().map(list).flatMap(List::stream);
   }
 
   private static <T> Listing of(Stream<T> rows, Comparator<T> order) {
-    List<T> sorted = rows.sorted(order).toList();
-    return new Listing(sorted.size(), sorted.subList(0, Math.min(sorted.size(), MAX_ROWS)));
+    return headOf(rows.sorted(order).toList());
+  }
+
+  private static Listing headOf(List<?> rows) {
+    return new Listing(rows.size(), rows.subList(0, Math.min(rows.size(), MAX_ROWS)));
   }
 }

@@ -1,43 +1,37 @@
-// Built from the origin, because fetch refuses a URL that inherits a user and password.
-const ENDPOINT = location.origin + location.pathname.replace(/\/console\/?$/, '');
-const TIMEOUT_MS = 10_000;
-
-const queues = new Queues();
-const lists = new Map();
 let paused = false;
 let lastHeard;
 let problem;
 
-async function read(path) {
-  const response = await fetch(ENDPOINT + path, {
-    headers: {Accept: 'application/json'},
-    cache: 'no-store',
-    redirect: 'manual',
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch(() => {
-    throw new Error('The application does not answer');
-  });
-  if (response.type === 'opaqueredirect' || response.status === 401) throw new Error('Reload the page to sign in again');
-  if (!response.ok) throw new Error(`The application answers with HTTP ${response.status}`);
-  return response.json();
-}
+/** Ends the sleep of each loop. */
+const wakers = new Map();
 
-/** Never has two requests of one kind under way, so a slow application is not asked more. */
+/** A loop never has two requests under way, so a slow application is not asked more. */
 async function repeat(seconds, step) {
   for (;;) {
-    await step();
-    await new Promise(resume => setTimeout(resume, seconds * 1000));
+    if (!paused) await step();
+    await new Promise(wake => {
+      wakers.set(step, wake);
+      setTimeout(wake, seconds * 1000);
+    });
   }
 }
 
+const wakeAll = () => wakers.forEach(wake => wake());
+
 function renderStatus() {
-  const status = document.getElementById('status');
-  status.className = problem ? 'bad' : paused ? 'wait' : 'good';
-  status.textContent = problem ? 'Not live' : paused ? 'Paused' : 'Live';
-  const banner = document.getElementById('problem');
-  banner.hidden = !problem;
-  banner.textContent = `${problem}. ${lastHeard ? `Last heard at ${clock(lastHeard)}. ` : ''}Still trying.`;
+  const [text, tone] = problem ? ['Not live', 'bad']
+      : paused ? ['Paused', 'wait']
+      : document.querySelector('.held') ? ['Partly held', 'wait']
+      : lastHeard ? ['Live', 'good'] : ['Connecting', ''];
+  // A screen reader would announce the same text again.
+  if (byId('status').textContent !== text) Object.assign(byId('status'), {textContent: text, className: tone});
   document.body.classList.toggle('stale', Boolean(problem));
+  byId('problem').hidden = !problem;
+  if (problem) {
+    replace(byId('problem'), element('span', '',
+        `${problem.message}. ${lastHeard ? `Last heard at ${clock(lastHeard)}. ` : ''}`,
+        problem instanceof SignedOut ? button('', 'Sign in again', 'Sign in again', () => location.reload()) : 'Still trying.'));
+  }
 }
 
 function facts({number, counters, fleet, blocks, rulesProblem}, index, governors) {
@@ -56,64 +50,118 @@ function facts({number, counters, fleet, blocks, rulesProblem}, index, governors
       fact('Cache hits', statements === 0 ? 'none' : `${count(Math.floor(1000 * cacheHits / statements) / 10)}%`),
       fact('Unparsed', count(unparsedStatements)),
       blockedStatements ? fact('Refused by a block', count(blockedStatements)) : '',
-      fact('ANALYZE', breakdown(analyzeRuns) || 'none'),
+      fact('ANALYZE', breakdown(analyzeRuns) || 'none', analyzeRuns.failed > 0 ? 'bad' : ''),
       ...Object.entries(blocks).map(([digest, until]) =>
-          fact(`Blocked until ${new Date(until).toLocaleString('en-GB')}`, digest, 'bad')));
+          fact(`Blocked until ${moment(Date.parse(until))}`, digest, 'bad')));
 }
 
-/** Samples go on during a pause, so the charts have no hole afterwards. */
-async function sample() {
+function renderOverview() {
+  if (!lastHeard) return;
+  replace(byId('facts'), ...data.governors.map(facts));
+  renderPools();
+  renderQueues();
+}
+
+function render() {
+  renderOverview();
+  renderStory();
+  Object.keys(TABLES).forEach(renderTable);
+  renderStatus();
+}
+
+/** The page opens on the shortest period that has the latest incident. */
+function choosePeriod([latest]) {
+  const age = latest && data.now - latest.endEpochMs < HOUR_MS ? data.now - latest.startEpochMs : 0;
+  byId('period').value = [300, 900].find(seconds => age < seconds * 1000) ?? 3600;
+}
+
+async function refreshOverview() {
   try {
-    const {application, governors} = await read('');
+    const [{application, governors}, timelines, incidents, rulesChanges, connections] = await Promise.all([
+      read(''), readTimelines(), read('/incidents'), read('/rules-changes'), read('/connections')]);
+    if (paused) return;
+    data.governors = governors;
+    data.lists.set('incidents', incidents).set('rules-changes', rulesChanges).set('connections', connections);
+    addTimelines(timelines);
+    if (!lastHeard) choosePeriod(incidents.rows);
     lastHeard = Date.now();
     problem = undefined;
-    queues.record(governors, lastHeard / 1000);
-    if (!paused) {
-      document.title = [application, 'JDBC Governor'].filter(Boolean).join(' · ');
-      document.getElementById('application').textContent = application;
-      replace(document.getElementById('facts'), ...governors.map(facts));
-      const pools = governors.flatMap(governor => governor.pools);
-      renderTable('pools', {total: pools.length, rows: pools});
-      queues.render();
-    }
+    const exhausted = governors.some(({pools}) => pools.some(isExhausted));
+    document.title = [exhausted && 'Pool exhausted', application, 'JDBC Governor'].filter(Boolean).join(' · ');
+    byId('application').textContent = application;
+    renderOverview();
+    renderStory();
+    renderTable('connections');
   } catch (error) {
-    problem = error.message;
+    problem = error;
   }
   renderStatus();
 }
 
-async function refresh(name) {
-  if (paused || document.hidden) return;
-  const section = document.getElementById(name);
+async function refreshTable(name, evenIfPaused) {
+  const incident = name === 'query-log' && chosenIncident;
+  const {from, to} = period();
   try {
-    const list = await read(`/${name}`);
-    if (!paused) {
-      lists.set(name, list);
-      renderTable(name, list);
-    }
-    section.classList.remove('stale');
+    const list = await read(incident ? `/${name}/${from}/${to}` : `/${name}`);
+    if ((paused && !evenIfPaused) || (name === 'query-log' && incident !== chosenIncident)) return;
+    const times = `from ${clock(from)} to ${clock(to)}`;
+    data.lists.set(name, incident ? {...list, order: `${times}, longest first`, empty: `The log has no entry ${times}.`} : list);
+    renderTable(name);
+    byId(name).classList.remove('stale');
   } catch (error) {
-    section.classList.add('stale');
-    section.querySelector('.note').textContent = error.message;
+    byId(name).classList.add('stale');
+    byId(name).querySelector('.note').textContent = error.message;
   }
 }
 
-document.getElementById('pause').onclick = ({target}) => {
+function showIncident(incident) {
+  const changed = incident !== chosenIncident;
+  chosenIncident = incident;
+  if (incident) byId('period').value = 'incident';
+  renderOverview();
+  if (changed) refreshTable('query-log', true);
+}
+
+function setFilter(text) {
+  byId('filter').value = text;
+  render();
+}
+
+function letGo() {
+  getSelection().removeAllRanges();
+  if (document.activeElement.closest('.held')) document.activeElement.blur();
+  render();
+}
+
+function renderIfLetGo() {
+  if ([...document.querySelectorAll('.held')].some(part => !isInUse(part))) render();
+}
+
+byId('pause').onclick = ({target}) => {
   paused = !paused;
   target.textContent = paused ? 'Resume' : 'Pause';
-  renderStatus();
+  if (paused) return renderStatus();
+  letGo();
+  wakeAll();
 };
-document.getElementById('filter').oninput = () => {
-  queues.render();
-  lists.forEach((list, name) => renderTable(name, list));
-};
-document.onkeydown = ({key}) => {
-  if (key === 'Escape') {
-    opened.clear();
-    getSelection().removeAllRanges();
-    lists.forEach((list, name) => renderTable(name, list));
-  }
-};
+byId('filter').oninput = render;
+byId('period').onchange = () => showIncident(undefined);
+byId('advice').querySelector('button').onclick = askForAdvice;
+document.addEventListener('keydown', ({key}) => key === 'Escape' && letGo());
+document.onselectionchange = renderIfLetGo;
+document.addEventListener('focusin', renderIfLetGo);
+document.onvisibilitychange = wakeAll;
 
-repeat(1, sample);
-Object.entries(TABLES).forEach(([name, {seconds}]) => seconds && repeat(seconds, () => refresh(name)));
+let releaseTimer;
+document.onpointerdown = ({target, button}) => {
+  clearTimeout(releaseTimer);
+  pressed = button === 0 ? target : null;
+};
+// On a touch screen, the click comes a little after the release.
+document.onpointerup = document.onpointercancel = () => releaseTimer = setTimeout(() => pressed = null, 300);
+
+byId('no-script').remove();
+repeat(1, refreshOverview);
+for (const [name, {seconds}] of Object.entries(TABLES)) {
+  if (seconds) repeat(seconds, () => document.hidden || refreshTable(name));
+}

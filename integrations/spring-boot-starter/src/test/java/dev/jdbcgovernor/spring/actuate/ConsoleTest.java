@@ -1,83 +1,40 @@
 package dev.jdbcgovernor.spring.actuate;
 
-import static dev.jdbcgovernor.spring.WebApp.EXPOSED;
 import static dev.jdbcgovernor.spring.WebApp.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jdbcgovernor.Governor;
-import dev.jdbcgovernor.spring.WebApp;
-import dev.jdbcgovernor.testing.Browser;
 import dev.jdbcgovernor.testing.Engine;
-import dev.jdbcgovernor.testing.TestDatabase;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.context.Scope;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The console in Chromium. It leaves a screenshot in {@code target/console.png}. */
-class ConsoleTest {
-  private static final String MARKUP = "<img src=x onerror=alert(1)>";
-  private static final String UPDATE = "UPDATE t SET b = 'secret' WHERE \"" + MARKUP + "\" = 1";
-  private static final String QUEUE_NAMES = "#queues h3";
-  private static final String FIRST_QUEUE = "#queues .rows > :first-child > :first-child";
-
-  private static Browser browser;
-  private TestDatabase db;
-  private WebApp app;
-
-  @BeforeAll
-  static void startBrowser() throws Exception {
-    browser = Browser.start();
-  }
-
-  @AfterAll
-  static void closeBrowser() {
-    if (browser != null) {
-      browser.close();
-    }
-  }
-
-  @BeforeEach
-  void openTheConsole() throws Exception {
-    db = Engine.H2.create();
-    db.execute("CREATE TABLE t (\"" + MARKUP + "\" int, b text)", "INSERT INTO t VALUES (1, '')");
-    app =
-        new WebApp(
-            db,
-            EXPOSED,
-            "spring.application.name=" + MARKUP,
-            "server.servlet.context-path=/shop",
-            "management.endpoints.web.base-path=/manage");
-    browser.open(app.url("/shop/manage/governor/console"));
-    awaitTexts(QUEUE_NAMES, "writes", "default_queue");
-  }
-
-  @AfterEach
-  void closeTheApplication() throws Exception {
-    browser.open("about:blank");
-    browser.errors();
-    app.close();
-    db.close();
-  }
+/** What the console shows. It leaves a screenshot in {@code target/console.png}. */
+class ConsoleTest extends ConsoleFixture {
 
   @Test
   void itShowsAJamAndItsEndWithSqlAndNamesAsText() throws Exception {
+    startOnH2();
     app.governor().execute("CALL hg_create_query_queue('x" + MARKUP + "')");
     try (Jam jam = new Jam(db, app, UPDATE)) {
       awaitTexts(
-          FIRST_QUEUE,
+          "#queues .row:first-child .summary",
           "writes queueing 1 / 1 running 2 / 2 waiting 1 refused Refused: 1 queue full");
       awaitTexts("#activity .badge", "running", "waiting", "waiting");
       assertThat(browser.texts("#activity .sql")).allMatch(sql -> sql.contains(MARKUP));
-      assertThat(lastCharted("waiting")).isEqualTo(2L);
-      assertThat(lastCharted("limit")).isEqualTo(1L);
+      eventually(() -> assertThat(charted("queues", "waiting")).endsWith(2L));
+      assertThat(charted("queues", "limit")).endsWith(1L);
       browser.screenshot(Path.of("target", "console.png"));
     }
     awaitTexts("#activity .scroll", "No statement runs or waits in a queue.");
@@ -86,12 +43,10 @@ class ConsoleTest {
 
     eventually(() -> assertThat(browser.texts("#analyze-runs td")).contains("manual", "done"));
     assertThat(browser.texts("#digests .sql").get(0)).startsWith("UPDATE").contains(MARKUP);
-    assertThat(lastCharted("waiting")).isEqualTo(0L);
+    eventually(() -> assertThat(charted("queues", "waiting")).endsWith(0L));
     assertThat(browser.texts(QUEUE_NAMES)).contains("x" + MARKUP);
     assertThat(browser.texts("#application")).containsExactly(MARKUP);
-    assertThat(browser.texts("img")).isEmpty();
-    assertThat(browser.texts("main").get(0)).doesNotContain("secret", "undefined", "NaN");
-    assertThat(browser.errors()).isEmpty();
+    assertClean();
     assertThat(
             (List<?>)
                 browser.evaluate(
@@ -101,82 +56,133 @@ class ConsoleTest {
   }
 
   @Test
-  void itShowsWhoHoldsAConnectionWithoutUsingIt() throws Exception {
-    try (Governor.Scope job = Governor.tag("job", MARKUP);
-        Connection idle = app.context.getBean(DataSource.class).getConnection()) {
+  void theTopRowSaysWhoHoldsThePoolAndMarksItWhenItIsExhausted() throws Exception {
+    startOnH2();
+    assertThat(browser.texts("main > section:first-of-type .badge")).containsExactly("no wait");
+    List<Connection> held = new ArrayList<>();
+    try (Governor.Scope job = Governor.tag("job", MARKUP)) {
+      DataSource pool = app.context.getBean(DataSource.class);
+      held.add(pool.getConnection());
       awaitTexts("#connections .badge", "idle");
-      idle.setAutoCommit(false);
-      idle.createStatement().execute(UPDATE);
+      held.get(0).setAutoCommit(false);
+      held.get(0).createStatement().execute(UPDATE);
 
       awaitTexts("#connections .badge", "idle in transaction");
       assertThat(browser.texts("#connections td"))
           .contains(MARKUP)
           .anyMatch(text -> text.startsWith("UPDATE"));
-      eventually(() -> assertThat(browser.texts("#callers td")).startsWith(MARKUP));
-      eventually(() -> assertThat(browser.texts("#pools td")).contains("no wait", "1 / 10"));
-      assertThat(browser.texts("img")).isEmpty();
-      assertThat(browser.texts("main").get(0)).doesNotContain("secret", "undefined", "null", "NaN");
+      eventually(() -> assertThat(browser.texts("#callers td")).startsWith("1", "0", MARKUP));
+
+      while (held.size() < 10) {
+        held.add(pool.getConnection());
+      }
+      awaitTexts(
+          "#pools .badge.bad, #pools .figures, #pools .holder > :not(.soft)",
+          "exhausted",
+          "10 / 10 in use 0 waiting 0 refused",
+          "10",
+          MARKUP);
+      assertThat(browser.texts("#pools .holder").get(0)).endsWith("idle in transaction");
+      assertThat(browser.evaluate("return document.title")).asString().startsWith("Pool exhausted");
+      eventually(() -> assertThat(charted("pools", "in use")).endsWith(10L));
+      assertClean();
+    } finally {
+      for (Connection connection : held) {
+        connection.close();
+      }
     }
-    awaitTexts("#connections .scroll", "No connection is borrowed.");
-    assertThat(browser.errors()).isEmpty();
+    awaitTexts("#pools .holders", "Nobody holds a connection.");
   }
 
   @Test
-  void amongManyQueuesItKeepsTheOneInTroubleAndTheFilterFindsTheOthers() throws Exception {
+  void aPageThatIsOpenedAfterwardsShowsTheIncidentAndTheQueueThatRefused() throws Exception {
+    startOnH2();
+    browser.open("about:blank");
     app.governor().execute(forTwentyQueues("CALL hg_create_query_queue('a%02d', 0, 0)"));
-    try (Jam jam = new Jam(db, app, UPDATE)) {
-      eventually(() -> assertThat(browser.texts(QUEUE_NAMES)).hasSize(12).contains("writes"));
+    try (Jam jam = new Jam(db, app, UPDATE);
+        Governor.Scope route = Governor.tag("route", MARKUP)) {
+      for (int i = 0; i < 20; i++) {
+        assertThatThrownBy(() -> app.jdbc().update(UPDATE)).hasMessageContaining("is full");
+      }
+      eventually(
+          () -> assertThat(app.governor().getIncidents()).anyMatch(it -> it.refusals() >= 20));
     }
+    app.governor().execute("GOVERNOR SET writes.max_queue_size = 7");
+
+    load();
+
+    assertThat(browser.texts(QUEUE_NAMES)).hasSize(12).startsWith("writes");
     assertThat(browser.texts("#queues > .note").get(0)).startsWith("10 more");
-
-    browser.find("#filter").sendKeys("A19");
-    awaitTexts("#queues .title", "a19 closed");
-    app.governor().execute(forTwentyQueues("CALL hg_drop_query_queue('a%02d')"));
-
-    awaitTexts("#queues > .note", "No queue matches the filter.");
-    assertThat(browser.texts("canvas")).isEmpty();
-    assertThat(browser.errors()).isEmpty();
-  }
-
-  @Test
-  void itHoldsStillWhenPausedAndSaysWhenItIsNoLongerLive() throws Exception {
-    String digest = "9f86d081884c7d659a2feaa0c55ad015";
-    browser.find("#pause").click();
-    app.governor()
-        .execute(
-            "CALL hg_set_query_queue_property('writes', 'max_concurrency', 0);"
-                + ("GOVERNOR BLOCK '" + digest + "' FOR 30m"));
+    assertThat(charted("queues", "waiting")).contains(2L);
+    assertThat(charted("queues", "refused")).anyMatch(rate -> ((Number) rate).doubleValue() > 0);
+    assertThat(browser.texts("#story li p"))
+        .anyMatch(text -> text.endsWith("writes (max_queue_size from 2 to 7)"))
+        .anyMatch(text -> text.contains("queue writes.") && text.contains(MARKUP));
     eventually(
         () ->
-            assertThat(
-                    browser.evaluate(
-                        "return [...queues.all.values()].some(q => q.now.limit === 0)"))
-                .isEqualTo(true));
-    assertThat(browser.texts("#status, #queues .badge"))
-        .containsExactly("Paused", "no wait", "no limit");
+            assertThat(browser.texts("#query-log tr"))
+                .filteredOn(row -> row.contains("failed writes") && row.contains("is full"))
+                .hasSize(21));
+    assertClean();
 
-    browser.find("#pause").click();
-    awaitTexts("#status, #queues .badge", "Live", "paused", "no limit");
-    assertThat(browser.texts("#facts").get(0)).contains("Blocked until", digest);
+    filter("A19");
+    awaitTexts("#queues .title", "a19 closed");
+    app.governor().execute(forTwentyQueues("CALL hg_drop_query_queue('a%02d')"));
+    awaitTexts("#queues > .note", "No queue matches the filter.");
+    assertThat(browser.texts("#queues canvas")).isEmpty();
+  }
 
-    app.close();
-    awaitTexts("#status", "Not live");
-    assertThat(browser.texts("#problem").get(0)).contains("Last heard at");
+  @Test
+  void theQueryLogHasTheTraceIdToCopy() throws Exception {
+    startOnH2();
+    String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+    SpanContext request =
+        SpanContext.create(
+            trace, "00f067aa0ba902b7", TraceFlags.getSampled(), TraceState.getDefault());
+    try (Scope current = Span.wrap(request).makeCurrent()) {
+      assertThatThrownBy(() -> app.jdbc().execute("SELECT c FROM t"))
+          .hasMessageContaining("SELECT");
+    }
+    load();
+    recordToasts();
+
+    click("#query-log [aria-label='Copy the trace id']");
+
+    assertThat(pasteCopied("Copied the trace id")).isEqualTo(trace);
+  }
+
+  @Test
+  void aFailedAnalyzeIsMarkedWithItsCodeAndNotItsText() throws Exception {
+    db = Engine.POSTGRESQL.create();
+    String function =
+        "CREATE OR REPLACE FUNCTION f(a int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$BEGIN %s; END$$";
+    db.execute(
+        "CREATE TABLE t WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 5000) a",
+        function.formatted("RETURN a"),
+        "CREATE INDEX ON t (f(a))",
+        function.formatted("RAISE 'secret'"));
+    start(List.of(), "spring.datasource.hikari.connection-init-sql=SELECT 1");
+
+    eventually(
+        () -> {
+          assertThat(app.jdbc().queryForList("SELECT a FROM t WHERE a = 7")).hasSize(1);
+          assertThat(browser.texts("#analyze-runs .badge.bad")).contains("failed");
+        });
+
+    assertThat(browser.texts("#analyze-runs td")).anyMatch(text -> text.contains("P0001"));
+    eventually(
+        () ->
+            assertThat(browser.texts("#facts .bad")).singleElement().asString().endsWith("failed"));
+    assertClean();
+  }
+
+  private void assertClean() {
+    assertThat(browser.texts("img")).isEmpty();
+    assertThat(browser.texts("main").get(0)).doesNotContain("secret", "undefined", "null", "NaN");
+    assertThat(browser.errors()).isEmpty();
   }
 
   private static String forTwentyQueues(String command) {
     return IntStream.range(0, 20).mapToObj(command::formatted).collect(joining(";"));
-  }
-
-  private static Object lastCharted(String line) {
-    return browser.evaluate(
-        """
-        const [chart] = [...queues.all.values()].find(queue => queue.now.name === 'writes').charts;
-        return chart.plot.data[1 + chart.lines.findIndex(line => line.key === arguments[0])].at(-1)""",
-        line);
-  }
-
-  private static void awaitTexts(String selector, String... texts) {
-    eventually(() -> assertThat(browser.texts(selector)).containsExactly(texts));
   }
 }

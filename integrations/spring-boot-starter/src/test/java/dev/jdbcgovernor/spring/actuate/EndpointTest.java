@@ -50,6 +50,7 @@ class EndpointTest {
       assertThat(app.get("/actuator/health").status()).isEqualTo(200);
       assertThat(app.get(PATH).status()).isEqualTo(404);
       assertThat(app.get(PATH + "/console").status()).isEqualTo(404);
+      assertThat(app.get(PATH + "/console.js").status()).isEqualTo(404);
       assertThat(app.get("/webjars/uplot/1.6.30/package.json").status()).isEqualTo(404);
       assertThat(limit(app, "1", "writes")).isEqualTo(1);
     }
@@ -90,6 +91,20 @@ class EndpointTest {
       assertThat((int) digests.json().get("total")).isGreaterThan(210);
       assertThat(digests.list("rows")).hasSize(200).first().asString().contains("UPDATE");
       assertThat(digests.body()).doesNotContain("secret");
+      assertThat(app.get(PATH + "/query-log").list("rows"))
+          .extracting(row -> row.get("status"))
+          .contains("SUCCESS", "FAILED");
+      assertThat(app.get(PATH + "/advice").json()).containsKeys("total", "rows");
+      String always = "/0/" + Long.MAX_VALUE;
+      assertThat(app.get(PATH + "/query-log" + always).body())
+          .contains("is full")
+          .doesNotContain("secret");
+      assertThat(app.get(PATH + "/query-log/0/1").list("rows")).isEmpty();
+      eventually(
+          () -> assertThat(app.get(PATH + "/timeline" + always).body()).contains("\"refusals\":1"));
+      assertThat(app.get(PATH + "/timeline/0/1").body()).doesNotContain("loads");
+      assertThat(app.get(PATH + "/timeline/0/soon").status()).isEqualTo(400);
+      assertThat(app.get(PATH + "/digests/0/1").body()).contains("timeline/<from>/<to>");
       assertThat(app.get(PATH + "/console").type())
           .isEqualToIgnoringCase("text/html;charset=UTF-8");
       assertThat(app.get(PATH + "/digest").status()).isEqualTo(404);
