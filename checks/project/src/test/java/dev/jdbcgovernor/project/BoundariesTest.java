@@ -40,9 +40,7 @@ class BoundariesTest {
 
   @Test
   void theCoreHasFewDependencies() {
-    usesOnly(
-        "parser",
-        INTERNAL + "concurrent " + INTERNAL + "sql.. net.sf.jsqlparser.. com.github.benmanes..");
+    usesOnly("parser", INTERNAL + "sql.. net.sf.jsqlparser.. com.github.benmanes..");
     usesOnly(
         "governance",
         "dev.jdbcgovernor.rules "
