@@ -165,8 +165,11 @@ class RecipesTest {
     assertThat(ShopSql.drain(orders.executeQuery())).isEqualTo(1);
     orders.setLong(1, 3);
     assertThat(ShopSql.drain(orders.executeQuery())).isEqualTo(1);
-
     orders.setInt(1, 1);
+    orders.setFloat(1, 2);
+    assertThat(ShopSql.drain(orders.executeQuery())).isEqualTo(1);
+
+    orders.setShort(1, (short) 1);
     assertThat(Operator.stateOf(orders::execute)).isEqualTo("53400");
     assertThat(Recipe.queue(operator, "slow").refusals()).isEqualTo(2);
   }
