@@ -221,7 +221,8 @@ class OtherPoolsTest {
       pool.getHikariPoolMXBean().softEvictConnections();
 
       assertThatThrownBy(governed::getConnection)
-          .isInstanceOf(SQLTransientConnectionException.class);
+          .isInstanceOf(SQLTransientConnectionException.class)
+          .matches(failure -> !Governor.isRefusal(failure));
     }
   }
 

@@ -18,6 +18,7 @@ import dev.jdbcgovernor.RulesChangeSnapshot;
 import dev.jdbcgovernor.StatementSnapshot;
 import dev.jdbcgovernor.internal.jdbc.GovernedConnection;
 import dev.jdbcgovernor.support.CapturedLog;
+import dev.jdbcgovernor.support.CapturedSpans;
 import dev.jdbcgovernor.support.Pending;
 import dev.jdbcgovernor.support.Queues;
 import dev.jdbcgovernor.support.ShopSql;
@@ -26,6 +27,7 @@ import dev.jdbcgovernor.support.WayIn;
 import dev.jdbcgovernor.testing.Engine;
 import dev.jdbcgovernor.testing.Poll;
 import dev.jdbcgovernor.testing.TestDatabase;
+import io.opentelemetry.sdk.trace.data.SpanData;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -110,15 +112,19 @@ class WrappedPoolGateTest {
 
   @Test
   void aJobThatIsAloneGetsTheWholePoolAndThenThePoolsOwnTimeout() throws Exception {
-    try (BusyPool pool = open(NO_RULES, 1000)) {
+    try (CapturedSpans spans = new CapturedSpans();
+        BusyPool pool = open(NO_RULES, 1000)) {
       fill(pool);
 
-      Throwable failure = catchThrowable(pool.source::getConnection);
+      Throwable failure = catchThrowable(() -> spans.inRequest(pool.source::getConnection));
 
       assertThat(failure)
           .isExactlyInstanceOf(SQLTransientConnectionException.class)
           .hasMessageContaining("request timed out after 1000ms (total=6, active=6");
-      assertThat(Governor.isRefusal(failure)).isFalse();
+      assertThat(Governor.isRefusal(failure)).isTrue();
+      assertThat(spans.all())
+          .extracting(SpanData::getName)
+          .containsExactly("governor pool wait", "governor refusal");
       assertThat(pool.governor.getPools().get(0).timeouts()).isOne();
     }
   }
@@ -159,41 +165,6 @@ class WrappedPoolGateTest {
       assertThat(failureOfAFlood(pool))
           .isExactlyInstanceOf(SQLTransientConnectionException.class)
           .hasMessageContaining("Connection is not available, request timed out after 1000ms");
-    }
-  }
-
-  @Test
-  void aWaiterThatIsHeldBackFailsAsTomcatsPoolWould() throws Exception {
-    var tomcat = new org.apache.tomcat.jdbc.pool.DataSource();
-    tomcat.setDriverClassName("org.postgresql.Driver");
-    tomcat.setUrl(db.url());
-    tomcat.setUsername(db.user());
-    tomcat.setPassword(db.password());
-    tomcat.setInitialSize(6);
-    tomcat.setMaxActive(6);
-    tomcat.setMaxWait(1000);
-    try (BusyPool pool =
-        new BusyPool(
-            GovernedDataSource.builder(tomcat).rules(WayIn.writeRules(NO_RULES)).build())) {
-      assertThat(failureOfAFlood(pool))
-          .isExactlyInstanceOf(org.apache.tomcat.jdbc.pool.PoolExhaustedException.class);
-    } finally {
-      tomcat.close(true);
-    }
-  }
-
-  @Test
-  void anInterruptEndsTheWaitAndStaysSet() throws Exception {
-    try (BusyPool pool = open(NO_RULES, 60_000)) {
-      fill(pool);
-
-      Thread.currentThread().interrupt();
-      Throwable failure = catchThrowable(pool.source::getConnection);
-
-      assertThat(Thread.interrupted()).isTrue();
-      assertThat(failure)
-          .hasMessageContaining("Interrupted during connection acquisition")
-          .hasCauseInstanceOf(InterruptedException.class);
     }
   }
 
@@ -297,19 +268,6 @@ class WrappedPoolGateTest {
       }
 
       assertThat(pool.run("/lookup", LOOKUP)).isEqualTo(1);
-    }
-  }
-
-  @Test
-  void closingThePoolEndsTheWaits() throws Exception {
-    try (BusyPool pool = open(NO_RULES, 60_000)) {
-      fill(pool);
-      Pending<Boolean> waiter = pool.hold("job", 1).get(0);
-      pool.await("job", 6, 1);
-
-      pool.source.unwrap(HikariDataSource.class).close();
-
-      assertThat(waiter.failure().getMessage()).contains("closed");
     }
   }
 
@@ -421,7 +379,11 @@ class WrappedPoolGateTest {
     List<SQLException> failures = pool.hold("/report", 4).stream().map(Pending::failure).toList();
     // One that times out while a stalled lookup has the last connection gets the pool's own
     // failure.
-    return failures.stream().filter(Governor::isRefusal).findAny().orElseThrow();
+    assertThat(failures).allMatch(Governor::isRefusal);
+    return failures.stream()
+        .filter(each -> each.getMessage().contains("pool gate"))
+        .findAny()
+        .orElseThrow();
   }
 
   private BusyPool open(String yaml, long timeoutMs) throws SQLException {

@@ -53,13 +53,12 @@ record BorrowRevoker(PoolAccess pool, ConnectionHandle handle, GovernedConnectio
     return true;
   }
 
-  private static void destroy(Connection pooled, PhysicalConnection physical) throws SQLException {
+  private void destroy(Connection pooled, PhysicalConnection physical) throws SQLException {
     Connection driver = requireNonNull(physical.driverConnection());
     Vendor vendor = physical.vendor();
     attempt(() -> vendor.cancelAnyCall(driver));
     attempt(() -> vendor.abort(driver));
-    // Some pools drop a connection only if they have seen its abort.
-    attempt(() -> pooled.abort(Runnable::run));
+    attempt(() -> pool.abort(pooled));
     // Some drivers ignore an abort, and some commit when they are closed.
     if (!driver.isClosed()) {
       attempt(driver::rollback);

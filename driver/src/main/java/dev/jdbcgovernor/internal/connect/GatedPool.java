@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.jdbcgovernor.internal.admission.Borrow;
 import dev.jdbcgovernor.internal.admission.GateLimits;
 import dev.jdbcgovernor.internal.admission.PoolGate;
-import dev.jdbcgovernor.internal.admission.PoolUsage;
 import dev.jdbcgovernor.internal.admission.Refusal;
 import dev.jdbcgovernor.internal.admission.Warehouse;
 import dev.jdbcgovernor.internal.execution.ActiveExecutions;
@@ -19,6 +18,7 @@ import dev.jdbcgovernor.internal.util.Log;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -34,17 +34,12 @@ final class GatedPool implements PoolGate.Pool {
   private static final long NOTABLE_WAIT_MS = 50;
 
   private final PoolAccess pool;
-  private final int givenSize;
   private final Warehouse warehouse;
   private final PoolGate gate;
   private volatile boolean closed;
 
-  /**
-   * @param givenSize the pool's size as the settings give it, or {@link PoolUsage#UNKNOWN_SIZE}
-   */
-  GatedPool(PoolAccess pool, int givenSize, Warehouse warehouse) {
+  GatedPool(PoolAccess pool, Warehouse warehouse) {
     this.pool = pool;
-    this.givenSize = givenSize;
     this.warehouse = warehouse;
     this.gate = new PoolGate(this, System::nanoTime, TimingSampler::now);
   }
@@ -77,8 +72,12 @@ final class GatedPool implements PoolGate.Pool {
     }
   }
 
-  /** Gets the connection, within what the wait at the gate has left of the pool's timeout. */
-  Connection borrow(Borrow admitted) throws SQLException {
+  /**
+   * Gets the connection, within what the wait at the gate has left of the pool's timeout.
+   *
+   * @param first false for a statement that borrows again, and has the spans itself
+   */
+  Connection borrow(Borrow admitted, boolean first) throws SQLException {
     long waitedMs = TimeUnit.NANOSECONDS.toMillis(admitted.waitedNanos());
     try {
       return waitedMs < NOTABLE_WAIT_MS || !takesTimeout()
@@ -86,6 +85,15 @@ final class GatedPool implements PoolGate.Pool {
           : pool.borrowAfterWait(waitedMs);
     } catch (SQLException | RuntimeException | Error e) {
       admitted.fail();
+      // The gate passes a waiter on to a stuck pool, whose timeout then stands for the gate's own.
+      if (admitted.parkedNanos() > 0
+          && takesTimeout()
+          && e instanceof SQLTransientConnectionException timeout) {
+        Refusals.mayBeRetried(timeout);
+        if (first) {
+          Spans.refused(timeout, subject(admitted.caller()));
+        }
+      }
       throw e;
     }
   }
@@ -109,7 +117,7 @@ final class GatedPool implements PoolGate.Pool {
   @Override
   public GateLimits limits() {
     return GateLimits.of(
-        givenSize != PoolUsage.UNKNOWN_SIZE ? givenSize : pool.maximumSize(),
+        pool.maximumSize(),
         closed || pool.isClosed() ? OptionalInt.of(0) : warehouse.ruleset().rules().poolReserve(),
         pool.timeout().millis(),
         warehouse.observesOnly());
@@ -126,7 +134,7 @@ final class GatedPool implements PoolGate.Pool {
   }
 
   @Override
-  public List<Borrow> findReclaimed(List<Borrow> holders) {
+  public List<Borrow> endReclaimed(List<Borrow> holders) {
     // Some drivers say whether a connection is closed only when its statement has ended.
     Set<Session> atWork = ActiveExecutions.sessions();
     List<Borrow> reclaimed =

@@ -33,9 +33,9 @@ final class PoolAccess {
 
   private static final String TOMCAT = "org.apache.tomcat.jdbc.pool";
 
-  /** Those of HikariCP, DBCP, Tomcat and Druid, and c3p0 and UCP. */
+  /** Those of HikariCP, DBCP, Tomcat and Druid, c3p0 and UCP, and Agroal. */
   private static final List<String> SIZE_GETTERS =
-      List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
+      List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize", "maxSize");
 
   private static final List<String> NAME_GETTERS =
       List.of("getName", "getPoolName", "getDataSourceName", "getConnectionPoolName");
@@ -43,6 +43,7 @@ final class PoolAccess {
   private static final List<String> URL_GETTERS = List.of("getJdbcUrl", "getUrl", "getURL");
 
   private final DataSource dataSource;
+  private final int givenSize;
   private final PoolKind kind;
   private final boolean routes;
   private final @Nullable DataSource hikari;
@@ -53,20 +54,28 @@ final class PoolAccess {
   /**
    * @param followRoute whether to look at the pool that a router chooses for the calling thread
    */
-  private PoolAccess(DataSource dataSource, boolean followRoute) {
+  private PoolAccess(DataSource dataSource, int givenSize, boolean followRoute) {
     this.dataSource = dataSource;
+    this.givenSize = givenSize;
     this.kind = PoolKind.of(dataSource);
     this.routes = PoolKind.routes(dataSource);
     this.hikari = routes && !followRoute ? null : unwrap(dataSource, HIKARI + ".HikariDataSource");
   }
 
   static PoolAccess of(DataSource dataSource) {
-    return new PoolAccess(dataSource, false);
+    return of(dataSource, PoolUsage.UNKNOWN_SIZE);
+  }
+
+  /**
+   * @param givenSize the pool's size as the settings give it, or {@link PoolUsage#UNKNOWN_SIZE}
+   */
+  static PoolAccess of(DataSource dataSource, int givenSize) {
+    return new PoolAccess(dataSource, givenSize, false);
   }
 
   /** For a router, the pool that the calling thread gets its connections from. */
   PoolAccess presentTarget() {
-    return routes ? new PoolAccess(dataSource, true) : this;
+    return routes ? new PoolAccess(dataSource, givenSize, true) : this;
   }
 
   PoolKind kind() {
@@ -146,6 +155,18 @@ final class PoolAccess {
     return takeOver(dataSource.getConnection(user, password));
   }
 
+  /**
+   * Call it before {@link #evict}. Some pools drop a connection only if they have seen its abort.
+   */
+  void abort(Connection dead) throws SQLException {
+    // Agroal takes an aborted connection back, and lends it again unless it has this mark.
+    Reflection.property(Reflection.property(dead, "getHandler"), "setFlushOnly");
+    // c3p0 would count it as lent for good.
+    if (!dead.getClass().getName().startsWith(PoolKind.C3P0)) {
+      dead.abort(Runnable::run);
+    }
+  }
+
   /** Takes a connection that is dead out of the pool. Some pools would lend it again unchecked. */
   void evict(Connection dead) throws SQLException {
     if (hikari != null && dead.getClass().getName().startsWith(HIKARI)) {
@@ -209,19 +230,18 @@ final class PoolAccess {
     }
   }
 
-  /** Read each time, since it can be changed while the pool runs. */
+  /** The given size, or else the pool's. That is read each time, since it can be changed. */
   int maximumSize() {
+    if (givenSize != PoolUsage.UNKNOWN_SIZE) {
+      return givenSize;
+    }
+    Object settings = PoolKind.settingsOf(innermost());
     for (String getter : SIZE_GETTERS) {
-      if (Reflection.property(innermost(), getter) instanceof Integer size && size > 0) {
+      if (Reflection.property(settings, getter) instanceof Integer size && size > 0) {
         return size;
       }
     }
-    // Agroal keeps it in its configuration.
-    Object configuration = Reflection.property(innermost(), "getConfiguration");
-    Object ofPool = Reflection.property(configuration, "connectionPoolConfiguration");
-    return Reflection.property(ofPool, "maxSize") instanceof Integer size && size > 0
-        ? size
-        : PoolUsage.UNKNOWN_SIZE;
+    return PoolUsage.UNKNOWN_SIZE;
   }
 
   /** Opens connections as a running HikariCP pool does, but beside it. Null for any other pool. */

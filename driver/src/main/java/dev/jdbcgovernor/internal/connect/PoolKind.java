@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.connect;
 import dev.jdbcgovernor.internal.runtime.Settings;
 import dev.jdbcgovernor.internal.util.Reflection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import javax.sql.DataSource;
 import javax.sql.XADataSource;
@@ -12,7 +13,10 @@ enum PoolKind {
   /** A known pool, any of whose connections can take the place of another. */
   INTERCHANGEABLE,
 
-  /** It routes, or it is a pool whose subclass may set each connection up for its caller. */
+  /**
+   * It routes, or it is a pool whose subclass or interceptor may set each connection up for its
+   * caller.
+   */
   CALLER_DEPENDENT,
 
   /** Anything else, such as a JTA pool, a decorator, or a DataSource that does not pool. */
@@ -30,11 +34,18 @@ enum PoolKind {
           "oracle.ucp.jdbc.PoolDataSourceImpl",
           "org.vibur.dbcp.ViburDBCPDataSource");
 
+  static final String C3P0 = "com.mchange.v2.c3p0.";
+
+  private static final String AGROAL = "io.agroal.pool.DataSource";
+
   private static final String SPRING_JDBC = "org.springframework.jdbc.datasource.";
 
   static PoolKind of(DataSource dataSource) {
     if (routes(dataSource)) {
       return CALLER_DEPENDENT;
+    }
+    if (dataSource.getClass().getName().equals(AGROAL)) {
+      return ofAgroal(dataSource);
     }
     boolean known = false;
     boolean joinsTransactions = dataSource instanceof XADataSource;
@@ -48,6 +59,35 @@ enum PoolKind {
     Class<?> declaring =
         Reflection.method(dataSource.getClass(), "getConnection").getDeclaringClass();
     return PLAIN_POOLS.contains(declaring.getName()) ? INTERCHANGEABLE : CALLER_DEPENDENT;
+  }
+
+  /** Its class is final. Its configuration says whether it joins transactions. */
+  private static PoolKind ofAgroal(DataSource agroal) {
+    Object integration = Reflection.property(settingsOf(agroal), "transactionIntegration");
+    // TransactionIntegration.none() returns an instance of an anonymous class.
+    if (integration == null
+        || !integration
+            .getClass()
+            .getName()
+            .startsWith("io.agroal.api.transaction.TransactionIntegration$")) {
+      return UNKNOWN;
+    }
+    return Reflection.property(agroal, "getPoolInterceptors") instanceof List<?> interceptors
+            && !interceptors.isEmpty()
+        ? CALLER_DEPENDENT
+        : INTERCHANGEABLE;
+  }
+
+  /** What has the getters for a pool's size and timeout. Only Agroal and c3p0 keep them apart. */
+  static Object settingsOf(DataSource pool) {
+    Object ofAgroal =
+        Reflection.property(
+            Reflection.property(pool, "getConfiguration"), "connectionPoolConfiguration");
+    Object apart =
+        pool.getClass().getName().startsWith(C3P0)
+            ? Reflection.property(pool, "getConnectionPoolDataSource")
+            : ofAgroal;
+    return apart != null ? apart : pool;
   }
 
   static boolean routes(DataSource dataSource) {

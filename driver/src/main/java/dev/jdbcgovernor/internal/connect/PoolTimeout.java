@@ -13,19 +13,27 @@ import javax.sql.DataSource;
 
 /** How long one kind of pool lets a borrower wait, and what it throws afterwards. */
 final class PoolTimeout {
+  /** To DBCP alone, 0 means that a borrower does not wait at all. */
+  private static final String DBCP_GETTER = "getMaxWaitMillis";
+
   /**
-   * Those of UCP, DBCP, Tomcat and Druid, c3p0, Vibur and HikariCP. The first that is there counts.
+   * Those of UCP, DBCP, Tomcat and Druid, c3p0, Vibur, HikariCP and Agroal. The first that is there
+   * counts.
    */
   private static final List<String> GETTERS =
       List.of(
           "getConnectionWaitDuration",
-          "getMaxWaitMillis",
+          DBCP_GETTER,
           "getMaxWait",
           "getCheckoutTimeout",
           "getConnectionTimeoutInMs",
-          "getConnectionTimeout");
+          "getConnectionTimeout",
+          "acquisitionTimeout");
 
-  /** The pools that have an exception of their own, by a class that they extend. */
+  /**
+   * The pools that have an exception of their own, by a class that they extend. One that is no
+   * SQLException is the cause of a plain one.
+   */
   private static final Map<String, String> EXCEPTIONS =
       Map.of(
           "org.apache.tomcat.jdbc.pool.DataSourceProxy",
@@ -33,7 +41,13 @@ final class PoolTimeout {
           "com.alibaba.druid.pool.DruidDataSource",
           "com.alibaba.druid.pool.GetConnectionTimeoutException",
           "org.vibur.dbcp.ViburDBCPDataSource",
-          SQLTimeoutException.class.getName());
+          SQLTimeoutException.class.getName(),
+          "org.apache.commons.dbcp2.BasicDataSource",
+          NoSuchElementException.class.getName(),
+          "org.apache.tomcat.dbcp.dbcp2.BasicDataSource",
+          NoSuchElementException.class.getName(),
+          "com.mchange.v2.c3p0.impl.AbstractPoolBackedDataSource",
+          "com.mchange.v2.resourcepool.TimeoutException");
 
   private final DataSource pool;
   private final boolean isHikari;
@@ -45,12 +59,13 @@ final class PoolTimeout {
 
   /** Read each time, since it can be changed while the pool runs. */
   long millis() {
+    Object settings = PoolKind.settingsOf(pool);
     for (String getter : GETTERS) {
-      Object value = Reflection.property(pool, getter);
+      Object value = Reflection.property(settings, getter);
       if (value != null) {
         long millis =
             value instanceof Duration duration ? duration.toMillis() : ((Number) value).longValue();
-        return millis > 0 ? millis : Limits.NONE;
+        return millis > 0 || (millis == 0 && getter.equals(DBCP_GETTER)) ? millis : Limits.NONE;
       }
     }
     return Limits.NONE;
@@ -65,16 +80,17 @@ final class PoolTimeout {
       String name = EXCEPTIONS.get(type.getName());
       try {
         if (name != null) {
-          return Class.forName(name, true, type.getClassLoader())
-              .asSubclass(SQLException.class)
-              .getConstructor(String.class)
-              .newInstance(message);
+          Exception own =
+              Class.forName(name, true, type.getClassLoader())
+                  .asSubclass(Exception.class)
+                  .getConstructor(String.class)
+                  .newInstance(message);
+          return own instanceof SQLException thrown ? thrown : new SQLException(message, own);
         }
       } catch (ReflectiveOperationException otherVersion) {
         break;
       }
     }
-    // DBCP's users look for this cause.
-    return new SQLException(message, new NoSuchElementException("Timeout waiting for idle object"));
+    return new SQLException(message);
   }
 }

@@ -28,13 +28,10 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
   private final boolean plainPool;
   private final AtomicLong nextRetry = new AtomicLong(System.nanoTime());
 
-  /**
-   * @param givenSize the pool's size as the settings give it, or {@link PoolUsage#UNKNOWN_SIZE}
-   */
-  PooledDatabase(WrappedPool owner, DataSourceContext context, PoolAccess pool, int givenSize) {
+  PooledDatabase(WrappedPool owner, DataSourceContext context, PoolAccess pool) {
     this.owner = owner;
     this.context = context;
-    this.usage = new Usage(pool, givenSize, owner.gate());
+    this.usage = new Usage(pool, owner.gate());
     this.plainPool = pool.kind() == PoolKind.INTERCHANGEABLE;
   }
 
@@ -92,18 +89,16 @@ final class PooledDatabase implements ConnectionPool, SessionPool {
 
   private static final class Usage extends PoolUsage {
     private final PoolAccess pool;
-    private final int givenSize;
     private final @Nullable PoolGate gate;
 
-    Usage(PoolAccess pool, int givenSize, @Nullable PoolGate gate) {
+    Usage(PoolAccess pool, @Nullable PoolGate gate) {
       this.gate = gate;
       this.pool = pool;
-      this.givenSize = givenSize;
     }
 
     @Override
     protected int size() {
-      return givenSize != UNKNOWN_SIZE ? givenSize : pool.maximumSize();
+      return pool.maximumSize();
     }
 
     @Override

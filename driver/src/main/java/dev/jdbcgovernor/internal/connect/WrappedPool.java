@@ -83,7 +83,7 @@ public final class WrappedPool {
       @Nullable DataSource secondEndpoint)
       throws SQLException {
     PoolKind.requireWrappable(dataSource);
-    this.pool = PoolAccess.of(dataSource);
+    this.pool = PoolAccess.of(dataSource, settings.poolSize());
     this.settings = settings;
     OffloadTarget target = pool.offloadTarget(settings, secondEndpoint);
     this.lease =
@@ -100,8 +100,7 @@ public final class WrappedPool {
             ? null
             : OffloadPool.join(target);
     this.queues = new ConnectionQueues(lease.warehouse());
-    this.gated =
-        pool.lendsUntilClose() ? new GatedPool(pool, settings.poolSize(), lease.warehouse()) : null;
+    this.gated = pool.lendsUntilClose() ? new GatedPool(pool, lease.warehouse()) : null;
     if (gated != null) {
       lease.runtime().poolGates().add(gated.gate());
     }
@@ -126,7 +125,7 @@ public final class WrappedPool {
 
   private GovernedConnection borrow() throws SQLException {
     Borrow borrow = gated == null ? null : gated.enter();
-    Connection connection = connectionFor(borrow);
+    Connection connection = connectionFor(borrow, true);
     try {
       PhysicalConnection physical = physicalOf(connection);
       ConnectionHandle handle =
@@ -196,7 +195,7 @@ public final class WrappedPool {
   /** Borrows a connection in place of one that the session has given back. */
   Connection borrowFor(Session session) throws SQLException {
     Borrow borrow = gated == null ? null : gated.enterAgain(requireNonNull(session.borrow()));
-    Connection connection = connectionFor(borrow);
+    Connection connection = connectionFor(borrow, false);
     session.attach(connection, physicalOf(connection));
     session.borrowState().setBorrow(borrow);
     return connection;
@@ -207,8 +206,8 @@ public final class WrappedPool {
     return gated == null ? null : gated.gate();
   }
 
-  private Connection connectionFor(@Nullable Borrow borrow) throws SQLException {
-    return gated == null || borrow == null ? pool.borrow() : gated.borrow(borrow);
+  private Connection connectionFor(@Nullable Borrow borrow, boolean first) throws SQLException {
+    return gated == null || borrow == null ? pool.borrow() : gated.borrow(borrow, first);
   }
 
   /**
@@ -279,7 +278,7 @@ public final class WrappedPool {
             physical.report().isPrivate() ? null : target.sourceOutsidePool(physical.vendor());
         DataSourceContext context =
             contextOf(physical, new PoolSource(target, outside, borrowing(pool::borrow, physical)));
-        known = new PooledDatabase(this, context, target, settings.poolSize());
+        known = new PooledDatabase(this, context, target);
         databases.put(key, known);
       }
       return known;

@@ -42,8 +42,11 @@ public final class PoolGate {
     /** Names the code that the calling thread runs. */
     String findCaller();
 
-    /** The holders whose connections the pool has taken back, with no close that we saw. */
-    List<Borrow> findReclaimed(List<Borrow> holders);
+    /**
+     * Finds the holders whose connections the pool has taken back, with no close that we saw. It
+     * frees their slots in queues, and returns them.
+     */
+    List<Borrow> endReclaimed(List<Borrow> holders);
 
     void log(String line);
   }
@@ -185,7 +188,7 @@ public final class PoolGate {
       List<Borrow> old =
           compute(GateState::holders).stream().filter(holder -> holder.isOld(now)).toList();
       if (!old.isEmpty()) {
-        pool.findReclaimed(old).forEach(Borrow::discard);
+        pool.endReclaimed(old).forEach(Borrow::discard);
       }
       compute(GateState::takeLogLines).forEach(pool::log);
     }

@@ -117,7 +117,7 @@ final class GateFixture implements PoolGate.Pool {
   }
 
   @Override
-  public List<Borrow> findReclaimed(List<Borrow> holders) {
+  public List<Borrow> endReclaimed(List<Borrow> holders) {
     return holders.stream().filter(reclaimed::contains).toList();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
@@ -37,6 +38,7 @@ class SeveralDataSourcesTest {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl("jdbc:h2:mem:" + database);
     pool.setMinimumIdle(1);
+    pool.setMaximumPoolSize(10);
     return pool;
   }
 
@@ -163,6 +165,9 @@ class SeveralDataSourcesTest {
       }
 
       assertThat(calls(app.governor())).isEqualTo(5);
+      assertThat(app.governor().getPools()).hasSize(3).allMatch(pool -> pool.reserve() > 0);
+      assertThat(app.governor().getCallers().stream().map(CallerSnapshot::pool).distinct())
+          .hasSize(3);
     }
   }
 
