@@ -14,11 +14,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.util.ClassUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -46,21 +44,8 @@ class RequestThreadsTest {
     void quick() {}
   }
 
-  /** Boot 4's factories come first, and it has none for Undertow. */
-  static Stream<Class<?>> servers() {
-    return Stream.of(
-            "tomcat.servlet.TomcatServletWebServerFactory",
-            "jetty.servlet.JettyServletWebServerFactory",
-            "web.embedded.tomcat.TomcatServletWebServerFactory",
-            "web.embedded.jetty.JettyServletWebServerFactory",
-            "web.embedded.undertow.UndertowServletWebServerFactory")
-        .map(name -> "org.springframework.boot." + name)
-        .filter(name -> ClassUtils.isPresent(name, null))
-        .map(name -> ClassUtils.resolveClassName(name, null));
-  }
-
   @ParameterizedTest
-  @MethodSource("servers")
+  @MethodSource("dev.jdbcgovernor.spring.WebApp#servers")
   void waitersLeaveThreadsForQuickRequests(Class<?> server) throws Exception {
     ExecutorService clients = Executors.newCachedThreadPool();
     try (TestDatabase db = Engine.H2.create();

@@ -20,6 +20,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.json.JsonParserFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.ClassUtils;
 
 /** A Boot application on a loopback port, whose updates go to the queue {@code writes}. */
 public final class WebApp implements AutoCloseable {
@@ -49,6 +50,19 @@ public final class WebApp implements AutoCloseable {
 
   public WebApp(TestDatabase db, String... properties) {
     this(db, List.of(), properties);
+  }
+
+  /** Boot 4's factories come first, and it has none for Undertow. */
+  public static Stream<Class<?>> servers() {
+    return Stream.of(
+            "tomcat.servlet.TomcatServletWebServerFactory",
+            "jetty.servlet.JettyServletWebServerFactory",
+            "web.embedded.tomcat.TomcatServletWebServerFactory",
+            "web.embedded.jetty.JettyServletWebServerFactory",
+            "web.embedded.undertow.UndertowServletWebServerFactory")
+        .map(name -> "org.springframework.boot." + name)
+        .filter(name -> ClassUtils.isPresent(name, null))
+        .map(name -> ClassUtils.resolveClassName(name, null));
   }
 
   public WebApp(TestDatabase db, List<Class<?>> beans, String... properties) {

@@ -30,7 +30,7 @@ public final class GovernorWebAutoConfiguration {
   /** Inside Boot's observation filter, which would count an exception as status 500. */
   @Bean
   FilterRegistrationBean<Filter> governorRefusalFilter() {
-    return registered(new RefusalFilter(), Ordered.HIGHEST_PRECEDENCE + 2);
+    return registered(new RefusalFilter(System::nanoTime), Ordered.HIGHEST_PRECEDENCE + 2);
   }
 
   private static FilterRegistrationBean<Filter> registered(Filter filter, int order) {

@@ -8,6 +8,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /**
  * Answers a refusal that the application has not handled with status 503. As a filter it also sees
@@ -16,7 +18,13 @@ import java.lang.System.Logger.Level;
 final class RefusalFilter extends HttpFilter {
   private static final long serialVersionUID = 1;
   private static final System.Logger LOG = System.getLogger("dev.jdbcgovernor");
-  private static final String RETRY_AFTER_SECONDS = "1";
+  private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+
+  private final transient RefusalDelay delay;
+
+  RefusalFilter(LongSupplier nanoClock) {
+    this.delay = new RefusalDelay(RETRY_AFTER, nanoClock);
+  }
 
   @Override
   protected void doFilter(
@@ -38,8 +46,9 @@ final class RefusalFilter extends HttpFilter {
       // The error page would cost a second dispatch in a flood, and may need the database itself.
       response.resetBuffer();
       response.setStatus(HttpServletResponse.SC_SERVICE_UNAVAILABLE);
-      response.setHeader("Retry-After", RETRY_AFTER_SECONDS);
+      response.setHeader("Retry-After", Long.toString(RETRY_AFTER.toSeconds()));
       response.setContentLength(0);
+      delay.apply(request);
     }
   }
 
