@@ -39,17 +39,13 @@ final class GateState {
 
   private final List<Thread> toWake = new ArrayList<>();
   private final Turnover turnover = new Turnover();
+  private final LastReturns lastReturns = new LastReturns();
   private final GateLog log = new GateLog();
 
   private GateLimits limits;
   private int waiting;
 
   private long lastTimeout;
-
-  // These are about the last return of a quick borrow that had a caller.
-  private long lastThreadId;
-  private @Nullable String lastCaller;
-  private long lastReturn;
   private long waits;
   private long waited;
   private long timeouts;
@@ -63,15 +59,6 @@ final class GateState {
     this.nanoClock = nanoClock;
   }
 
-  /** Admits a newcomer if it does not matter whose it is. */
-  private boolean tryAdmit(Borrow newcomer) {
-    boolean admitted = hasRoom() || turnover.isHigh(newcomer.since);
-    if (admitted) {
-      hold(newcomer);
-    }
-    return admitted;
-  }
-
   /**
    * As {@link #enter}, for a newcomer whose caller is not known. A job with one thread for each
    * connection is always in the reserve, and must not pay for a search at every borrow.
@@ -79,14 +66,12 @@ final class GateState {
    * @return false if its caller must be searched for
    */
   boolean enterUnnamed(Borrow newcomer) {
-    if (tryAdmit(newcomer)) {
+    if (hasRoom() || isPartOfHighTurnover(newcomer)) {
+      hold(newcomer);
       return true;
     }
-    String caller = lastCaller;
-    if (caller == null
-        || lastThreadId != newcomer.thread.getId()
-        || nanoClock.getAsLong() - lastReturn >= SAME_LOOP
-        || !policy().hasOnlyQuickWork()) {
+    String caller = lastReturns.callerSince(newcomer.thread, nanoClock.getAsLong() - SAME_LOOP);
+    if (caller == null || !policy().hasOnlyQuickWork()) {
       return false;
     }
     newcomer.guessedCaller = true;
@@ -101,7 +86,8 @@ final class GateState {
     if (!hasRoom() && !workload.mayHaveBeenQuick()) {
       turnover.reset();
     }
-    if (tryAdmit(newcomer)) {
+    if (hasRoom() || turnover.isHigh(newcomer.since)) {
+      hold(newcomer);
       return;
     }
     for (Borrow holder : holders) {
@@ -326,14 +312,16 @@ final class GateState {
     return limits.reserve() == 0 || limits.size() - holders.size() > limits.reserve();
   }
 
+  /** A thread that has not been doing the quick work may be the first of a flood. */
+  private boolean isPartOfHighTurnover(Borrow newcomer) {
+    return turnover.isHigh(newcomer.since)
+        && lastReturns.hasReturnedSince(newcomer.thread, newcomer.since - Workload.QUICK);
+  }
+
   private void learnFrom(Borrow ended, long now) {
     Caller caller = ended.workload.caller;
     Workload workload = caller.record(ended, now);
-    if (caller.name != null && !ended.isOld(now)) {
-      lastThreadId = ended.thread.getId();
-      lastCaller = caller.name;
-      lastReturn = now;
-    }
+    lastReturns.record(ended, now);
     if (workload.isExpected(now)) {
       expected.add(workload);
     }

@@ -51,7 +51,14 @@ final class GateFixture implements PoolGate.Pool {
 
   /** Null if the gate asks for its caller. */
   Borrow arriveUnnamed() {
-    Borrow borrow = newBorrowOfAnotherThread();
+    return enterUnnamed(newBorrowOfAnotherThread());
+  }
+
+  Borrow arriveUnnamedOnThisThread() {
+    return enterUnnamed(newBorrow());
+  }
+
+  private Borrow enterUnnamed(Borrow borrow) {
     return gate.compute(state -> state.enterUnnamed(borrow)) ? borrow : null;
   }
 

@@ -367,11 +367,14 @@ class PoolGateTest {
     assertThat(pool.arriveUnnamed()).isNull();
 
     turnOver(line);
+    pool.arriveOnThisThread("lookups").release();
+    pool.pass(1);
 
     assertThat(line).allMatch(GateFixture::holds);
-    assertThat(pool.arriveUnnamed()).isNotNull();
+    assertThat(pool.arriveUnnamedOnThisThread()).isNotNull();
+    assertThat(pool.arriveUnnamed()).as("a thread that may start a flood").isNull();
     assertThat(holds(pool.arrive("reports"))).isFalse();
-    assertThat(pool.arriveUnnamed()).isNull();
+    assertThat(pool.arriveUnnamedOnThisThread()).isNull();
   }
 
   @Test
