@@ -46,6 +46,8 @@ public final class WrappedPool {
 
   private record DatabaseKey(Class<?> vendor, String server, String database, String catalog) {}
 
+  private record Newest(DatabaseKey key, PooledDatabase database) {}
+
   private final PoolAccess pool;
   private final Settings settings;
   private final RuntimeLease lease;
@@ -67,6 +69,9 @@ public final class WrappedPool {
 
   /** What the pool's last new connection unwrapped to. */
   private volatile Class<?> connectionType = Connection.class;
+
+  /** Most pools reach one database, and their borrows need not ask the cache. */
+  private volatile @Nullable Newest newest;
 
   @GuardedBy("lock")
   private boolean closed;
@@ -177,6 +182,7 @@ public final class WrappedPool {
     try {
       if (!closed) {
         closed = true;
+        newest = null;
         if (gated != null) {
           gated.close();
           lease.runtime().poolGates().remove(gated.gate());
@@ -262,7 +268,9 @@ public final class WrappedPool {
 
   private PooledDatabase databaseOf(PhysicalConnection physical) throws SQLException {
     DatabaseKey key = keyOf(physical);
-    PooledDatabase known = databases.getIfPresent(key);
+    Newest last = newest;
+    PooledDatabase known =
+        last != null && last.key().equals(key) ? last.database() : databases.getIfPresent(key);
     if (known != null) {
       return known;
     }
@@ -280,6 +288,7 @@ public final class WrappedPool {
             contextOf(physical, new PoolSource(target, outside, borrowing(pool::borrow, physical)));
         known = new PooledDatabase(this, context, target);
         databases.put(key, known);
+        newest = new Newest(key, known);
       }
       return known;
     } finally {

@@ -68,7 +68,8 @@ public final class PhysicalConnection {
 
   /** Null for a connection that has not been seen yet. */
   public static @Nullable PhysicalConnection find(Connection driverConnection) {
-    return ALL.getIfPresent(driverConnection);
+    // Every borrow asks, and a cache with no size limit has no use for a record of its reads.
+    return ALL.policy().getIfPresentQuietly(driverConnection);
   }
 
   /**

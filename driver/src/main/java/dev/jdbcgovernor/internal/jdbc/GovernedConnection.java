@@ -52,7 +52,7 @@ public class GovernedConnection extends ForwardingConnection {
    * @param offloadPool null without a second endpoint
    */
   public static GovernedConnection of(ConnectionHandle handle, @Nullable OffloadPool offloadPool) {
-    return PostgresTypes.isConnection(handle.target())
+    return !handle.isReturnable() && PostgresTypes.isConnection(handle.target())
         ? GovernedPgConnection.around(handle, offloadPool)
         : new GovernedConnection(handle, offloadPool);
   }

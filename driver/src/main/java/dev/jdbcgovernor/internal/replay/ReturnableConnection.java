@@ -61,6 +61,9 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
   private final List<RecordedStatement<?>> statements = new ArrayList<>(1);
   private final ConnectionLog log;
 
+  /** Records calls until it is pinned. Threads that race each make one, which does no harm. */
+  private @Nullable Connection recorder;
+
   /** It changes only under this object's lock. */
   private volatile State state;
 
@@ -186,7 +189,15 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   @Override
   public Connection target() {
-    return state == State.PINNED ? real : Reflection.forwardingProxy(Connection.class, this::call);
+    if (state == State.PINNED) {
+      return real;
+    }
+    Connection known = recorder;
+    if (known == null) {
+      known = Reflection.forwardingProxy(Connection.class, this::call);
+      recorder = known;
+    }
+    return known;
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.jdbcgovernor.internal.admission;
 
 import java.util.Collection;
 import java.util.Map;
-import org.HdrHistogram.PackedHistogram;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** A route, job or call site that borrows from one pool. Its {@link GateState} owns it. */
@@ -21,8 +21,8 @@ final class Caller {
   /** Slow statements get no entry, so that a flood of new ones cannot push the quick ones out. */
   private final Map<String, Workload> byDigest = new LruMap<>(MAX_WORKLOADS);
 
-  /** In microseconds. */
-  private final PackedHistogram times = new PackedHistogram(2);
+  /** In microseconds. One digit keeps it to a few kilobytes, and is exact to a sixteenth. */
+  private final Histogram times = new Histogram(1);
 
   int held;
   int waiting;
