@@ -6,7 +6,9 @@ import dev.jdbcgovernor.internal.admission.AdmissionQueue;
 import dev.jdbcgovernor.internal.admission.Permit;
 import dev.jdbcgovernor.internal.admission.WaiterLocks.Blockage;
 import dev.jdbcgovernor.internal.fleet.LoanRequest.Locker;
+import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.runtime.DatabaseUser;
+import dev.jdbcgovernor.internal.sql.StatementFacts;
 import dev.jdbcgovernor.internal.util.Log;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
 import dev.jdbcgovernor.internal.vendor.LockInspector.BlockedBy;
@@ -55,16 +57,17 @@ final class BlockerLookup {
       if (blockers.sessionIds().isEmpty()) {
         return Blockage.NOT_BLOCKED;
       }
-      List<Long> ids =
-          waiter.stream()
-              .filter(locker -> locker.server().equals(physical.report().server()))
-              .map(Locker::sessionId)
-              .toList();
-      if (!Collections.disjoint(ids, blockers.sessionIds())) {
-        return Blockage.BY_THIS_WAITER;
+      boolean hasUnknownId = false;
+      for (Locker locker : waiter) {
+        if (locker.server().equals(physical.report().server())) {
+          if (blockers.sessionIds().contains(locker.sessionId())) {
+            return Blockage.BY_THIS_WAITER;
+          }
+          hasUnknownId |= locker.sessionId() == SessionReport.NO_ID;
+        }
       }
       // A connection behind a pooler has no id to look for.
-      if (ids.contains(SessionReport.NO_ID)) {
+      if (hasUnknownId) {
         return Blockage.BY_UNKNOWN;
       }
       return anyWaitsOutside(blockers) ? Blockage.BY_WAITER_ELSEWHERE : Blockage.BY_OTHERS;
@@ -121,10 +124,7 @@ final class BlockerLookup {
         statements.add(
             new RunningStatement(
                 physical.report().id(),
-                execution.plans().stream()
-                    .flatMap(plan -> plan.facts().statements().stream())
-                    .distinct()
-                    .toList(),
+                partsOf(execution.plans()),
                 physical.report().context().dialect()));
       }
     }
@@ -133,6 +133,12 @@ final class BlockerLookup {
     for (int i = 0; i < running.size(); i++) {
       answers.put(running.get(i), new Answer(running.get(i), connections.get(i), findings.get(i)));
     }
+  }
+
+  private static List<StatementFacts> partsOf(List<Plan> plans) {
+    return plans.size() == 1
+        ? plans.get(0).facts().statements()
+        : plans.stream().flatMap(plan -> plan.facts().statements().stream()).distinct().toList();
   }
 
   private static List<Finding> inspect(

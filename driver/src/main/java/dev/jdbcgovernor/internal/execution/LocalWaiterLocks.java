@@ -9,6 +9,7 @@ import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.vendor.LockInspector;
 import dev.jdbcgovernor.internal.vendor.LockInspector.Finding;
 import dev.jdbcgovernor.internal.vendor.LockInspector.RunningStatement;
+import dev.jdbcgovernor.internal.vendor.SessionReport;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,7 +18,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The locks and slots of a waiting thread, and its questions to the database about them. */
+/**
+ * The locks and slots of a waiting thread, and its questions to the database about them. Others
+ * wait for its locks meanwhile, so its usual way uses loops, which are quicker than streams here.
+ */
 final class LocalWaiterLocks implements WaiterLocks {
   /** Null where a scope waits. */
   private final @Nullable Session session;
@@ -63,14 +67,12 @@ final class LocalWaiterLocks implements WaiterLocks {
 
   @Override
   public List<Locker> lockers() {
-    return held.stream()
-        .map(
-            physical ->
-                new Locker(
-                    physical.report().server(),
-                    physical.report().id(),
-                    physical.transaction().lockedNames()))
-        .toList();
+    List<Locker> lockers = new ArrayList<>();
+    for (PhysicalConnection physical : held) {
+      SessionReport report = physical.report();
+      lockers.add(new Locker(report.server(), report.id(), physical.transaction().lockedNames()));
+    }
+    return lockers;
   }
 
   @Override
@@ -106,7 +108,11 @@ final class LocalWaiterLocks implements WaiterLocks {
   @Override
   public List<Blockage> ask(List<Permit> holders) {
     Map<Permit, Answer> answers = BlockerLookup.about(holders, this::inspectInPlace);
-    return holders.stream().map(holder -> blockage(holder, answers.get(holder))).toList();
+    List<Blockage> blockages = new ArrayList<>();
+    for (Permit holder : holders) {
+      blockages.add(blockage(holder, answers.get(holder)));
+    }
+    return blockages;
   }
 
   @Override
@@ -122,11 +128,13 @@ final class LocalWaiterLocks implements WaiterLocks {
       List<PhysicalConnection> connections,
       List<RunningStatement> statements) {
     Connection connection = askInPlace && session != null ? session.connectionIfUnnoticed() : null;
-    if (connection == null
-        || own == null
-        || !connections.stream()
-            .allMatch(other -> other.report().server().equals(own.report().server()))) {
+    if (connection == null || own == null) {
       return null;
+    }
+    for (PhysicalConnection other : connections) {
+      if (!other.report().server().equals(own.report().server())) {
+        return null;
+      }
     }
     try {
       return inspector.inspectInPlace(

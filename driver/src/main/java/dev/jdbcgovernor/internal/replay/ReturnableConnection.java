@@ -93,9 +93,15 @@ public final class ReturnableConnection implements ConnectionHandle, SessionPool
 
   @Override
   public boolean canGiveBack() {
-    return state == State.RETURNABLE
-        && Thread.currentThread() == owner
-        && statements.stream().allMatch(each -> each.isClosed() || each.isRepeatable());
+    if (state != State.RETURNABLE || Thread.currentThread() != owner) {
+      return false;
+    }
+    for (RecordedStatement<?> statement : statements) {
+      if (!statement.isClosed() && !statement.isRepeatable()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's settings, parameters and batch, as calls that can be repeated on another. */
@@ -48,17 +47,24 @@ final class StatementLog {
   }
 
   boolean isRepeatable(boolean driverCopies) {
-    return missing.isEmpty()
-        && !batchLacksValues
-        && calls().allMatch(call -> call.isRepeatable(driverCopies));
+    boolean repeatable = missing.isEmpty() && !batchLacksValues;
+    for (RecordedCall call : calls()) {
+      repeatable = repeatable && call.isRepeatable(driverCopies);
+    }
+    return repeatable;
   }
 
   boolean hasCalled(String methodName) {
-    return calls().anyMatch(call -> call.method().getName().equals(methodName));
+    for (RecordedCall call : calls()) {
+      if (call.method().getName().equals(methodName)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void repeatOn(Statement statement, Connection connection) throws SQLException {
-    for (RecordedCall call : calls().toList()) {
+    for (RecordedCall call : calls()) {
       call.repeatOn(statement, connection);
     }
   }
@@ -98,15 +104,18 @@ final class StatementLog {
 
   /** The parameters and settings outlast the batch. */
   private void batchHasRun() {
-    List<RecordedCall> kept = calls().filter(call -> !changesBatch(call.method())).toList();
+    List<RecordedCall> kept = calls();
+    kept.removeIf(call -> changesBatch(call.method()));
     batch.clear();
     latest.clear();
     kept.forEach(this::put);
     batchLacksValues = false;
   }
 
-  private Stream<RecordedCall> calls() {
-    return Stream.concat(batch.stream(), latest.values().stream());
+  private List<RecordedCall> calls() {
+    List<RecordedCall> all = new ArrayList<>(batch);
+    all.addAll(latest.values());
+    return all;
   }
 
   private static boolean runsBatch(String name) {
