@@ -6,6 +6,7 @@ import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.TracerProvider;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Locale;
@@ -16,9 +17,14 @@ final class OpenTelemetrySpans {
   private OpenTelemetrySpans() {}
 
   static void addWait(Wait wait, long nanos, Subject subject) {
+    TracerProvider provider = OpenTelemetryLookup.find();
+    // Many libraries bring the API, and a busy queue has thousands of waits a second.
+    if (provider.equals(TracerProvider.noop())) {
+      return;
+    }
     Instant end = Instant.now();
     Span span =
-        builder("governor " + lowerCase(wait) + " wait")
+        builder(provider, "governor " + lowerCase(wait) + " wait")
             .setStartTimestamp(end.minusNanos(nanos))
             .startSpan();
     finish(span, subject, end);
@@ -26,7 +32,8 @@ final class OpenTelemetrySpans {
 
   static void addRefusal(SQLException refusal, Subject subject) {
     Instant now = Instant.now();
-    Span span = builder("governor refusal").setStartTimestamp(now).startSpan();
+    Span span =
+        builder(OpenTelemetryLookup.find(), "governor refusal").setStartTimestamp(now).startSpan();
     span.setStatus(StatusCode.ERROR, String.valueOf(refusal.getMessage()));
     String state = refusal.getSQLState();
     span.setAttribute("error.type", state != null ? state : refusal.getClass().getName());
@@ -38,8 +45,8 @@ final class OpenTelemetrySpans {
     return current.isValid() ? current.getTraceId() : null;
   }
 
-  private static SpanBuilder builder(String name) {
-    return OpenTelemetryLookup.find().get("dev.jdbcgovernor").spanBuilder(name);
+  private static SpanBuilder builder(TracerProvider provider, String name) {
+    return provider.get("dev.jdbcgovernor").spanBuilder(name);
   }
 
   private static void finish(Span span, Subject subject, Instant end) {
