@@ -8,7 +8,7 @@ package dev.jdbcgovernor;
  *     and the others count as {@code (not sampled)}.
  * @param borrows how many connections it has returned
  * @param holding how many it holds
- * @param waiting how many of its threads wait at the gate
+ * @param waiting how many of its threads wait for one
  * @param totalHeldMs for how long it held those that it has returned
  * @param p50Ms the median time held, within 1%
  * @param p99Ms its 99th percentile

@@ -142,6 +142,7 @@ class WrappedPoolGateTest {
             () ->
                 assertThat(pool.governor.getIncidents())
                     .anyMatch(each -> each.ongoing() && each.callers().contains("/lookup")));
+        pool.await("/lookup", 0, 1);
         assertThat(pool.governor.timeline())
             .flatExtracting(LoadSnapshot::loads)
             .anyMatch(load -> load.limit() == 6 && load.running() == 6 && load.waiting() == 1);

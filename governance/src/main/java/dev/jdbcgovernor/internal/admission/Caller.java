@@ -87,19 +87,26 @@ final class Caller {
         || byDigest.values().stream().anyMatch(Workload::wasHeavy);
   }
 
-  CallerStatus status(boolean heavy) {
+  boolean hasBorrowed() {
+    return borrows + held > 0;
+  }
+
+  /**
+   * @param inPool how many of its borrows have passed the gate, and wait inside the pool
+   */
+  CallerStatus status(boolean heavy, int inPool, int poolSize) {
     return new CallerStatus(
         name,
         borrows,
-        held,
-        waiting,
+        held - inPool,
+        waiting + inPool,
         totalTime,
         times.getValueAtPercentile(50) * 1000,
         times.getValueAtPercentile(99) * 1000,
         statements,
         heavy,
         name == null ? borrows : times.getCountBetweenValues(0, Workload.QUICK / 1000),
-        peakHeld,
+        Math.min(peakHeld, poolSize),
         peakDemand);
   }
 }

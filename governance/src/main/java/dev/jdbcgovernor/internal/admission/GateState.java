@@ -4,6 +4,7 @@ import dev.jdbcgovernor.internal.admission.Borrow.State;
 import dev.jdbcgovernor.internal.admission.ReservePolicy.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -302,9 +303,21 @@ final class GateState {
 
   List<CallerStatus> callers() {
     ReservePolicy policy = policy();
-    return Stream.concat(
-            callers.values().stream().map(caller -> caller.status(policy.isHeavy(caller))),
-            Stream.of(unnamed.status(false)).filter(all -> all.borrows() + all.holding() > 0))
+    int size = limits.size() == PoolUsage.UNKNOWN_SIZE ? Integer.MAX_VALUE : limits.size();
+    // As in status(), some of the holders may still wait inside the pool.
+    Map<Caller, Integer> inPool = new HashMap<>();
+    if (holders.size() > size) {
+      holders.stream()
+          .filter(holder -> holder.client() == null)
+          .forEach(holder -> inPool.merge(holder.workload.caller, 1, Integer::sum));
+    }
+    return Stream.concat(callers.values().stream(), Stream.of(unnamed).filter(Caller::hasBorrowed))
+        .map(
+            caller ->
+                caller.status(
+                    caller != unnamed && policy.isHeavy(caller),
+                    inPool.getOrDefault(caller, 0),
+                    size))
         .toList();
   }
 
