@@ -38,7 +38,7 @@ class Chart {
         stroke: () => colour(tone),
         width: 1.5,
         points: {show: sparse, size: 3, fill: () => colour(tone)},
-        ...tone === 'limit' ? {dash: [2, 3], spanGaps: true, paths: uPlot.paths.stepped({align: 1})}
+        ...tone === 'limit' ? {dash: [2, 3], paths: uPlot.paths.stepped({align: 1})}
             : sparse ? {} : {fill: () => colour(tone, '1f')},
       }))],
       hooks: {drawAxes: [markEvents], setCursor: [plot => this.describe(plot)]},

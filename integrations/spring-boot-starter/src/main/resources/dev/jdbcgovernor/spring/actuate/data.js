@@ -54,14 +54,17 @@ function period() {
   return {from: Math.max(first, data.now - byId('period').value * 1000), to: data.now};
 }
 
-const IDLE = {limit: -1, running: 0, waiting: 0, waits: 0, refusals: 0, executions: 0};
+const IDLE = {running: 0, waiting: 0, waits: 0, refusals: 0, executions: 0};
 
 /** The points of one pool or queue in the period. A pool's warehouse is empty. */
 function pointsOf(governor, warehouse, name) {
   const {from, to} = period();
   const key = loadKey(warehouse, name);
   const points = [];
+  // An idle interval is not stored, so it keeps the last limit.
+  let limit = -1;
   for (const {epochMs, durationMs, loads} of data.timelines.get(String(governor)) ?? []) {
+    limit = loads.get(key)?.limit ?? limit;
     if (epochMs < from || epochMs > to) continue;
     // The application was down, so the lines get a gap.
     if (epochMs - durationMs > points.at(-1)?.epochMs) points.push({epochMs: epochMs - durationMs});
@@ -71,7 +74,7 @@ function pointsOf(governor, warehouse, name) {
       epochMs,
       running: load.running,
       waiting: load.waiting,
-      limit: load.limit < 0 ? null : load.limit,
+      limit: limit < 0 ? null : limit,
       executed: perSecond(load.executions),
       waited: perSecond(load.waits),
       refused: perSecond(load.refusals),
