@@ -23,6 +23,10 @@ final class Incidents {
   static final long LONG_WAIT_MS = 250;
 
   private static final long QUIET_MS = 30_000;
+
+  /** A blip is forgotten sooner, so that it does not become the start of a later incident. */
+  private static final long BLIP_QUIET_MS = 10_000;
+
   private static final int MAX_INCIDENTS = 100;
 
   private final Consumer<String> log;
@@ -53,7 +57,9 @@ final class Incidents {
       LoadSnapshot sample,
       List<ConnectionSnapshot> connections,
       Function<Load, List<String>> callersOfQueue) {
-    if (current != null && sample.epochMs() - current.endEpochMs() > QUIET_MS) {
+    if (current != null
+        && sample.epochMs() - current.endEpochMs()
+            > (current.isBlip() ? BLIP_QUIET_MS : QUIET_MS)) {
       end();
     }
     for (Load load : sample.loads()) {

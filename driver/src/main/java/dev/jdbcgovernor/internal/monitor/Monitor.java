@@ -11,7 +11,6 @@ import dev.jdbcgovernor.internal.execution.PoolReports;
 import dev.jdbcgovernor.internal.runtime.ExecutionRecord;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.internal.util.Log;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +25,7 @@ public final class Monitor {
 
   private final GovernorRuntime runtime;
   private final Timeline timeline = new Timeline(System.currentTimeMillis());
-  private final Incidents incidents = new Incidents(line -> Log.write(Level.WARNING, line));
+  private final Incidents incidents = new Incidents(Log::warnEvenAtExit);
 
   public Monitor(GovernorRuntime runtime) {
     this.runtime = runtime;

@@ -22,8 +22,32 @@ public final class Log {
 
   public static void write(Level level, String message) {
     if (LOGGER.isLoggable(level)) {
-      // Names come from users, and must not be able to forge a line.
-      LOGGER.log(level, message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"));
+      LOGGER.log(level, oneLine(message));
+    }
+  }
+
+  /**
+   * While the JVM exits, java.util.logging has dropped its handlers, and Spring Boot's with them.
+   */
+  public static void warnEvenAtExit(String message) {
+    write(Level.WARNING, message);
+    if (isJvmExiting()) {
+      System.err.println("JDBC Governor: " + oneLine(message));
+    }
+  }
+
+  /** Names come from users, and must not be able to forge a line. */
+  private static String oneLine(String message) {
+    return message.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+  }
+
+  /** The JDK tells this only by refusing to change its shutdown hooks. */
+  private static boolean isJvmExiting() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException | SecurityException e) {
+      return e instanceof IllegalStateException;
     }
   }
 

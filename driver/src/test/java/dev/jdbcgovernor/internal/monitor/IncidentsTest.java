@@ -20,7 +20,9 @@ class IncidentsTest {
 
   @Test
   void oneEntrySaysWhenWhereWhoAndHowMany() {
-    pass(60);
+    pass(48);
+    pass(1, pool(1, 1, 400, 0));
+    pass(11);
     borrows = new ArrayList<>(Collections.nCopies(8, holder("/delivery")));
     borrows.addAll(List.of(waiter("/delivery", 900), waiter("/delivery", 5), waiter("/buy", 5)));
     pass(10, pool(3, 2, 2000, 0));
