@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.advice;
 
+import java.time.Duration;
 import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
@@ -18,6 +19,9 @@ public final class Advisor {
   /** No user's name has this character. The empty name is that of an embedded database's user. */
   public static final String ALL_USERS = "\0";
 
+  /** It is well below the time for which a fleet waits for its members' answers. */
+  private static final Duration TIME_LIMIT = Duration.ofSeconds(3);
+
   private static final int MAX_ADVICE = 50;
 
   private Advisor() {}
@@ -28,6 +32,7 @@ public final class Advisor {
    * @param user the database user whose statements may be shown, or {@link #ALL_USERS}
    */
   public static List<AdviceSnapshot> advise(GovernorRuntime runtime, String user) {
+    long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
     Predicate<String> isShown = other -> user.equals(ALL_USERS) || user.equals(other);
     List<DigestSnapshot> allDigests = runtime.history().digests(digest -> false);
     List<DigestSnapshot> digests =
@@ -43,6 +48,7 @@ public final class Advisor {
     List<Finding> findings = new ArrayList<>(RuleAdvisor.advise(runtime, text, digests));
     findings.addAll(SettingAdvisor.onCallers(runtime, allDigests));
     findings.addAll(SettingAdvisor.onStatistics(rules, text, sources));
+    findings.addAll(QueryAdvisor.advise(sources, digests, deadline));
     return findings.stream()
         .sorted(Comparator.comparingDouble(Finding::valueMs).reversed())
         .limit(MAX_ADVICE)

@@ -146,9 +146,9 @@ final class RuleAdvisor {
       return;
     }
     String evidence =
-        "It ran on up to %s of %s connections at once. %s The statement is: %s"
+        "It ran on up to %s of %s connections at once. %s %s"
             .formatted(
-                peak, poolSize, timesOf("executions", load, digest.totalTimeMs()), digest.query());
+                peak, poolSize, timesOf("executions", load, digest.totalTimeMs()), Figures.statement(digest));
     String action =
         queue(
             plan.warehouse(),

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
   final Warehouse warehouse;
-  private final Plans plans;
+  final Plans plans;
   private final SessionContext context;
   private final Set<String> tags;
   private final FactsCache facts;

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.plan;
 
+import java.util.List;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.admission.Warehouse;
@@ -59,6 +60,11 @@ public final class Plans {
     return planners.get(
         new PlannerKey(warehouse, context, tags),
         key -> new Planner(this, warehouse, context, tags));
+  }
+
+  /** Those that are cached. It takes a search through the plans of the whole JVM. */
+  public List<Plan> cached() {
+    return PLANS.asMap().values().stream().filter(plan -> plan.planner.plans == this).toList();
   }
 
   /** The latest plan, which may be out of date. */

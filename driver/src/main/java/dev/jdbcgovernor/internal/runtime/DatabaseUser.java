@@ -93,7 +93,7 @@ public final class DatabaseUser {
     database.epoch.incrementAndGet();
   }
 
-  Plans plans() {
+  public Plans plans() {
     return plans;
   }
 

@@ -1,5 +1,8 @@
 package dev.jdbcgovernor.internal.sql;
 
+import dev.jdbcgovernor.internal.sql.command.NormalizedText;
+import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
+import java.util.Optional;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.sql.lexer.Readings;
@@ -59,6 +62,29 @@ public final class FactsCache {
   public SqlFacts of(String sql) {
     SqlFacts facts = byText.get(sql);
     return facts != null ? facts : ofNewText(sql);
+  }
+
+  /**
+   * The {@linkplain SqlFacts#normalized normalized} text of a single statement, however long it is.
+   * This may search the cache. It is empty if the shape has gone, or a part of it may be a literal.
+   */
+  public Optional<String> wholeText(SqlFacts facts) {
+    if (facts.statements().size() != 1) {
+      return Optional.empty();
+    } else if (!facts.normalized().endsWith("...")) {
+      return Optional.of(facts.normalized());
+    }
+    for (Map.Entry<String, SqlFacts> entry : byShape.asMap().entrySet()) {
+      if (entry.getValue() == facts) {
+        var text = new NormalizedText(dialect.family(), 2 * MAX_KEY_LENGTH);
+        String shape = Readings.split(entry.getKey()).get(0);
+        new StatementSplitter(shape, dialect.family())
+            .remaining()
+            .forEach(tokens -> text.append(tokens, facts.statements().get(0).commandTag()));
+        return text.isWhole() ? Optional.of(text.toString()) : Optional.empty();
+      }
+    }
+    return Optional.empty();
   }
 
   private SqlFacts ofNewText(String sql) {

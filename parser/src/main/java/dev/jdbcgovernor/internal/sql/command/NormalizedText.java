@@ -13,14 +13,24 @@ public final class NormalizedText {
 
   private final StringBuilder out = new StringBuilder();
   private final String quote;
+  private final int maxLength;
   private boolean cut;
 
   public NormalizedText(Family family) {
+    this(family, MAX_LENGTH);
+  }
+
+  public NormalizedText(Family family, int maxLength) {
+    this.maxLength = maxLength;
     this.quote = family == Family.MARIADB ? "`" : "\"";
   }
 
+  public boolean isWhole() {
+    return !cut && !isFull();
+  }
+
   private boolean isFull() {
-    return out.length() > MAX_LENGTH;
+    return out.length() > maxLength;
   }
 
   /** The line ends for good at the first token that may be a part of a literal. */
@@ -49,7 +59,7 @@ public final class NormalizedText {
       if (!isCall && !NO_SPACE_BEFORE.contains(text) && !NO_SPACE_AFTER.contains(previous)) {
         out.append(' ');
       }
-      out.append(text, 0, Math.min(text.length(), MAX_LENGTH + 1));
+      out.append(text, 0, Math.min(text.length(), maxLength + 1));
       previous = text;
     }
   }
@@ -64,7 +74,7 @@ public final class NormalizedText {
     if (!isFull()) {
       return out.toString();
     }
-    int end = MAX_LENGTH - ELLIPSIS.length();
+    int end = maxLength - ELLIPSIS.length();
     return out.substring(0, Character.isLowSurrogate(out.charAt(end)) ? end - 1 : end) + ELLIPSIS;
   }
 }
