@@ -64,11 +64,19 @@ public interface FleetOperator extends AutoCloseable {
   FleetView<StatementSnapshot> activity();
 
   /**
+   * Asks each member for its {@linkplain Governor#getAdvice advice}, and waits up to five seconds.
+   *
+   * @return each member's own, with the most valuable first
+   */
+  FleetView<AdviceSnapshot> advice();
+
+  /**
    * Runs {@code CALL hg_*} and {@code GOVERNOR} commands on the whole fleet, all or none.
    *
    * @param script one or more, separated by semicolons
    * @param warehouse that of the commands which name none
-   * @return how many members have applied a change of the rules, and any warnings
+   * @return how many members have applied a change of the rules, any warnings, and then the lines
+   *     of each {@code GOVERNOR SHOW}
    * @throws SQLException if a command is wrong, or Redis cannot be reached
    */
   List<String> execute(String script, String warehouse) throws SQLException;

@@ -125,7 +125,7 @@ public interface GovernorMXBean {
    * Runs {@code CALL hg_*} and {@code GOVERNOR} commands, all or none.
    *
    * @param script one or more, separated by semicolons
-   * @return any warnings
+   * @return any warnings, and then the lines of each {@code GOVERNOR SHOW}
    * @throws SQLException if a command is wrong
    */
   List<String> execute(String script) throws SQLException;

@@ -44,7 +44,8 @@ class QueryAdviceTest {
 
   @ParameterizedTest
   @CsvSource({"POSTGRESQL, WRAPPED_POOL, false", "PGBOUNCER, PREFIX, true"})
-  void theAdvisedIndexIsUsedByItsQueries(Engine engine, WayIn way, boolean hypoPg) throws Exception {
+  void theAdvisedIndexIsUsedByItsQueries(Engine engine, WayIn way, boolean hypoPg)
+      throws Exception {
     create(engine);
     if (hypoPg) {
       HypoPg.install(db);
@@ -52,13 +53,15 @@ class QueryAdviceTest {
     open(way, db);
     makeCostly(BY_CUSTOMER, "SELECT sum(id) FROM orders WHERE customer = 4711");
 
-    AdviceSnapshot advice = await(all -> all.size() == 1 && all.get(0).evidence().contains("2 statements")).get(0);
+    AdviceSnapshot advice =
+        await(all -> all.size() == 1 && all.get(0).evidence().contains("2 statements")).get(0);
 
     assertThat(advice.kind()).isEqualTo("index");
     assertThat(advice.subject()).isEqualTo(db.name() + ".public.orders (customer)");
     assertThat(advice.evidence()).contains("about 100,000 rows").doesNotContain("= 4711");
     assertThat(advice.evidence().contains("HypoPG")).isEqualTo(hypoPg);
-    assertThat(advice.action()).isEqualTo("CREATE INDEX CONCURRENTLY ON \"public\".\"orders\" (\"customer\");\n");
+    assertThat(advice.action())
+        .isEqualTo("CREATE INDEX CONCURRENTLY ON \"public\".\"orders\" (\"customer\");\n");
     assertThat(Sql.column(app, "SELECT name FROM pg_prepared_statements WHERE from_sql")).isEmpty();
     assertThat(planOf(BY_CUSTOMER)).contains("Seq Scan");
 
@@ -79,7 +82,8 @@ class QueryAdviceTest {
 
     AdviceSnapshot advice = await(all -> !all.isEmpty()).get(0);
     assertThat(advice.kind()).isEqualTo("statistics");
-    assertThat(advice.evidence()).contains("finds about 500 rows, where the planner expects about 5 rows");
+    assertThat(advice.evidence())
+        .contains("finds about 500 rows, where the planner expects about 5 rows");
     Sql.run(app, advice.action());
 
     assertThat(estimateOf(BY_PLACE)).isBetween(250, 1000);
@@ -90,7 +94,8 @@ class QueryAdviceTest {
   @Test
   void goodIndexesTinyTablesUnselectiveAndIndependentColumnsGetNoAdvice() throws Exception {
     create(Engine.POSTGRESQL);
-    db.execute("CREATE TABLE tiny AS SELECT * FROM orders LIMIT 200", "CREATE INDEX ON orders (shop)");
+    db.execute(
+        "CREATE TABLE tiny AS SELECT * FROM orders LIMIT 200", "CREATE INDEX ON orders (shop)");
     open(WayIn.WRAPPED_POOL, db);
     String slowly = " AND (SELECT pg_sleep(0.05)) IS NOT NULL";
     makeCostly(
@@ -129,7 +134,8 @@ class QueryAdviceTest {
     Sql.run(app, "BEGIN", "INSERT INTO t SELECT generate_series(1, 6000)", join, "COMMIT", join);
 
     List<AdviceSnapshot> advice = await(all -> all.size() == 2);
-    assertThat(advice).extracting(AdviceSnapshot::subject)
+    assertThat(advice)
+        .extracting(AdviceSnapshot::subject)
         .containsExactly("permission for user " + guest.user(), "analyze_in_transaction");
     assertThat(advice).allSatisfy(each -> assertThat(each.evidence()).contains(".public.t"));
     assertThat(advice.get(1).action()).endsWith("statistics:\n  analyze_in_transaction: true\n");
@@ -147,8 +153,7 @@ class QueryAdviceTest {
     db.execute(
         "CREATE TABLE orders WITH (autovacuum_enabled = off) AS SELECT i AS id, i % 5000 AS customer, i % 3 AS status,"
             + " i % 7 AS shop, i % 200 AS zip, i % 200 / 2 AS city FROM generate_series(1, 100000) i",
-        "ALTER TABLE orders ADD PRIMARY KEY (id)",
-        "ANALYZE orders");
+        "ALTER TABLE orders ADD PRIMARY KEY (id)", "ANALYZE orders");
   }
 
   private void open(WayIn way, TestDatabase user) throws SQLException {

@@ -74,6 +74,10 @@ public final class MemberJvm implements AutoCloseable {
     return member;
   }
 
+  public long pid() {
+    return process.pid();
+  }
+
   /** Completes with the rows as text, or with the update count as one row. */
   public CompletableFuture<List<List<String>>> submit(String connection, String sql) {
     return send("sql", connection, sql);

@@ -15,6 +15,9 @@ public sealed interface Command {
   /** Stops one shape of statement for a time. */
   record Block(String digest, Duration length, boolean cancelRunning) implements Command {}
 
+  /** Lists something, and changes nothing. */
+  record Show(Listing listing) implements Command {}
+
   /** Ends one statement. */
   record Cancel(long queryId) implements Command {}
 }

@@ -37,14 +37,20 @@ final class CommandGroup {
     this.known = new KnownQueues(target);
   }
 
-  /** Returns the warnings. */
+  /** Returns the warnings, and then the lines of each SHOW. */
   static List<String> run(CommandTarget target, List<Command> commands) throws SQLException {
     CommandGroup group = new CommandGroup(target);
     for (Command command : commands) {
       group.add(command);
     }
     group.findStatements();
-    return group.apply();
+    List<String> lines = new ArrayList<>(group.apply());
+    for (Command command : commands) {
+      if (command instanceof Command.Show show) {
+        lines.addAll(show.listing().lines(target.members()));
+      }
+    }
+    return List.copyOf(lines);
   }
 
   private void add(Command command) throws SQLException {

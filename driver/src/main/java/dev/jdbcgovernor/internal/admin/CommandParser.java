@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** Reads one command. Its errors never repeat a literal that it could not place. */
 public final class CommandParser {
   private static final String GOVERNOR_USAGE =
-      "GOVERNOR EXPLAIN <statement>, GOVERNOR SET <queue>.<key> = <value>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
+      "GOVERNOR SHOW QUEUES | ACTIVITY | CONNECTIONS | ADVICE, GOVERNOR EXPLAIN <statement>, GOVERNOR SET <queue>.<key> = <value>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
 
   private static final Pattern LENGTH =
       Pattern.compile("(?i)(\\d{1,9}) ?(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)");
@@ -97,6 +97,9 @@ public final class CommandParser {
 
   private Command governorCommand(String ownWarehouse) throws SQLException {
     position = 1;
+    if (accept("show")) {
+      return new Command.Show(listing());
+    }
     if (accept("set")) {
       return set(ownWarehouse);
     }
@@ -119,6 +122,18 @@ public final class CommandParser {
       expect("running");
     }
     return new Command.Block(digest, length, cancelRunning);
+  }
+
+  private Listing listing() throws SQLException {
+    if (position == part.tokens().size() || part.tokens().get(position).kind() != Token.Kind.WORD) {
+      throw unexpected();
+    }
+    String word = part.tokens().get(position++).text();
+    try {
+      return Listing.valueOf(Listing.NAMES.resolve(word, "GOVERNOR SHOW"));
+    } catch (IllegalArgumentException unknown) {
+      throw new SQLSyntaxErrorException(unknown.getMessage(), "42601");
+    }
   }
 
   /** No queue has the key {@code reserve}, so a queue may be named {@code pool}. */

@@ -1,5 +1,6 @@
 package dev.jdbcgovernor.internal.admin;
 
+import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.FleetOperator;
 import dev.jdbcgovernor.FleetView;
 import dev.jdbcgovernor.QueueSnapshot;
@@ -65,6 +66,11 @@ public final class FleetAdminClient implements FleetOperator {
   @Override
   public FleetView<StatementSnapshot> activity() {
     return members.ask(Questions.ACTIVITY, "");
+  }
+
+  @Override
+  public FleetView<AdviceSnapshot> advice() {
+    return members.ask(Questions.ADVICE, "");
   }
 
   @Override

@@ -141,7 +141,7 @@ public final class Operations implements Governor {
 
   @Override
   public List<AdviceSnapshot> getAdvice() {
-    return Advisor.advise(runtime, Advisor.ALL_USERS);
+    return Advisor.advise(runtime, user -> true);
   }
 
   @Override

@@ -41,7 +41,8 @@ final class OwnScript {
                 index -> Optional.ofNullable(call.parameter(index).value())));
       }
     }
-    if (!commands.isEmpty() && !dataSource.isAdmin()) {
+    if (!dataSource.isAdmin()
+        && !commands.values().stream().allMatch(Command.Show.class::isInstance)) {
       throw new SQLNonTransientException(
           "This command needs a connection with " + Settings.ADMIN + "=true", "42501");
     }
@@ -49,7 +50,10 @@ final class OwnScript {
     List<Command> together = new ArrayList<>();
     for (ScriptPart part : parts) {
       Command command = commands.get(part.number());
-      if (command != null) {
+      if (command instanceof Command.Show show) {
+        script.apply(together);
+        script.show(show.listing());
+      } else if (command != null) {
         together.add(command);
       } else {
         script.apply(together);
@@ -67,6 +71,12 @@ final class OwnScript {
       results.addAll(Collections.nCopies(commands.size(), CommandResult.Result.DONE));
       commands.clear();
     }
+  }
+
+  private void show(Listing listing) throws SQLException {
+    CommandResult shown = listing.resultFor(call.session());
+    results.addAll(shown.results());
+    warnings.addAll(shown.warnings());
   }
 
   private void runOther(ScriptPart part) throws SQLException {

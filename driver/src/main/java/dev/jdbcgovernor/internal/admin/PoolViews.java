@@ -7,7 +7,6 @@ import static dev.jdbcgovernor.internal.vendor.ViewEngine.Type.TEXT;
 import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.CallerSnapshot;
 import dev.jdbcgovernor.ConnectionSnapshot;
-import dev.jdbcgovernor.internal.advice.Advisor;
 
 /** Who holds the wrapped pools, and what would help, as views. */
 final class PoolViews {
@@ -50,8 +49,8 @@ final class PoolViews {
               Questions.ADVICE,
               asker ->
                   asker.dataSource().isAdmin()
-                      ? Advisor.ALL_USERS
-                      : asker.planner().context().user(),
+                      ? ""
+                      : Questions.onlyFor(asker.planner().context().user()),
               asker -> row -> true)
           .column("kind", TEXT, AdviceSnapshot::kind)
           .column("subject", TEXT, AdviceSnapshot::subject)

@@ -30,7 +30,7 @@ public final class Questions {
   static final Question<String, CallerSnapshot> CALLERS =
       new Question<>("callers", String.class, CallerSnapshot.class, false);
 
-  /** Takes the database user whose statements may be shown, or {@link Advisor#ALL_USERS}. */
+  /** Takes "", or {@link #onlyFor} a database user. */
   static final Question<String, AdviceSnapshot> ADVICE =
       new Question<>("advice", String.class, AdviceSnapshot.class, false);
 
@@ -43,6 +43,11 @@ public final class Questions {
 
   private Questions() {}
 
+  /** The name alone would not do, because a user of an embedded database may have none. */
+  static String onlyFor(String user) {
+    return "user " + user;
+  }
+
   public static void answerWith(QuestionHandler questionHandler, GovernorRuntime runtime) {
     questionHandler
         .serve(QUEUES, none -> runtime.governor().getQueues())
@@ -51,7 +56,10 @@ public final class Questions {
         .serve(DIGESTS, none -> runtime.governor().getDigests())
         .serve(CONNECTIONS, none -> runtime.governor().getConnections())
         .serve(CALLERS, none -> runtime.governor().getCallers())
-        .serve(ADVICE, user -> Advisor.advise(runtime, user))
+        .serve(
+            ADVICE,
+            whose ->
+                Advisor.advise(runtime, user -> whose.isEmpty() || whose.equals(onlyFor(user))))
         .serve(ANALYZE_LOG, database -> runtime.tableStatsRegistries().logOf(database))
         .serve(CANCEL, request -> List.of(request.apply(runtime)))
         .serve(RulesInForce.QUESTION, none -> List.of(runtime.fetchFleetRules()));

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.admin;
 
 import dev.jdbcgovernor.internal.util.Reflection;
+import dev.jdbcgovernor.internal.vendor.ViewEngine;
 import java.lang.reflect.Method;
 import java.sql.Array;
 import java.sql.Blob;
@@ -42,10 +43,30 @@ public record ResultTable(List<Column> columns, List<List<Cell>> rows) {
     List<Cell> cells = new ArrayList<>();
     row.forEach(
         (label, text) -> {
-          columns.add(textColumn(label, text == null ? 0 : text.length()));
+          columns.add(columnOf(label, false, text == null ? 0 : text.length()));
           cells.add(new Cell(text, text));
         });
     return new ResultTable(columns, List.of(cells));
+  }
+
+  /** Some columns of a view. A column that has no whole numbers is text. */
+  static ResultTable of(
+      List<String> names, List<ViewEngine.Column> all, List<List<@Nullable Object>> values) {
+    List<Column> columns = new ArrayList<>();
+    List<List<Cell>> rows = values.stream().<List<Cell>>map(row -> new ArrayList<>()).toList();
+    for (String name : names) {
+      int place = all.stream().map(ViewEngine.Column::name).toList().indexOf(name);
+      boolean isNumber = all.get(place).type() == ViewEngine.Type.INTEGER;
+      int length = 0;
+      for (int row = 0; row < rows.size(); row++) {
+        Object value = values.get(row).get(place);
+        String text = value == null ? null : value.toString();
+        rows.get(row).add(new Cell(isNumber && text != null ? Long.valueOf(text) : text, text));
+        length = Math.max(length, text == null ? 0 : text.length());
+      }
+      columns.add(columnOf(name, isNumber, length));
+    }
+    return new ResultTable(columns, rows);
   }
 
   /** Reads the rows to their end. */
@@ -105,20 +126,22 @@ public record ResultTable(List<Column> columns, List<List<Cell>> rows) {
         });
   }
 
-  private static Column textColumn(String label, int length) {
+  private static Column columnOf(String label, boolean isNumber, int length) {
     Map<String, @Nullable Object> answers = new HashMap<>();
     for (Method question : METADATA_GETTERS) {
       answers.put(
           question.getName(),
           switch (question.getName()) {
             case "getColumnLabel", "getColumnName" -> label;
-            case "getColumnType" -> Types.VARCHAR;
-            case "getColumnTypeName" -> "text";
-            case "getColumnClassName" -> String.class.getName();
+            case "getColumnType" -> isNumber ? Types.BIGINT : Types.VARCHAR;
+            case "getColumnTypeName" -> isNumber ? "bigint" : "text";
+            case "getColumnClassName" -> (isNumber ? Long.class : String.class).getName();
             case "getColumnDisplaySize", "getPrecision" -> Math.max(length, label.length());
             case "getScale" -> 0;
             case "isNullable" -> ResultSetMetaData.columnNullable;
-            case "isReadOnly", "isCaseSensitive" -> true;
+            case "isReadOnly" -> true;
+            case "isCaseSensitive" -> !isNumber;
+            case "isSigned" -> isNumber;
             default -> question.getReturnType() == String.class ? "" : false;
           });
     }

@@ -16,8 +16,16 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of ours that SQL can select from. */
-record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> rows) {
+/**
+ * Rows of ours that SQL can select from.
+ *
+ * @param allRows gives every member's rows to an operator who has no connection. It is null unless
+ *     the rows come from the members.
+ */
+record SystemView(
+    List<ViewEngine.Column> columns,
+    SqlFunction<Session, Rows> rows,
+    @Nullable Function<MemberQueries, Rows> allRows) {
 
   /** The warnings say whose rows are missing. */
   record Rows(List<List<@Nullable Object>> values, List<String> warnings) {}
@@ -50,7 +58,7 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
 
   static <T> Builder<T> of(SqlFunction<Session, List<T>> items) {
     return new Builder<>(
-        asker -> new FleetView<>(Map.of("", items.apply(asker)), List.of(), List.of()), false);
+        asker -> new FleetView<>(Map.of("", items.apply(asker)), List.of(), List.of()), null);
   }
 
   /**
@@ -71,18 +79,19 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
           all.byMember().forEach((who, own) -> rows.put(who, own.stream().filter(shown).toList()));
           return new FleetView<>(rows, all.silent(), all.warnings());
         },
-        true);
+        question);
   }
 
   /** Declares each column beside its value. */
   static final class Builder<T> {
     private final SqlFunction<Session, FleetView<T>> items;
-    private final boolean namesMember;
+    private final @Nullable Question<String, T> question;
     private final List<ViewEngine.Column> columns = new ArrayList<>();
     private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
 
-    private Builder(SqlFunction<Session, FleetView<T>> items, boolean namesMember) {
-      this.namesMember = namesMember;
+    private Builder(
+        SqlFunction<Session, FleetView<T>> items, @Nullable Question<String, T> question) {
+      this.question = question;
       this.items = items;
     }
 
@@ -93,10 +102,14 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
     }
 
     SystemView build() {
-      if (namesMember) {
+      if (question != null) {
         columns.add(new ViewEngine.Column("member", ViewEngine.Type.TEXT));
       }
-      return new SystemView(List.copyOf(columns), session -> rows(items.apply(session)));
+      Question<String, T> asked = question;
+      return new SystemView(
+          List.copyOf(columns),
+          session -> rows(items.apply(session)),
+          asked == null ? null : members -> rows(members.ask(asked, "")));
     }
 
     private Rows rows(FleetView<T> view) {
@@ -108,7 +121,7 @@ record SystemView(List<ViewEngine.Column> columns, SqlFunction<Session, Rows> ro
     private List<@Nullable Object> row(String member, T item) {
       List<@Nullable Object> row = new ArrayList<>();
       values.forEach(value -> row.add(value.apply(item)));
-      if (namesMember) {
+      if (question != null) {
         row.add(member.isEmpty() ? null : member);
       }
       return row;

@@ -1,12 +1,12 @@
 package dev.jdbcgovernor.internal.advice;
 
-import java.time.Duration;
 import dev.jdbcgovernor.AdviceSnapshot;
 import dev.jdbcgovernor.DigestSnapshot;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
 import dev.jdbcgovernor.internal.runtime.DatabaseUser;
 import dev.jdbcgovernor.internal.runtime.GovernorRuntime;
 import dev.jdbcgovernor.rules.Rules;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,9 +16,6 @@ import java.util.function.Predicate;
 
 /** Collects every kind of advice for one rules source, and ranks it. */
 public final class Advisor {
-  /** No user's name has this character. The empty name is that of an embedded database's user. */
-  public static final String ALL_USERS = "\0";
-
   /** It is well below the time for which a fleet waits for its members' answers. */
   private static final Duration TIME_LIMIT = Duration.ofSeconds(3);
 
@@ -29,11 +26,10 @@ public final class Advisor {
   /**
    * Returns the most valuable advice first.
    *
-   * @param user the database user whose statements may be shown, or {@link #ALL_USERS}
+   * @param isShown whether a database user's statements may be shown
    */
-  public static List<AdviceSnapshot> advise(GovernorRuntime runtime, String user) {
+  public static List<AdviceSnapshot> advise(GovernorRuntime runtime, Predicate<String> isShown) {
     long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
-    Predicate<String> isShown = other -> user.equals(ALL_USERS) || user.equals(other);
     List<DigestSnapshot> allDigests = runtime.history().digests(digest -> false);
     List<DigestSnapshot> digests =
         allDigests.stream().filter(digest -> isShown.test(digest.user())).toList();

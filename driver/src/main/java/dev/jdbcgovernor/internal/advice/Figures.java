@@ -17,14 +17,20 @@ final class Figures {
 
   /** Two digits are all that a sample can vouch for. */
   static String rows(double estimate) {
-    long rounded = BigDecimal.valueOf(Math.max(1, Math.round(estimate))).round(new MathContext(2)).longValue();
+    long rounded =
+        BigDecimal.valueOf(Math.max(1, Math.round(estimate))).round(new MathContext(2)).longValue();
     return rounded == 1 ? "1 row" : count(rounded) + " rows";
   }
 
   /** The digest leads to the rest of a long text. */
   static String statement(DigestSnapshot digest) {
     String query = digest.query();
-    return "Digest %s is: %s".formatted(digest.digest(), query.codePointCount(0, query.length()) <= MAX_QUERY_LENGTH ? query : query.substring(0, query.offsetByCodePoints(0, MAX_QUERY_LENGTH)) + "...");
+    return "Digest %s is: %s"
+        .formatted(
+            digest.digest(),
+            query.codePointCount(0, query.length()) <= MAX_QUERY_LENGTH
+                ? query
+                : query.substring(0, query.offsetByCodePoints(0, MAX_QUERY_LENGTH)) + "...");
   }
 
   static String time(double millis) {

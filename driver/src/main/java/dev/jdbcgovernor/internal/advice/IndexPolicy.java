@@ -118,7 +118,8 @@ final class IndexPolicy {
                   .allMatch(
                       each ->
                           usable.contains(each)
-                              && (columns.contains(each.column()) || ranges.contains(each.column())));
+                              && (columns.contains(each.column())
+                                  || ranges.contains(each.column())));
       columns.add(ranges.get(0));
       rows = explainsResult ? Math.min(rows, rowsReturned) : rows;
     }
@@ -155,13 +156,16 @@ final class IndexPolicy {
 
   private boolean hasParameterOn(Set<String> columns, Predicate<Condition> wanted) {
     return scan.conditions().stream()
-        .anyMatch(each -> each.hasParameter() && columns.contains(each.column()) && wanted.test(each));
+        .anyMatch(
+            each -> each.hasParameter() && columns.contains(each.column()) && wanted.test(each));
   }
 
   private List<Condition> usable() {
     return scan.conditions().stream()
         .filter(each -> each.kind() != Kind.OTHER)
-        .filter(each -> (each.castToText() ? table.textual() : table.sortable()).contains(each.column()))
+        .filter(
+            each ->
+                (each.castToText() ? table.textual() : table.sortable()).contains(each.column()))
         .toList();
   }
 

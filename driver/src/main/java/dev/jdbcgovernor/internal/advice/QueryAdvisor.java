@@ -34,7 +34,8 @@ import java.util.stream.Stream;
 
 /** Has the costliest statements inspected on our own connections, and merges what they want. */
 final class QueryAdvisor {
-  private static final Set<String> PLANNED = Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
+  private static final Set<String> PLANNED =
+      Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
   private static final int MAX_DIGESTS = 20;
   private static final int MIN_CALLS = 5;
   private static final int MIN_TOTAL_MS = 250;
@@ -76,7 +77,10 @@ final class QueryAdvisor {
         Log.sometimes(
             Level.INFO,
             QueryAdvisor.class,
-            () -> "The advice may lack indexes and statistics, because the database did not answer in time (" + Log.codeOf(e) + ")");
+            () ->
+                "The advice may lack indexes and statistics, because the database did not answer in time ("
+                    + Log.codeOf(e)
+                    + ")");
       }
     }
     return merge(wishes);
@@ -140,7 +144,9 @@ final class QueryAdvisor {
     return true;
   }
 
-  /** Of the indexes that start with the same column, the first to be built ends the others' need. */
+  /**
+   * Of the indexes that start with the same column, the first to be built ends the others' need.
+   */
   private static List<Finding> merge(List<Wish> wishes) {
     Map<List<Object>, List<Wish>> alike = new LinkedHashMap<>();
     for (Wish wish : wishes) {

@@ -67,7 +67,8 @@ record QueryInspection(PlanInspector inspector, DigestSnapshot digest, String sq
     }
   }
 
-  private Wish index(TableProfile table, ColumnSample sample, IndexPolicy.Choice choice, Trial trial) {
+  private Wish index(
+      TableProfile table, ColumnSample sample, IndexPolicy.Choice choice, Trial trial) {
     StringBuilder reason =
         new StringBuilder(
             "The plan scans a table of about %s, in which this index would find about %s."

@@ -148,7 +148,10 @@ final class RuleAdvisor {
     String evidence =
         "It ran on up to %s of %s connections at once. %s %s"
             .formatted(
-                peak, poolSize, timesOf("executions", load, digest.totalTimeMs()), Figures.statement(digest));
+                peak,
+                poolSize,
+                timesOf("executions", load, digest.totalTimeMs()),
+                Figures.statement(digest));
     String action =
         queue(
             plan.warehouse(),

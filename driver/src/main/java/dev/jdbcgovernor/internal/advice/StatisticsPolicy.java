@@ -39,7 +39,10 @@ final class StatisticsPolicy {
     List<String> columns =
         scan.conditions().stream()
             .filter(each -> each.kind() == TableScan.Kind.EQUAL)
-            .filter(each -> (each.castToText() ? table.textual() : table.sortable()).contains(each.column()))
+            .filter(
+                each ->
+                    (each.castToText() ? table.textual() : table.sortable())
+                        .contains(each.column()))
             .map(Condition::column)
             .distinct()
             .limit(MAX_COLUMNS)
@@ -61,7 +64,8 @@ final class StatisticsPolicy {
         double found = sample.rowsPerValue(pair);
         if (found >= MIN_ROWS_FOUND
             && found >= MIN_ERROR_FACTOR * alone[one] * alone[other] / all
-            && found >= Math.min(COMMON_SHARE * all, DECIDES * Math.min(alone[one], alone[other]))) {
+            && found
+                >= Math.min(COMMON_SHARE * all, DECIDES * Math.min(alone[one], alone[other]))) {
           dependent.addAll(pair);
           missing |= table.statistics().stream().noneMatch(known -> known.containsAll(pair));
         }

@@ -1,6 +1,5 @@
 package dev.jdbcgovernor.internal.plan;
 
-import java.util.List;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.jdbcgovernor.internal.admission.Warehouse;
@@ -8,6 +7,7 @@ import dev.jdbcgovernor.internal.analyze.StatisticsService;
 import dev.jdbcgovernor.internal.database.Catalog;
 import dev.jdbcgovernor.internal.sql.SqlFacts;
 import dev.jdbcgovernor.internal.vendor.SessionContext;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

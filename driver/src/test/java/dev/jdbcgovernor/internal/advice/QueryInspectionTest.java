@@ -163,7 +163,8 @@ class QueryInspectionTest {
 
   @Test
   void theActionsRunForOddNamesAndForPartitionsAndThenTheAdviceEnds() throws SQLException {
-    String odd = "SELECT * FROM \"Odd \"\"one\"\"\".\"Order; Lines\" WHERE \"user\" = ? AND \"a.b\" = ? AND \"$1\" = ?";
+    String odd =
+        "SELECT * FROM \"Odd \"\"one\"\"\".\"Order; Lines\" WHERE \"user\" = ? AND \"a.b\" = ? AND \"$1\" = ?";
     db.execute(
         "CREATE TABLE logs (day int, id int) PARTITION BY HASH (day)",
         "CREATE TABLE logs_a PARTITION OF logs FOR VALUES WITH (MODULUS 2, REMAINDER 0)",
@@ -196,7 +197,8 @@ class QueryInspectionTest {
   @Test
   void anInvalidIndexDoesNotCountAndIsNamed() throws SQLException {
     db.execute("CREATE TABLE broken AS SELECT * FROM orders");
-    assertThatThrownBy(() -> db.execute("CREATE UNIQUE INDEX CONCURRENTLY half ON broken (customer)"))
+    assertThatThrownBy(
+            () -> db.execute("CREATE UNIQUE INDEX CONCURRENTLY half ON broken (customer)"))
         .hasMessageContaining("half");
 
     assertThat(inspect("SELECT * FROM broken WHERE customer = ?"))
@@ -219,7 +221,10 @@ class QueryInspectionTest {
       assertFails("55P03", own, sql, minute);
       Sql.run(other, "ALTER TABLE guarded ENABLE ROW LEVEL SECURITY", "COMMIT");
       assertFails("42501", own, sql, minute);
-      Sql.run(other, "ALTER TABLE guarded DISABLE ROW LEVEL SECURITY", "REVOKE ALL ON guarded FROM " + guest.user());
+      Sql.run(
+          other,
+          "ALTER TABLE guarded DISABLE ROW LEVEL SECURITY",
+          "REVOKE ALL ON guarded FROM " + guest.user());
       assertFails("42501", own, sql, minute);
       assertFails("57014", own, "SELECT * FROM orders WHERE customer = ?", Duration.ZERO);
 
@@ -249,13 +254,17 @@ class QueryInspectionTest {
         assertThat(inspect(own, sql, 50, 1, Duration.ofMinutes(1))).isEmpty();
       }
 
-      assertThat(Sql.column(own, "SELECT indexname FROM hypopg()")).singleElement().asString().endsWith("low_n");
+      assertThat(Sql.column(own, "SELECT indexname FROM hypopg()"))
+          .singleElement()
+          .asString()
+          .endsWith("low_n");
     }
   }
 
   private static void assertFails(String state, Connection own, String sql, Duration limit) {
     assertThatThrownBy(() -> inspect(own, sql, 50, 1, limit))
-        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
   }
 
   private static List<String> sessionState(Connection own) throws SQLException {
@@ -279,15 +288,16 @@ class QueryInspectionTest {
     }
   }
 
-  private static List<Wish> inspect(Connection own, String sql, double p50Ms, long rows, Duration limit)
-      throws SQLException {
+  private static List<Wish> inspect(
+      Connection own, String sql, double p50Ms, long rows, Duration limit) throws SQLException {
     Postgres vendor = new Postgres();
     SessionReport report = vendor.readSession(own);
     PlanInspector inspector =
         vendor.planInspector(report, report.context(), System.nanoTime() + limit.toNanos());
     FactsCache cache = FactsCache.shared(Dialect.POSTGRESQL);
     String text = cache.wholeText(cache.of(sql)).orElseThrow();
-    var digest = new DigestSnapshot("", "", text, 1, 0, p50Ms, 0, p50Ms, p50Ms, false, rows, List.of());
+    var digest =
+        new DigestSnapshot("", "", text, 1, 0, p50Ms, 0, p50Ms, p50Ms, false, rows, List.of());
     List<Wish> wishes = new ArrayList<>();
     new QueryInspection(inspector, digest, text).run(own, wishes::add);
     return wishes;

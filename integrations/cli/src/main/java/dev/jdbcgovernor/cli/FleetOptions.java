@@ -28,7 +28,12 @@ final class FleetOptions {
 
   FleetOperator connect() throws SQLException {
     if (uri.isBlank()) {
-      throw new ParameterException(command.commandLine(), "Give --fleet, or set GOVERNOR_FLEET");
+      String other =
+          command.findOption("--pid") == null
+              ? ""
+              : ". Without a fleet, give the application's --pid";
+      throw new ParameterException(
+          command.commandLine(), "Give --fleet, or set GOVERNOR_FLEET" + other);
     }
     return FleetOperator.connect(
         uri.strip(), prefix.isBlank() ? FleetOperator.DEFAULT_PREFIX : prefix.strip());

@@ -17,12 +17,14 @@ import picocli.CommandLine.ScopeType;
 /** {@code java -jar governor.jar}. */
 @Command(
     name = "governor",
-    description = "Checks, explains and changes the rules of JDBC Governor, and steers a fleet.",
+    description =
+        "Checks and explains the rules of JDBC Governor, and steers an application or a fleet.",
     subcommands = {
       CheckCommand.class,
       ExplainCommand.class,
       RunCommand.class,
       SchemaCommand.class,
+      AdviseCommand.class,
       TopCommand.class,
       ExecCommand.class,
       PushCommand.class,
@@ -41,7 +43,7 @@ public final class Main {
 
   private static final Pattern REDIS_URI = Pattern.compile("(?i)rediss?(-[a-z]+)?://");
   private static final String MISPLACED_URI =
-      "Give a Redis URI once, as the --fleet of top, exec, push or pull, or set GOVERNOR_FLEET";
+      "Give a Redis URI once, as the --fleet of advise, top, exec, push or pull, or set GOVERNOR_FLEET";
 
   /** Held, because a logger that nothing refers to forgets its level. */
   private static final Logger GOVERNOR_LOG = Logger.getLogger("dev.jdbcgovernor");

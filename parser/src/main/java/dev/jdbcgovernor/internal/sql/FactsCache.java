@@ -1,13 +1,13 @@
 package dev.jdbcgovernor.internal.sql;
 
-import dev.jdbcgovernor.internal.sql.command.NormalizedText;
-import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
-import java.util.Optional;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.jdbcgovernor.internal.sql.command.NormalizedText;
 import dev.jdbcgovernor.internal.sql.lexer.Readings;
+import dev.jdbcgovernor.internal.sql.lexer.StatementSplitter;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
