@@ -89,6 +89,8 @@ class QueryInspectionTest {
           SELECT * FROM orders WHERE shop = 1 AND placed > now() - interval '1 day'          | orders[shop, placed]
           SELECT * FROM orders WHERE placed >= DATE '2020-01-05' - interval '1' day          | orders[placed]
           SELECT * FROM open_orders WHERE buyer = ?                                          | orders[customer]
+          SELECT date_trunc('day', placed) FROM orders WHERE customer = 1 GROUP BY date_trunc('day', placed) | orders[customer]
+          SELECT * FROM orders WHERE customer IN (?) AND code NOT IN (?)                     | orders[customer]
           UPDATE orders SET status = 2 WHERE code = 'o7'                                     | orders[code]
           DELETE FROM orders WHERE customer = ? AND note IS NOT NULL                         | orders[customer]
           SELECT cast(id AS varchar(9)), id::numeric(9, 2), concat(?, id) FROM orders WHERE customer = ? AND (? IS NULL OR shop = ?) | orders[customer]

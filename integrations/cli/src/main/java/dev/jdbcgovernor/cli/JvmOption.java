@@ -35,6 +35,8 @@ final class JvmOption {
     return pid != null;
   }
 
+  @SuppressWarnings(
+      "BanJNDI") // The address comes from a JVM of the same user, and never from input.
   <T> T ask(Request<T> request) throws SQLException, CommandException {
     if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
       throw new CommandException("--pid needs a JDK, and this Java lacks its module jdk.attach");
