@@ -74,7 +74,7 @@ class QueryAdviceTest {
   @Test
   void theAdvisedStatisticsBringTheEstimateWithinAFactorOfTwo() throws Exception {
     create(Engine.POSTGRESQL);
-    db.execute("CREATE INDEX ON orders (city)");
+    db.execute("CREATE INDEX ON orders (zip)");
     open(WayIn.PREFIX, db);
     makeCostly(BY_PLACE);
     assertThat(Sql.column(app, BY_PLACE)).containsExactly("500");
