@@ -86,7 +86,11 @@ class QueryAdviceTest {
         .contains("finds about 500 rows, where the planner expects about 5 rows");
     Sql.run(app, advice.action());
 
-    assertThat(estimateOf(BY_PLACE)).isBetween(250, 1000);
+    // There are more combinations than a list of common values can hold.
+    for (int zip = 0; zip < 200; zip++) {
+      String sql = "SELECT count(*) FROM orders WHERE zip = " + zip + " AND city = " + zip / 2;
+      assertThat(estimateOf(sql)).as(sql).isBetween(250, 1000);
+    }
     assertThat(Governor.of(app).getAdvice()).isEmpty();
   }
 

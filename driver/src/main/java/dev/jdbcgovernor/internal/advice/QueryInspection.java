@@ -97,7 +97,7 @@ record QueryInspection(PlanInspector inspector, DigestSnapshot digest, String sq
                 Figures.count(sample.rows().size()),
                 rows(choice.rowsFound()),
                 rows(choice.rowsExpected()));
-    String action = inspector.createStatistics(table.name(), choice.columns());
+    String action = inspector.createStatistics(table.name(), choice.columns(), choice.functional());
     return new Wish("statistics", table.name(), choice.columns(), reason, action, digest);
   }
 }

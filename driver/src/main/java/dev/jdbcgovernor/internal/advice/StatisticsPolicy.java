@@ -21,13 +21,17 @@ final class StatisticsPolicy {
   private static final int MIN_ROWS_FOUND = 20;
 
   /** The server keeps the 100 most common combinations. */
-  private static final double COMMON_SHARE = 0.005;
+  private static final double COMMON_SHARE = 0.01;
 
   /** Otherwise statistics help only if one column's value decides the other's. */
   private static final double DECIDES = 0.99;
 
-  /** Columns that need statistics, and the rows for an average filter on all of them. */
-  record Choice(List<String> columns, double rowsExpected, double rowsFound) {}
+  /**
+   * Columns that need statistics, and the rows for an average filter on all of them.
+   *
+   * @param functional whether one column's value decides those of the others
+   */
+  record Choice(List<String> columns, boolean functional, double rowsExpected, double rowsFound) {}
 
   private StatisticsPolicy() {}
 
@@ -75,10 +79,17 @@ final class StatisticsPolicy {
       return Optional.empty();
     }
     double expected = all;
+    double fewestAlone = all;
     for (String column : dependent) {
-      expected *= alone[candidates.indexOf(column)] / all;
+      double rows = alone[candidates.indexOf(column)];
+      expected *= rows / all;
+      fewestAlone = Math.min(fewestAlone, rows);
     }
     List<String> columns = List.copyOf(dependent);
-    return Optional.of(new Choice(columns, expected, sample.rowsPerValue(columns)));
+    double found = sample.rowsPerValue(columns);
+    boolean functional = found >= DECIDES * fewestAlone;
+    return functional || found >= COMMON_SHARE * all
+        ? Optional.of(new Choice(columns, functional, expected, found))
+        : Optional.empty();
   }
 }

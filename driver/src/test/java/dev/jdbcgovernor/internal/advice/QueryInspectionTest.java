@@ -148,6 +148,23 @@ class QueryInspectionTest {
   }
 
   @Test
+  void columnsThatMostlyAgreeGetAListOfCommonValues() throws SQLException {
+    db.execute(
+        "CREATE TABLE payments AS SELECT id, id % 10 AS country,"
+            + " (id + (id % 19 = 0)::int) % 10 AS currency FROM orders");
+    String sql = "SELECT * FROM payments WHERE country = 3 AND currency = 3";
+
+    List<Wish> wishes = inspect(sql);
+    assertThat(describe("statistics", wishes)).isEqualTo("payments[country, currency]");
+    db.execute(wishes.get(0).action());
+
+    try (Connection own = db.connect()) {
+      int rows = Sql.rows(own, sql).size();
+      assertThat(Sql.column(own, "EXPLAIN " + sql).get(0)).contains(" rows=" + rows + " ");
+    }
+  }
+
+  @Test
   void aStatementThatIsTooLongToShowIsInspectedWhole() throws SQLException {
     String sql = "SELECT " + "customer + shop, ".repeat(200) + "id FROM orders WHERE code = 'x'";
 
