@@ -3,6 +3,7 @@ package dev.jdbcgovernor.advising;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jdbcgovernor.AdviceSnapshot;
+import dev.jdbcgovernor.GovernedDataSource;
 import dev.jdbcgovernor.Governor;
 import dev.jdbcgovernor.support.Governed;
 import dev.jdbcgovernor.support.Sql;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** An application runs its statements, an operator follows the advice, and the plans improve. */
 @ServerVersions
@@ -112,6 +114,24 @@ class QueryAdviceTest {
     assertThat(await(all -> !all.isEmpty()))
         .extracting(AdviceSnapshot::subject)
         .containsExactly(db.name() + ".public.orders (customer)");
+  }
+
+  @Test
+  void aBorrowedConnectionServesWhereWeCanOpenNone() throws Exception {
+    create(Engine.POSTGRESQL);
+    PGSimpleDataSource plain = new PGSimpleDataSource();
+    plain.setUrl(db.url());
+    plain.setUser(db.user());
+    plain.setPassword(db.password());
+    try (GovernedDataSource wrapped = GovernedDataSource.builder(plain).build();
+        Connection connection = wrapped.getConnection()) {
+      app = connection;
+      makeCostly(BY_CUSTOMER);
+
+      assertThat(await(all -> !all.isEmpty()))
+          .extracting(AdviceSnapshot::kind)
+          .containsExactly("index");
+    }
   }
 
   @Test

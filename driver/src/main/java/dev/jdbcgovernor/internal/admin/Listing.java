@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What GOVERNOR SHOW lists: the everyday columns of a view. The database takes no part in it. */
+/** What GOVERNOR SHOW lists: the everyday columns of a view. No database evaluates it. */
 public enum Listing {
   QUEUES(
       "hologres.hg_query_queues",
