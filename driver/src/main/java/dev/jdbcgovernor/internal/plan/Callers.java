@@ -30,7 +30,7 @@ public final class Callers {
           com.querydsl. com.google.common. com.p6spy. net.ttddyy. io.ebean io.micrometer.
           io.micronaut. io.opentelemetry. io.quarkus. io.undertow. slick. scalikejdbc.
           com.zaxxer. com.alibaba.druid. com.mchange. oracle.ucp. org.vibur. org.postgresql.ds.
-          org.mariadb.jdbc. com.mysql.cj. org.h2.jdbcx."""
+          org.mariadb.jdbc. com.mysql.cj. org.h2.jdbcx. io.agroal. org.flywaydb. liquibase."""
               .split("\\s+"));
 
   /** Spring's sample applications are in Spring's own package. */

@@ -36,6 +36,7 @@ final class Caller {
   private long longBorrowsInARow;
   private long statements;
   private long totalTime;
+  private long longestTime;
 
   Caller(@Nullable String name) {
     this.name = name;
@@ -62,6 +63,7 @@ final class Caller {
     borrows++;
     statements += borrow.statements;
     totalTime += heldFor;
+    longestTime = Math.max(longestTime, heldFor);
     // Such borrows are quick and belong to many callers, and their clock is too coarse.
     if (name == null) {
       return undivided;
@@ -101,12 +103,17 @@ final class Caller {
         held - inPool,
         waiting + inPool,
         totalTime,
-        times.getValueAtPercentile(50) * 1000,
-        times.getValueAtPercentile(99) * 1000,
+        timeAt(50),
+        timeAt(99),
         statements,
         heavy,
         name == null ? borrows : times.getCountBetweenValues(0, Workload.QUICK / 1000),
         Math.min(peakHeld, poolSize),
         peakDemand);
+  }
+
+  /** The histogram rounds up, but no borrow may seem longer than the longest. */
+  private long timeAt(double percentile) {
+    return Math.min(times.getValueAtPercentile(percentile) * 1000, longestTime);
   }
 }

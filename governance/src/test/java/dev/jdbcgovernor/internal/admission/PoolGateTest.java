@@ -419,6 +419,16 @@ class PoolGateTest {
   }
 
   @Test
+  void aCallersPercentilesAreCloseAndNeverAboveItsLongestBorrow() {
+    pool.history("reports", "scan", 9, 100);
+    pool.history("reports", "scan", 1, 324);
+
+    CallerStatus reports = pool.gate.callers().get(0);
+    assertThat(reports.p50()).isBetween(100_000_000L, 106_250_000L);
+    assertThat(reports.p99()).isEqualTo(324_000_000L);
+  }
+
+  @Test
   void callersAreBounded() {
     for (int i = 0; i < 1500; i++) {
       pool.arriveOnThisThread("caller " + i).release();
