@@ -64,7 +64,7 @@ public interface FleetOperator extends AutoCloseable {
   FleetView<StatementSnapshot> activity();
 
   /**
-   * Asks each member for its {@linkplain Governor#getAdvice advice}, and waits up to five seconds.
+   * Asks each member for its {@linkplain Governor#advise advice}, and waits up to five seconds.
    *
    * @return each member's own, with the most valuable first
    */

@@ -77,12 +77,13 @@ public interface GovernorMXBean {
   List<DigestSnapshot> getDigests();
 
   /**
-   * Works out what would help, from what has been measured. It changes nothing. Unlike the other
-   * lists, it asks the database, and may take up to three seconds.
+   * Works out what would help, from what has been measured. It changes nothing. It asks the
+   * database for up to three seconds, so it is not an attribute, which exporters would read at
+   * every scrape.
    *
    * @return the most valuable first
    */
-  List<AdviceSnapshot> getAdvice();
+  List<AdviceSnapshot> advise();
 
   /**
    * Counts cache hits, unparsed and blocked statements, and {@code ANALYZE} runs.

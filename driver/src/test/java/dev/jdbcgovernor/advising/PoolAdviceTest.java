@@ -300,7 +300,7 @@ class PoolAdviceTest {
   }
 
   private List<AdviceSnapshot> ofKind(String kind) throws SQLException {
-    return governor().getAdvice().stream().filter(each -> each.kind().equals(kind)).toList();
+    return governor().advise().stream().filter(each -> each.kind().equals(kind)).toList();
   }
 
   private Governor governor() throws SQLException {

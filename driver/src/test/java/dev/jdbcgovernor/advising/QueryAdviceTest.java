@@ -70,7 +70,7 @@ class QueryAdviceTest {
     Sql.run(app, advice.action());
 
     assertThat(planOf(BY_CUSTOMER)).contains("orders_customer_idx").doesNotContain("Seq Scan");
-    assertThat(Governor.of(app).getAdvice()).isEmpty();
+    assertThat(Governor.of(app).advise()).isEmpty();
   }
 
   @Test
@@ -93,7 +93,7 @@ class QueryAdviceTest {
       String sql = "SELECT count(*) FROM orders WHERE zip = " + zip + " AND city = " + zip / 2;
       assertThat(estimateOf(sql)).as(sql).isBetween(250, 1000);
     }
-    assertThat(Governor.of(app).getAdvice()).isEmpty();
+    assertThat(Governor.of(app).advise()).isEmpty();
   }
 
   /** The last statement needs an index, and so shows that the advisor is at work. */
@@ -198,7 +198,7 @@ class QueryAdviceTest {
 
   /** On a busy machine, one look may run out of time. */
   private List<AdviceSnapshot> await(Predicate<List<AdviceSnapshot>> expected) throws SQLException {
-    return Poll.until("the advice", Governor.of(app)::getAdvice, expected);
+    return Poll.until("the advice", Governor.of(app)::advise, expected);
   }
 
   private String planOf(String sql) throws SQLException {

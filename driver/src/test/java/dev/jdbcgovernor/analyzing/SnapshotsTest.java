@@ -55,6 +55,10 @@ class SnapshotsTest extends AnalyzeFixture {
     assertThat((CompositeData[]) jmx.getAttribute("AnalyzeRuns")).isNotEmpty();
     assertThat(((CompositeData) jmx.getAttribute("Counters")).get("unparsedStatements"))
         .isEqualTo(0L);
+    // An exporter reads every attribute at each scrape, and advice asks the database.
+    assertThat(jmx.getMBeanInfo().getAttributes())
+        .noneMatch(attribute -> attribute.getName().contains("Advice"));
+    assertThat(jmx.invoke("advise", null, null)).isInstanceOf(CompositeData[].class);
   }
 
   @Test

@@ -140,7 +140,7 @@ public final class Operations implements Governor {
   }
 
   @Override
-  public List<AdviceSnapshot> getAdvice() {
+  public List<AdviceSnapshot> advise() {
     return Advisor.advise(runtime, user -> true);
   }
 

@@ -114,7 +114,7 @@ class AdvisedRuleTest {
   }
 
   private static List<AdviceSnapshot> adviceOf(ConfigurableApplicationContext shop, String kind) {
-    return governor(shop).getAdvice().stream().filter(each -> each.kind().equals(kind)).toList();
+    return governor(shop).advise().stream().filter(each -> each.kind().equals(kind)).toList();
   }
 
   private static QueueSnapshot queue(ConfigurableApplicationContext shop) {

@@ -85,7 +85,7 @@ final class AdviseCommand implements Callable<Integer> {
 
   private static FleetView<AdviceSnapshot> askEach(Map<String, GovernorMXBean> governors) {
     Map<String, List<AdviceSnapshot>> answers = new LinkedHashMap<>();
-    governors.forEach((rules, governor) -> answers.put(rules, governor.getAdvice()));
+    governors.forEach((rules, governor) -> answers.put(rules, governor.advise()));
     return new FleetView<>(answers, List.of(), List.of());
   }
 }

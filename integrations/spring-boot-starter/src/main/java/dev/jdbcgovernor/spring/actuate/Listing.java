@@ -85,7 +85,7 @@ public record Listing(int total, List<?> rows) implements OperationResponseBody 
 
   /** It keeps each governor's order. This is the one list that may ask a database. */
   static Listing advice(Collection<Governor> governors) {
-    return headOf(all(governors, Governor::getAdvice).distinct().toList());
+    return headOf(all(governors, Governor::advise).distinct().toList());
   }
 
   static Listing digests(Collection<Governor> governors) {

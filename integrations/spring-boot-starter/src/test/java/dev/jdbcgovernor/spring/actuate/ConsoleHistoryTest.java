@@ -41,7 +41,7 @@ class ConsoleHistoryTest extends ConsoleFixture {
                     List.of(
                         new IncidentSnapshot(
                             start, start + MINUTE, false, List.of(), 0, 0, "Trouble."));
-                case "getAdvice" -> {
+                case "advise" -> {
                   ADVICE_CALLS.incrementAndGet();
                   yield List.of(new AdviceSnapshot("rule", MARKUP, "It was slow.", ACTION));
                 }
