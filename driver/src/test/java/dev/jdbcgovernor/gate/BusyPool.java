@@ -33,36 +33,36 @@ final class BusyPool implements AutoCloseable {
   }
 
   /** Runs lookups until it is closed, and returns once the gate knows them to be quick. */
-  void startLookups(String route) throws SQLException {
+  void startLookups(String caller) throws SQLException {
     threads.add(
         Pending.onNewThread(
             () -> {
               while (!closing) {
-                run(route, LOOKUP);
+                run(caller, LOOKUP);
                 LockSupport.parkNanos(1_000_000);
               }
               return true;
             }));
     Poll.until(
         "quick lookups",
-        () -> caller(route),
+        () -> caller(caller),
         all -> all != null && all.borrows() > 20 && !all.heavy());
   }
 
-  long run(String route, String sql) throws SQLException {
-    try (Governor.Scope tag = Governor.tag("route", route);
+  long run(String caller, String sql) throws SQLException {
+    try (Governor.Scope tag = tag(caller);
         Connection connection = source.getConnection()) {
       return ShopSql.run(connection, sql);
     }
   }
 
   /** Starts threads that each stay idle in a transaction until {@link #letGo}. */
-  List<Pending<Boolean>> hold(String route, int count) {
-    return Stream.generate(() -> start(() -> holdOnThisThread(route))).limit(count).toList();
+  List<Pending<Boolean>> hold(String caller, int count) {
+    return Stream.generate(() -> start(() -> holdOnThisThread(caller))).limit(count).toList();
   }
 
-  boolean holdOnThisThread(String route) throws Exception {
-    try (Governor.Scope tag = Governor.tag("route", route);
+  boolean holdOnThisThread(String caller) throws Exception {
+    try (Governor.Scope tag = tag(caller);
         Connection connection = source.getConnection();
         PreparedStatement report = connection.prepareStatement(REPORT)) {
       connection.setAutoCommit(false);
@@ -71,6 +71,11 @@ final class BusyPool implements AutoCloseable {
       connection.commit();
       return true;
     }
+  }
+
+  /** A name that starts with a slash is a route, and any other is a job. */
+  private static Governor.Scope tag(String caller) {
+    return Governor.tag(caller.startsWith("/") ? "route" : "job", caller);
   }
 
   <T> Pending<T> start(Callable<T> work) {
@@ -88,10 +93,10 @@ final class BusyPool implements AutoCloseable {
         .orElse(null);
   }
 
-  void await(String route, int holding, int waiting) throws SQLException {
+  void await(String caller, int holding, int waiting) throws SQLException {
     Poll.until(
         holding + " holding and " + waiting + " waiting",
-        () -> caller(route),
+        () -> caller(caller),
         row -> row != null && row.holding() == holding && row.waiting() == waiting);
   }
 

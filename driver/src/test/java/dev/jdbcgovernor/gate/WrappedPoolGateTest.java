@@ -133,8 +133,8 @@ class WrappedPoolGateTest {
   void anExhaustedPoolIsAnIncidentThatIsSummedUpAtTheLatestWhenThePoolCloses() throws Exception {
     try (CapturedLog log = new CapturedLog()) {
       try (BusyPool pool = open(NO_RULES, 120_000)) {
-        pool.hold("/report", 6);
-        pool.await("/report", 6, 0);
+        pool.hold("report", 6);
+        pool.await("report", 6, 0);
         pool.start(() -> pool.run("/lookup", LOOKUP));
         pool.governor.execute("GOVERNOR SET pool.reserve = 0");
 
@@ -156,7 +156,17 @@ class WrappedPoolGateTest {
           .filteredOn(line -> line.startsWith("Incident from") && line.contains("\"/lookup\""))
           .singleElement()
           .asString()
-          .contains("held by \"/report\" (up to 6, ");
+          .contains("held by \"report\" (up to 6, ");
+    }
+  }
+
+  @Test
+  void aRouteThatIsStuckFromTheStartLeavesRoomForTheFirstQuickRequest() throws Exception {
+    try (BusyPool pool = open(NO_RULES, 120_000)) {
+      pool.hold("/report", 8);
+      pool.await("/report", 4, 4);
+
+      assertThat(pool.run("/lookup", LOOKUP)).isEqualTo(1);
     }
   }
 

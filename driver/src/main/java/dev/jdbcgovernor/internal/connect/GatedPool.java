@@ -11,6 +11,7 @@ import dev.jdbcgovernor.internal.execution.ActiveExecutions;
 import dev.jdbcgovernor.internal.execution.Refusals;
 import dev.jdbcgovernor.internal.execution.Session;
 import dev.jdbcgovernor.internal.plan.Callers;
+import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.internal.plan.TimingSampler;
 import dev.jdbcgovernor.internal.tracing.Spans;
 import dev.jdbcgovernor.internal.tracing.Spans.Attribute;
@@ -126,6 +127,11 @@ final class GatedPool implements PoolGate.Pool {
   @Override
   public boolean takesTimeout() {
     return pool.takesTimeout();
+  }
+
+  @Override
+  public boolean isRoute(String caller) {
+    return "route".equals(ThreadTags.keyOfCaller(caller));
   }
 
   @Override

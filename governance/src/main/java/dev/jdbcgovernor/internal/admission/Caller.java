@@ -12,6 +12,9 @@ final class Caller {
   /** It is null for the one that stands for all borrows whose caller was not looked up. */
   final @Nullable String name;
 
+  /** A route's requests may come at any time, and a web server has other routes beside it. */
+  final boolean isRoute;
+
   /** Has the borrows that have run no statement yet, or cannot be told apart by it. */
   final Workload undivided = new Workload(this);
 
@@ -38,8 +41,13 @@ final class Caller {
   private long totalTime;
   private long longestTime;
 
-  Caller(@Nullable String name) {
+  Caller(@Nullable String name, boolean isRoute) {
     this.name = name;
+    this.isRoute = isRoute;
+  }
+
+  boolean hasNeverReturned() {
+    return borrows == 0;
   }
 
   Workload workloadOf(@Nullable String digest) {

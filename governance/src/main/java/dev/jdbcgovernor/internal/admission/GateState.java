@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class GateState {
 
   private final LongSupplier nanoClock;
   private final Caller unnamed;
+  private final Function<String, Caller> newCaller;
   private final Map<String, Caller> callers = new LruMap<>(MAX_CALLERS);
   private final List<Borrow> holders = new ArrayList<>();
   private final Set<Workload> expected = Collections.newSetFromMap(new LruMap<>(MAX_CALLERS));
@@ -54,9 +56,14 @@ final class GateState {
   private long refusals;
   private long wouldHaveWaited;
 
-  GateState(GateLimits limits, Caller unnamed, LongSupplier nanoClock) {
+  GateState(
+      GateLimits limits,
+      Caller unnamed,
+      Function<String, Caller> newCaller,
+      LongSupplier nanoClock) {
     this.limits = limits;
     this.unnamed = unnamed;
+    this.newCaller = newCaller;
     this.nanoClock = nanoClock;
   }
 
@@ -432,7 +439,7 @@ final class GateState {
   }
 
   private Caller callerNamed(String name) {
-    return callers.computeIfAbsent(name, Caller::new);
+    return callers.computeIfAbsent(name, newCaller);
   }
 
   private ReservePolicy policy() {

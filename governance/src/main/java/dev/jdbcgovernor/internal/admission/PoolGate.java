@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * others do. It needs no rules: it measures how long each caller keeps its connections.
  *
  * <p>It is thread-safe, because its {@link GateState} can be reached only under its lock. Nothing
- * blocks under that lock, and the {@link Pool} is never called there. It has no thread. Those who
+ * blocks under that lock, and the pool itself is never called there. It has no thread. Those who
  * pass or wait do its periodic work.
  */
 public final class PoolGate {
@@ -42,6 +42,9 @@ public final class PoolGate {
     /** Names the code that the calling thread runs. */
     String findCaller();
 
+    /** Whether that caller serves a web server's requests. It is asked under the gate's lock. */
+    boolean isRoute(String caller);
+
     /**
      * Finds the holders whose connections the pool has taken back, with no close that we saw. It
      * frees their slots in queues, and returns them.
@@ -54,7 +57,7 @@ public final class PoolGate {
   private final Pool pool;
   private final LongSupplier nanoClock;
   private final LongSupplier coarseClock;
-  private final Caller unnamed = new Caller(null);
+  private final Caller unnamed = new Caller(null, false);
   private final AtomicLong lastUpkeep;
 
   /** While the pool has room, only a sample of the borrows needs a caller. */
@@ -77,7 +80,8 @@ public final class PoolGate {
     this.nanoClock = nanoClock;
     this.coarseClock = coarseClock;
     this.limits = pool.limits();
-    this.state = new GateState(limits, unnamed, nanoClock);
+    this.state =
+        new GateState(limits, unnamed, name -> new Caller(name, pool.isRoute(name)), nanoClock);
     this.sampler = new Sampler(nanoClock.getAsLong());
     this.lastUpkeep = new AtomicLong(nanoClock.getAsLong());
   }

@@ -99,7 +99,9 @@ record ReservePolicy(
   private boolean admitsAsSlow(Borrow borrow) {
     Workload workload = borrow.workload;
     // Holders that wait in a queue would fill the pool without using it.
-    if (!isOtherExpected(workload) && count(holder -> holder.queueTimeout > 0) == 0) {
+    if (!isOtherExpected(workload)
+        && !isUntriedRoute(workload.caller)
+        && count(holder -> holder.queueTimeout > 0) == 0) {
       return true;
     }
     if (mayBeQuick(workload) && !borrow.overdue) {
@@ -118,6 +120,14 @@ record ReservePolicy(
     // Where the bare pool would have served everyone, the gate must not be why someone fails.
     return borrow.overdue
         && (holdsNone || (!timedOutLately && slowHolders + slowWaiters() <= limits.size()));
+  }
+
+  /**
+   * After a restart, a flood may come before the first quick request. If that flood is stuck, the
+   * quick route would never get the connection with which to show that it is quick.
+   */
+  private static boolean isUntriedRoute(Caller caller) {
+    return caller.isRoute && caller.held > 0 && caller.hasNeverReturned();
   }
 
   /** The connections that count against a workload's waiters. */

@@ -19,6 +19,7 @@ final class Workload {
 
   private static final long MIN_EXPECTED = TimeUnit.SECONDS.toNanos(5);
   private static final long MAX_EXPECTED = TimeUnit.SECONDS.toNanos(60);
+  private static final long ROUTE_EXPECTED = TimeUnit.HOURS.toNanos(1);
 
   final Caller caller;
 
@@ -72,8 +73,11 @@ final class Workload {
         || (this == caller.undivided && caller.workloads().stream().anyMatch(Workload::wasQuick));
   }
 
-  /** Whether quick borrows have come regularly, and another is likely to come soon. */
+  /** Whether it has had quick borrows, and another is likely to come soon. */
   boolean isExpected(long now) {
+    if (caller.isRoute) {
+      return quickBorrows > 0 && now - lastQuickReturn < ROUTE_EXPECTED;
+    }
     return quickBorrows == BORROWS_TO_BE_EXPECTED
         && now - lastQuickReturn < Math.min(Math.max(4 * longPause, MIN_EXPECTED), MAX_EXPECTED);
   }

@@ -19,7 +19,7 @@ final class GateFixture implements PoolGate.Pool {
   final List<Borrow> reclaimed = new ArrayList<>();
   final PoolGate gate;
   int searches;
-  private final Caller unnamed = new Caller(null);
+  private final Caller unnamed = new Caller(null, false);
   private GateLimits limits;
 
   GateFixture(int size) {
@@ -115,6 +115,11 @@ final class GateFixture implements PoolGate.Pool {
   @Override
   public boolean takesTimeout() {
     return false;
+  }
+
+  @Override
+  public boolean isRoute(String caller) {
+    return caller.startsWith("/");
   }
 
   @Override

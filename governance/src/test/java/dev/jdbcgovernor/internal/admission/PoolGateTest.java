@@ -69,6 +69,38 @@ class PoolGateTest {
   }
 
   @Test
+  void aQuickRouteKeepsItsReserveThroughAnHourWithoutRequests() {
+    pool.history("/books", "lookup", 1, 1);
+    pool.pass(3_599_000);
+    List<Borrow> job = pool.flood("job", 12);
+    assertThat(holding(job)).isEqualTo(8);
+
+    pool.pass(2000);
+    new GateWaiter(job.get(8), false).check();
+
+    assertThat(holding(job)).isEqualTo(10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 8", "4, 3"})
+  void aRouteThatFloodsFromTheStartLeavesRoomForTheFirstQuickRequest(int size, int heldByFlood) {
+    GateFixture started = new GateFixture(size);
+
+    assertThat(holding(started.flood("/exports", 30))).isEqualTo(heldByFlood);
+    assertThat(holds(started.arrive("/books"))).isTrue();
+  }
+
+  @Test
+  void aRouteThatIsAloneGetsTheWholePoolOnceItHasReturnedAConnection() {
+    List<Borrow> flood = pool.flood("/exports", 30);
+    pool.pass(100);
+
+    flood.get(0).release();
+
+    assertThat(holding(flood)).isEqualTo(10);
+  }
+
+  @Test
   void aProbeThatComesRarelyKeepsItsReserve() {
     for (int i = 0; i < 3; i++) {
       pool.history("probe", "ping", 1, 1);
