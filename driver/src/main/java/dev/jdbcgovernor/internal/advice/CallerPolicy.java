@@ -3,6 +3,7 @@ package dev.jdbcgovernor.internal.advice;
 /** Decides whether a caller's code keeps its connections for longer than it must. */
 final class CallerPolicy {
   private static final int MANY_STATEMENTS = 50;
+  private static final int MIN_LOOP_MS = 10;
   private static final int LONG_HOLD_MS = 250;
 
   private CallerPolicy() {}
@@ -10,7 +11,7 @@ final class CallerPolicy {
   static boolean repeatsStatements(long borrows, long statements, double p50Ms) {
     return borrows >= QueuePolicy.MIN_RUNS
         && statements >= borrows * MANY_STATEMENTS
-        && p50Ms > QueuePolicy.QUICK_MS;
+        && p50Ms > MIN_LOOP_MS;
   }
 
   /**

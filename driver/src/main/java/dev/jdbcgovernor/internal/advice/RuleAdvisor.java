@@ -9,6 +9,7 @@ import dev.jdbcgovernor.internal.admission.CallerStatus;
 import dev.jdbcgovernor.internal.admission.PoolGate;
 import dev.jdbcgovernor.internal.advice.QueuePolicy.Limits;
 import dev.jdbcgovernor.internal.advice.QueuePolicy.Load;
+import dev.jdbcgovernor.internal.advice.RulesSnippets.Setting;
 import dev.jdbcgovernor.internal.plan.Plan;
 import dev.jdbcgovernor.internal.plan.ThreadTags;
 import dev.jdbcgovernor.internal.runtime.DataSourceContext;
@@ -87,8 +88,7 @@ final class RuleAdvisor {
                   timesOf("borrows", load, caller.totalHeld() / 1e6));
       // In double quotes, a star is no wildcard, and letter case counts.
       String tag = key + "=\"" + name.replace("\"", "\"\"") + '"';
-      String action =
-          queue(gate.warehouse(), name, limits.get(), true, "tag: " + RulesSnippets.quoted(tag));
+      String action = queue(gate.warehouse(), name, limits.get(), true, Map.entry("tag", tag));
       findings.add(
           new Finding(caller.totalHeld() / 1e6, "rule", key + " " + name, evidence, action));
     }
@@ -158,7 +158,7 @@ final class RuleAdvisor {
             digest.digest().substring(0, 8),
             limits.get(),
             false,
-            "digest: " + RulesSnippets.quoted(digest.digest()));
+            Map.entry("digest", digest.digest()));
     findings.add(
         new Finding(digest.totalTimeMs(), "rule", "digest " + digest.digest(), evidence, action));
   }
@@ -204,23 +204,28 @@ final class RuleAdvisor {
   }
 
   private String queue(
-      String warehouse, String about, Limits limits, boolean perConnection, String condition) {
+      String warehouse,
+      String about,
+      Limits limits,
+      boolean perConnection,
+      Map.Entry<String, String> condition) {
     String name = freeName(warehouse, about);
-    List<String> lines = new ArrayList<>(List.of("mode: observe"));
+    List<Setting> settings = new ArrayList<>(List.of(Setting.of("mode", "observe")));
     if (perConnection) {
-      lines.add("slot_per: connection");
+      settings.add(Setting.of("slot_per", "connection"));
     }
     // The numbers are those of this JVM, and would be too small for a whole fleet.
     if (runtime.members().isFleet()) {
-      lines.add("scope: local");
+      settings.add(Setting.of("scope", "local"));
     }
-    lines.add("max_concurrency: " + limits.maxConcurrency());
-    lines.add("max_queue_size: " + limits.maxQueueSize());
-    lines.add("queue_timeout_ms: " + limits.queueTimeoutMs());
-    lines.add("classifiers:");
+    settings.add(Setting.of("max_concurrency", limits.maxConcurrency()));
+    settings.add(Setting.of("max_queue_size", limits.maxQueueSize()));
+    settings.add(Setting.of("queue_timeout_ms", limits.queueTimeoutMs()));
     // With the lowest priority, it takes no statement out of a queue that the user has made.
-    lines.add("  " + name + ": {priority: 1, " + condition + "}");
-    return text.queue(warehouse, name, lines);
+    settings.add(new Setting(List.of("classifiers", name, "priority"), "1"));
+    settings.add(
+        new Setting(List.of("classifiers", name, condition.getKey()), condition.getValue()));
+    return text.queue(warehouse, name, settings);
   }
 
   private String freeName(String warehouse, String about) {

@@ -34,14 +34,14 @@ final class SettingAdvisor {
 
   private static final String FIND_REPEATED =
       """
-      -- Use a join, an IN list or a batch in place of the loop. This lists the most frequent statements:
-      SELECT calls, p50_ms, query FROM governor.digests ORDER BY calls DESC LIMIT 10;
+      -- Use a join, an IN list or a batch in place of the loop. In this list, look for a statement with very many calls:
+      GOVERNOR SHOW DIGESTS;
       """;
   private static final String FIND_IDLE =
       """
       -- Return the connection before slow work, such as a call to another service.
       -- While the caller runs, this shows the statement after which it pauses:
-      SELECT caller, state, held_ms, query FROM governor.connections WHERE state LIKE 'idle%' ORDER BY held_ms DESC;
+      GOVERNOR SHOW CONNECTIONS;
       """;
 
   private SettingAdvisor() {}
@@ -85,8 +85,8 @@ final class SettingAdvisor {
       } else if (CallerPolicy.idles(caller.borrows(), p50Ms, heldMs, mostMs)) {
         String evidence =
             held
-                + "Executing its statements took at most %s of that. For the rest, it was idle or read a result slowly."
-                    .formatted(time(mostMs));
+                + "For at least %s of that, it was idle or read a result slowly."
+                    .formatted(time(heldMs - mostMs));
         findings.add(new Finding(heldMs - mostMs, KIND, subject, evidence, FIND_IDLE));
       }
     }
@@ -139,7 +139,7 @@ final class SettingAdvisor {
               KIND,
               "analyze_in_transaction",
               evidence,
-              text.statistics("analyze_in_transaction: true")));
+              text.statistics(RulesSnippets.Setting.of("analyze_in_transaction", true))));
     }
     return findings;
   }

@@ -3,16 +3,21 @@ package dev.jdbcgovernor.internal.advice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jdbcgovernor.internal.advice.RulesSnippets.Setting;
 import dev.jdbcgovernor.rules.Rules;
 import dev.jdbcgovernor.rules.RulesDocument;
 import dev.jdbcgovernor.rules.RulesException;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RulesSnippetsTest {
-  private static final List<String> LINES = List.of("max_concurrency: 3");
+  private static final List<Setting> LINES = List.of(Setting.of("max_concurrency", 3));
 
   @ParameterizedTest
   @CsvSource(
@@ -41,7 +46,8 @@ class RulesSnippetsTest {
   void aSettingCanBeAppendedToTheFile(String lines) throws RulesException {
     String file = lines.replace('~', '\n');
     String setting =
-        new RulesSnippets(parse(file), true, false).statistics("analyze_in_transaction: true");
+        new RulesSnippets(parse(file), true, false)
+            .statistics(Setting.of("analyze_in_transaction", true));
 
     assertThat(parse(file + setting).statistics().analyzeInTransaction()).isTrue();
   }
@@ -57,13 +63,31 @@ class RulesSnippetsTest {
   }
 
   @Test
-  void springGetsOneDottedKey() {
-    RulesSnippets text = new RulesSnippets(Rules.empty(), false, true);
+  void springGetsLinesThatAPropertiesFileTakesToo() throws IOException {
+    String tag = "route=\"/a/{id:[0-9]+}#b\"";
+    String text =
+        new RulesSnippets(Rules.empty(), false, true)
+            .queue(
+                "init_warehouse",
+                "slow",
+                List.of(new Setting(List.of("classifiers", "c", "tag"), tag)));
 
-    assertThat(text.queue("init_warehouse", "slow", LINES))
-        .endsWith("\ngovernor.queues.slow:\n  max_concurrency: 3\n");
-    assertThat(text.queue("a.b", "slow", LINES))
-        .contains("\n'governor.warehouses[a.b].queues.slow':\n");
+    Properties read = new Properties();
+    read.load(new StringReader(text));
+    assertThat(read).isEqualTo(Map.of("governor.queues.slow.classifiers.c.tag", tag));
+    assertThat(text).contains("application.properties");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"a.b | 3", "etl | job: a #b", "etl | a\\d", "etl | größe", "etl | 1234567890e12"})
+  void whatNeedsQuotesIsOnlyForYaml(String warehouse, String value) {
+    String text =
+        new RulesSnippets(Rules.empty(), false, true)
+            .queue(warehouse, "slow", List.of(Setting.of("key", value)));
+
+    assertThat(text).contains("'", "application.yml").doesNotContain("application.properties");
   }
 
   private static Rules parse(String yaml) throws RulesException {

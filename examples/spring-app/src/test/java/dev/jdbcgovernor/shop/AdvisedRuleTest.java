@@ -50,7 +50,7 @@ class AdvisedRuleTest {
       assertThat(rules).extracting(AdviceSnapshot::subject).containsExactly(SUBJECT);
     }
 
-    Files.writeString(file, settings + rules.get(0).action());
+    Files.writeString(file, rules.get(0).action() + settings);
     try (ConfigurableApplicationContext shop = start(file)) {
       assertThat(queue(shop).mode()).isEqualTo("observe");
       governor(shop).execute("GOVERNOR SET " + QUEUE + ".mode = enforce");
