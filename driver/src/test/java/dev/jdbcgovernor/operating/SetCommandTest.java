@@ -30,7 +30,7 @@ class SetCommandTest {
 
     Sql.run(
         admin,
-        "GOVERNOR SET reports.max_queue_size = 7",
+        "GOVERNOR SET reports.max-queue-size = 7",
         "governor set init_warehouse.reports.fair_by to 'tag:tenant'",
         "GOVERNOR SET reports.max_concurrency = DEFAULT; GOVERNOR SET pool.max_concurrency=-1",
         "GOVERNOR SET pool.reserve = 3");
@@ -58,6 +58,8 @@ class SetCommandTest {
     Map.of(
             "GOVERNOR SET pool.reserve = -1",
                 "reserve in pool must be auto or a whole number from 0",
+            "GOVERNOR SET pool.reserv = 2", "did you mean \"reserve\"",
+            "GOVERNOR SET reports.queue_timeout_ms = 5s", "queue_timeout_ms in queue",
             "GOVERNOR SET report.max_concurrency = 1", "did you mean \"reports\"",
             "GOVERNOR SET reports.max_concurency = 1", "did you mean \"max_concurrency\"",
             "GOVERNOR SET max_concurrency = 1", "GOVERNOR SET <queue>.<key> = <value>")

@@ -67,6 +67,7 @@ class ShowCommandTest {
                     .containsEntry("query", "SELECT count(*) FROM items WHERE id = ?"));
     Connection guest = stage.connectAs(stage.shop.guest(), Map.of());
     assertThat(Sql.rows(guest, "GOVERNOR SHOW ACTIVITY")).isEmpty();
+    assertThat(Sql.rows(guest, "GOVERNOR SHOW DIGESTS")).isEmpty();
 
     try (Statement script = operator.connection().createStatement()) {
       assertThat(script.execute("GOVERNOR SET work.max_concurrency = 9; GOVERNOR SHOW QUEUES"))
@@ -93,7 +94,8 @@ class ShowCommandTest {
     Map.of(
             "GOVERNOR SHOW QUEUE", "did you mean \"QUEUES\"?",
             "GOVERNOR SHOW advise", "did you mean \"ADVICE\"?",
-            "GOVERNOR SHOW TABLES", "expected one of QUEUES, ACTIVITY, CONNECTIONS, ADVICE",
+            "GOVERNOR SHOW EVERYTHING",
+                "expected one of QUEUES, ACTIVITY, CONNECTIONS, CALLERS, DIGESTS, ADVICE",
             "GOVERNOR SHOW", "at its end; expected GOVERNOR SHOW QUEUES | ACTIVITY",
             "GOVERNOR SHOW 'secret'", "at character 15",
             "GOVERNOR SHOW QUEUES WHERE 1", "at character 22",

@@ -1,6 +1,7 @@
 package dev.jdbcgovernor.internal.admin;
 
 import dev.jdbcgovernor.internal.rules.RuleKeys;
+import dev.jdbcgovernor.internal.rules.Vocabulary;
 import dev.jdbcgovernor.internal.rules.store.RulesEdit;
 import dev.jdbcgovernor.internal.sql.Dialect;
 import dev.jdbcgovernor.internal.sql.Token;
@@ -18,7 +19,7 @@ import java.util.regex.Pattern;
 /** Reads one command. Its errors never repeat a literal that it could not place. */
 public final class CommandParser {
   private static final String GOVERNOR_USAGE =
-      "GOVERNOR SHOW QUEUES | ACTIVITY | CONNECTIONS | ADVICE, GOVERNOR EXPLAIN <statement>, GOVERNOR SET <queue>.<key> = <value>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
+      "GOVERNOR SHOW QUEUES | ACTIVITY | CONNECTIONS | CALLERS | DIGESTS | ADVICE, GOVERNOR EXPLAIN <statement>, GOVERNOR SET <queue>.<key> = <value>, GOVERNOR BLOCK '<digest>' FOR 30m [CANCEL RUNNING], GOVERNOR UNBLOCK '<digest>' or GOVERNOR CANCEL <query_id>";
 
   private static final Pattern LENGTH =
       Pattern.compile("(?i)(\\d{1,9}) ?(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)");
@@ -71,7 +72,11 @@ public final class CommandParser {
   static Command parseAlone(ScriptPart part, String ownWarehouse) throws SQLException {
     if (!part.isCommand()) {
       throw new SQLSyntaxErrorException(
-          "Statement " + part.number() + " is not a CALL hg_* or GOVERNOR command", "42601");
+          "Statement "
+              + part.number()
+              + " is not a CALL hg_* or GOVERNOR command that works without a database connection."
+              + " To see a list, use GOVERNOR SHOW",
+          "42601");
     }
     return parse(
         part,
@@ -138,22 +143,26 @@ public final class CommandParser {
 
   /** No queue has the key {@code reserve}, so a queue may be named {@code pool}. */
   private Command set(String ownWarehouse) throws SQLException {
-    List<String> path = new ArrayList<>(List.of(value()));
+    List<String> path = new ArrayList<>(List.of(name()));
     expect(".");
-    path.add(value());
+    path.add(name());
     if (accept(".")) {
-      path.add(value());
+      path.add(name());
     }
     if (!accept("to")) {
       expect("=");
     }
-    String value = accept("default") ? null : value();
+    String value = accept("default") ? null : valueWithUnit();
     String key = path.get(path.size() - 1);
     String queue = path.get(path.size() - 2);
     String warehouse = path.size() == 3 ? path.get(0) : ownWarehouse;
     if (path.size() == 2
         && queue.equalsIgnoreCase(RuleKeys.POOL_SECTION)
-        && key.equalsIgnoreCase(RuleKeys.RESERVE.name())) {
+        && RuleKeys.QUEUE.stream().noneMatch(each -> Vocabulary.isSameWord(each.name(), key))) {
+      if (!key.equalsIgnoreCase(RuleKeys.RESERVE.name())) {
+        Vocabulary<String> keys = Vocabulary.of("key", List.of(RuleKeys.RESERVE.name()));
+        throw new SQLException(keys.unknown(key, RuleKeys.POOL_SECTION).getMessage(), "22023");
+      }
       return new Command.Edit(warehouse, new RulesEdit.SetReserve(value == null ? "auto" : value));
     }
     return new Command.Edit(
@@ -161,6 +170,26 @@ public final class CommandParser {
         value == null
             ? new RulesEdit.RemoveQueueProperty(warehouse, queue, key)
             : new RulesEdit.SetQueueProperty(warehouse, queue, key, value));
+  }
+
+  /** A name may have hyphens, as it may in the rules file. */
+  private String name() throws SQLException {
+    StringBuilder name = new StringBuilder(value());
+    while (accept("-")) {
+      name.append('-').append(value());
+    }
+    return name.toString();
+  }
+
+  /** The rules refuse a value such as {@code 5s}, and can say what the key takes. */
+  private String valueWithUnit() throws SQLException {
+    String value = value();
+    List<Token> tokens = part.tokens();
+    boolean hasUnit =
+        position < tokens.size()
+            && tokens.get(position).kind() == Token.Kind.WORD
+            && tokens.get(position).start() == tokens.get(position - 1).end();
+    return hasUnit ? value + value() : value;
   }
 
   /** Some dialects read {@code 30m} as one token, and some as two. */

@@ -22,6 +22,10 @@ public enum Listing {
       "hg_stat_activity",
       "query_id status query_queue_name duration queue_time_ms caller usename digest query"),
   CONNECTIONS("governor.connections", "id pool caller state held_ms waited_ms thread_name query"),
+  CALLERS(
+      "governor.callers",
+      "pool caller holding waiting borrows total_held_ms p50_ms p99_ms statements_per_borrow heavy"),
+  DIGESTS("governor.digests", "digest calls failures total_time_ms p50_ms p99_ms query"),
   ADVICE("governor.advice", "kind subject evidence action");
 
   static final Vocabulary<String> NAMES =
