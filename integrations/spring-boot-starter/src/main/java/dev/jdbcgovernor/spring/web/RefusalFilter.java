@@ -8,7 +8,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /**
@@ -18,12 +17,12 @@ import java.util.function.LongSupplier;
 final class RefusalFilter extends HttpFilter {
   private static final long serialVersionUID = 1;
   private static final System.Logger LOG = System.getLogger("dev.jdbcgovernor");
-  private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+  private static final String RETRY_AFTER_SECONDS = "1";
 
   private final transient RefusalDelay delay;
 
   RefusalFilter(LongSupplier nanoClock) {
-    this.delay = new RefusalDelay(RETRY_AFTER, nanoClock);
+    this.delay = new RefusalDelay(nanoClock);
   }
 
   @Override
@@ -46,7 +45,7 @@ final class RefusalFilter extends HttpFilter {
       // The error page would cost a second dispatch in a flood, and may need the database itself.
       response.resetBuffer();
       response.setStatus(HttpServletResponse.SC_SERVICE_UNAVAILABLE);
-      response.setHeader("Retry-After", Long.toString(RETRY_AFTER.toSeconds()));
+      response.setHeader("Retry-After", RETRY_AFTER_SECONDS);
       response.setContentLength(0);
       delay.apply(request);
     }
